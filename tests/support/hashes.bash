@@ -1,0 +1,15 @@
+# Stored hashes of what the demo's art becomes, with a file in fixtures/hashes for each extension.
+
+# build_demo_art: into a folder for each target, in the working folder.
+build_demo_art() {
+    for target in ps1 ps2 n64dd gp2x; do
+        kiln build -q "$FIXTURES/demo/art" -o "$target" --target "$target" --no-disc 2>/dev/null || return
+    done
+}
+
+# write_hashes FOLDER
+write_hashes() {
+    mkdir -p "$1"
+    find ps1 ps2 n64dd gp2x -type f ! -path '*/.kiln/*' | LC_ALL=C sort | xargs sha256sum |
+        awk -v folder="$1" '{ n = split($2, parts, "."); print substr($1, 1, 16), $2 > folder "/" parts[n] ".txt" }'
+}
