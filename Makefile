@@ -17,7 +17,7 @@ all:
 TOOLS := $(basename $(notdir $(wildcard cli/tools/*.c)))
 PROGRAMS := kiln $(TOOLS:%=kiln-%)
 LIBRARY_SOURCES := $(filter-out cli/main.c cli/kiln.c, \
-	$(sort $(wildcard formats/*.c converters/*/*.c cli/*.c cli/*/*.c)))
+	$(sort $(wildcard formats/*.c converters/*/*.c converters/*/*/*.c cli/*.c cli/*/*.c)))
 AVX2_SOURCES := $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)), \
 	$(filter %_kernel.c,$(LIBRARY_SOURCES)))
 
@@ -79,7 +79,7 @@ $1/kiln: $1/objects/cli/kiln.o $1/libkiln.a
 $(TOOLS:%=$1/kiln-%): $1/kiln-%: $1/objects/cli/main-%.o $1/libkiln.a
 	$$(call step,LINK) $2 $3 $$(LDFLAGS) $$^ $$(HOST_LIBS) -o $$@
 
--include $(wildcard $1/objects/*/*.d $1/objects/*/*/*.d)
+-include $(wildcard $1/objects/*/*.d $1/objects/*/*/*.d $1/objects/*/*/*/*.d)
 endef
 
 $(eval $(call variant,build,$$(CC),$$(CFLAGS)))

@@ -3,7 +3,7 @@
 #define KILN_CLI_ART_OPTIONS_H
 
 #include "cli/image_options.h"
-#include "converters/bitmap/art.h"
+#include "converters/common/art.h"
 
 // Rows for an option table. `base` is the offset of an ArtSettings in the tool's settings.
 // clang-format off

@@ -3,7 +3,7 @@
 #define KILN_CLI_IMAGE_OPTIONS_H
 
 #include "cli/options.h"
-#include "converters/image/tim_convert.h"
+#include "converters/ps1/texture/tim_convert.h"
 
 extern const Choice dither_choices[], tim_bpp_choices[], tim_semi_choices[], tim_black_choices[];
 

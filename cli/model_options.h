@@ -3,7 +3,7 @@
 #define KILN_CLI_MODEL_OPTIONS_H
 
 #include "cli/options.h"
-#include "converters/model/model.h"
+#include "converters/ps1/model/model.h"
 
 typedef struct {
     ModelSettings model;

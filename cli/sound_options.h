@@ -3,7 +3,7 @@
 #define KILN_CLI_SOUND_OPTIONS_H
 
 #include "cli/options.h"
-#include "converters/audio/load.h"
+#include "converters/reduce/sound/load.h"
 
 extern const Choice arithmetic_choices[];
 

@@ -4,7 +4,7 @@
 
 #include <cjson/cJSON.h>
 
-#include "converters/inspect/findings.h"
+#include "converters/base/findings.h"
 
 typedef struct {
     const char *path;

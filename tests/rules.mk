@@ -20,7 +20,7 @@ test fuzz build/results/%: export ASAN_OPTIONS := exitcode=99:allocator_may_retu
 test fuzz build/results/%: export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
 
 # Turns a hang into a failure.
-IN_TIME := timeout 300
+IN_TIME ?= timeout 300
 
 UNIT_TESTS := $(call only,$(wildcard tests/unit/*_test.c))
 SCRIPT_TESTS := $(call only,$(wildcard tests/cli/*.bats tests/target/*.bats))

@@ -9,7 +9,7 @@
 
 #include "cli/build/manifest.h"
 #include "cli/build/steps.h"
-#include "converters/image/image.h"
+#include "converters/read/image/image.h"
 
 #define REPORT_NAME "report.html"
 

@@ -7,7 +7,7 @@
 #include "cli/build/fingerprint.h"
 #include "cli/disk_host.h"
 #include "converters/base/path.h"
-#include "converters/dd/build.h"
+#include "converters/n64dd/disk/build.h"
 
 typedef struct {
     const Build *build;

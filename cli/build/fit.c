@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cli/build/build.h"
-#include "converters/audio/load.h"
+#include "converters/reduce/sound/load.h"
 
 static Memory memory_of(const Unit *unit) {
     return text_in_list(unit->conversion->lowered_by, "bpp psm") ? MEMORY_VIDEO : MEMORY_SOUND;

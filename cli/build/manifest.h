@@ -4,7 +4,7 @@
 
 #include "cli/build/recipes.h"
 #include "cli/build/sources.h"
-#include "converters/disc/build.h"
+#include "converters/ps1/disc/build.h"
 
 #define MANIFEST_NAME "kiln.json"
 

@@ -4,7 +4,7 @@
 #include "cli/build/build.h"
 #include "cli/build/fingerprint.h"
 #include "converters/base/path.h"
-#include "converters/image/tim_convert.h"
+#include "converters/ps1/texture/tim_convert.h"
 
 // --- Units
 

@@ -2,12 +2,12 @@
 
 #include <string.h>
 
-#include "converters/audio/load.h"
 #include "converters/base/input.h"
 #include "converters/base/output.h"
 #include "converters/base/path.h"
-#include "converters/model/model.h"
-#include "converters/sheet/sheet.h"
+#include "converters/ps1/model/model.h"
+#include "converters/read/sheet/sheet.h"
+#include "converters/reduce/sound/load.h"
 
 extern const Tool tim_tool, sheet_tool, tmd_tool, vag_tool, vab_tool, xa_tool, seq_tool, gs_tool,
     bitmap_tool, pcm_tool;

@@ -5,11 +5,11 @@
 #include "cli/build/fingerprint.h"
 #include "cli/disk_host.h"
 #include "cli/os.h"
-#include "converters/audio/wav.h"
+#include "converters/base/format.h"
 #include "converters/base/path.h"
-#include "converters/inspect/format.h"
-#include "converters/model/preview.h"
-#include "converters/music/preview.h"
+#include "converters/ps1/model/preview.h"
+#include "converters/ps1/song/preview.h"
+#include "converters/read/sound/wav.h"
 
 // These keep the page of a whole game small enough to open.
 enum { BEFORE_SIDE = 256, MODEL_SIDE = 256, SONG_SECONDS = 15, SOUND_BYTES = 1 << 20 };

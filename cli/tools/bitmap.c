@@ -1,7 +1,7 @@
 // kiln bitmap: images to GP2X and Nintendo 64 pixels.
 #include "cli/art_options.h"
 #include "cli/tool.h"
-#include "converters/bitmap/bitmap_convert.h"
+#include "converters/common/bitmap_convert.h"
 
 static const Choice formats[] = {
     {"rgb565", KILN_BITMAP_RGB565}, {"pal8", KILN_BITMAP_PAL8}, {"rgba16", KILN_BITMAP_RGBA16},

@@ -5,8 +5,8 @@
 #include "cli/disk_host.h"
 #include "cli/tool.h"
 #include "cli/verdict.h"
+#include "converters/base/format.h"
 #include "converters/base/output.h"
-#include "converters/inspect/format.h"
 
 typedef struct {
     bool strict;

@@ -4,10 +4,10 @@
 
 #include "cli/tool.h"
 #include "converters/base/path.h"
-#include "converters/dd/build.h"
-#include "converters/dd/container.h"
-#include "converters/dd/header.h"
-#include "converters/dd/volume.h"
+#include "converters/n64dd/disk/build.h"
+#include "converters/n64dd/disk/container.h"
+#include "converters/n64dd/disk/header.h"
+#include "converters/n64dd/disk/volume.h"
 
 typedef struct {
     int type;

@@ -2,7 +2,7 @@
 #include "cli/tool.h"
 #include "converters/base/input.h"
 #include "converters/base/path.h"
-#include "converters/disc/build.h"
+#include "converters/ps1/disc/build.h"
 
 static const Option options[] = {
     {"exe", OPTION_FILE, offsetof(DiscSettings, executable), "FILE",

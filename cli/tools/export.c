@@ -4,8 +4,8 @@
 #include "cli/os.h"
 #include "cli/sound_options.h"
 #include "cli/tool.h"
+#include "converters/base/format.h"
 #include "converters/base/path.h"
-#include "converters/inspect/format.h"
 
 enum { NO_INDEX = -1 };
 

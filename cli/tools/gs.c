@@ -1,7 +1,7 @@
 // kiln gs: an image to a PS2 texture packet.
 #include "cli/art_options.h"
 #include "cli/tool.h"
-#include "converters/gs/gs_convert.h"
+#include "converters/ps2/texture/gs_convert.h"
 
 static const Choice psms[] = {
     {"4", KILN_PSMT4},     {"8", KILN_PSMT8},     {"16", KILN_PSMCT16},

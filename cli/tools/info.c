@@ -2,8 +2,8 @@
 #include "cli/console.h"
 #include "cli/facts_text.h"
 #include "cli/tool.h"
+#include "converters/base/format.h"
 #include "converters/base/json.h"
-#include "converters/inspect/format.h"
 
 typedef struct {
     const char *path;

@@ -1,8 +1,8 @@
 // kiln pcm: a sound to plain 16-bit samples for the GP2X or the Nintendo 64.
 #include "cli/tool.h"
-#include "converters/audio/load.h"
-#include "converters/audio/pcm_inspect.h"
 #include "converters/base/output.h"
+#include "converters/common/pcm_inspect.h"
+#include "converters/reduce/sound/load.h"
 
 typedef struct {
     SoundSettings sound;

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "cli/tool.h"
-#include "converters/audio/vab_file.h"
 #include "converters/base/json.h"
 #include "converters/base/path.h"
-#include "converters/music/song_bank.h"
+#include "converters/ps1/song/song_bank.h"
+#include "converters/ps1/sound/vab_file.h"
 
 typedef struct {
     const char *soundfont, *bank;

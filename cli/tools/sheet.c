@@ -2,7 +2,7 @@
 // inputs over to it.
 #include "cli/image_options.h"
 #include "cli/tool.h"
-#include "converters/sheet/sheet_tim.h"
+#include "converters/ps1/texture/sheet_tim.h"
 
 static bool run(Job *job, const Request *request, const void *settings) {
     const size_t count = request->inputs.count;

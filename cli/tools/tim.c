@@ -2,7 +2,7 @@
 #include "cli/image_options.h"
 #include "cli/tool.h"
 #include "converters/base/path.h"
-#include "converters/sheet/sheet.h"
+#include "converters/read/sheet/sheet.h"
 
 // Sheets need libxml2, which takes longer to load than a small texture does to convert.
 static const char *successor(const Request *request) {

@@ -1,7 +1,7 @@
 // kiln tmd: a model to a TMD and its TIMs.
 #include "cli/model_options.h"
 #include "cli/tool.h"
-#include "converters/model/convert.h"
+#include "converters/ps1/model/convert.h"
 
 static bool run(Job *job, const Request *request, const void *given) {
     const TmdSettings *settings = given;

@@ -1,7 +1,7 @@
 // kiln vab: sounds and instrument lists to a sound bank.
 #include "cli/sound_options.h"
 #include "cli/tool.h"
-#include "converters/audio/vab_convert.h"
+#include "converters/ps1/sound/vab_convert.h"
 #include "formats/vag.h"
 
 static const Option options[] = {

@@ -2,7 +2,7 @@
 #include "formats/vag.h"
 #include "cli/sound_options.h"
 #include "cli/tool.h"
-#include "converters/audio/vag_convert.h"
+#include "converters/ps1/sound/vag_convert.h"
 
 static const Option options[] = {
     {"rate", OPTION_INTEGER, offsetof(VagSettings, sound.rate), "HZ",

@@ -1,7 +1,7 @@
 // kiln xa: sounds to a stream that the CD drive plays by itself.
 #include "cli/sound_options.h"
 #include "cli/tool.h"
-#include "converters/audio/xa_convert.h"
+#include "converters/ps1/sound/xa_convert.h"
 
 static const Choice rates[] = {{"37800", KILN_XA_HIGH_RATE}, {"18900", KILN_XA_LOW_RATE}, {0}};
 static const Choice depths[] = {{"4", 4}, {"8", 8}, {0}};

@@ -1,10 +1,10 @@
 // info, check and export for scene archives.
 #include <libdeflate.h>
 
+#include "converters/base/format.h"
 #include "converters/base/json.h"
 #include "converters/base/output.h"
 #include "converters/base/path.h"
-#include "converters/inspect/format.h"
 #include "converters/link/archive_write.h"
 #include "formats/lz4.h"
 

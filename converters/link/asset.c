@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "converters/base/path.h"
-#include "converters/link/gs_place.h"
+#include "converters/pack/gs_place.h"
 #include "formats/gs_packet.h"
 #include "formats/pcm.h"
 #include "formats/tim.h"

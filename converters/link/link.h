@@ -5,8 +5,8 @@
 #include "converters/base/job.h"
 #include "converters/base/numbers.h"
 #include "converters/link/asset.h"
-#include "converters/link/gs_place.h"
-#include "converters/link/vram.h"
+#include "converters/pack/gs_place.h"
+#include "converters/pack/vram.h"
 
 typedef enum { TARGET_PS1, TARGET_PS2, TARGET_N64DD, TARGET_GP2X, TARGET_COUNT } Target;
 

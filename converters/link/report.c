@@ -2,7 +2,7 @@
 
 #include <resolv.h>
 
-#include "converters/image/colour.h"
+#include "converters/read/image/colour.h"
 
 static const char head[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"

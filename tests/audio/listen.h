@@ -2,7 +2,7 @@
 #ifndef KILN_TESTS_LISTEN_H
 #define KILN_TESTS_LISTEN_H
 
-#include "converters/audio/sample.h"
+#include "converters/reduce/sound/sample.h"
 
 // A mono sine that starts at phase 0.
 Sound sine_sound(Arena *arena, double hz, double amplitude, unsigned rate, size_t frames);

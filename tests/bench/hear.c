@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "converters/audio/load.h"
+#include "converters/reduce/sound/load.h"
 #include "formats/vag.h"
 #include "tests/audio/listen.h"
 #include "tests/support/memory_job.h"

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "converters/music/spectrum.h"
+#include "converters/reduce/sound/spectrum.h"
 
 enum { RATE = 44100, LOUDNESS_WINDOW = RATE / 20, WINDOW = 8192, BANDS = 23, KILOHERTZ_BAND = 13 };
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "converters/disc/build.h"
-#include "converters/disc/sector.h"
+#include "converters/pack/sector.h"
+#include "converters/ps1/disc/build.h"
 #include "formats/iso9660.h"
 #include "tests/support/random.h"
 

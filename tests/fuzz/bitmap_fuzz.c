@@ -1,6 +1,6 @@
 // The GP2X's and the N64's bitmaps and PCM: each is a short header before plain data.
-#include "converters/audio/pcm_inspect.h"
-#include "converters/bitmap/bitmap_image.h"
+#include "converters/common/bitmap_image.h"
+#include "converters/common/pcm_inspect.h"
 #include "tests/support/memory_job.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

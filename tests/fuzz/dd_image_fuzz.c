@@ -2,9 +2,9 @@
 // sound disk, after which the directory and the MFS table are sealed again.
 #include <string.h>
 
-#include "converters/dd/build.h"
-#include "converters/dd/container.h"
-#include "converters/dd/format.h"
+#include "converters/n64dd/disk/build.h"
+#include "converters/n64dd/disk/container.h"
+#include "converters/n64dd/disk/format.h"
 #include "formats/mfs.h"
 #include "tests/support/memory_job.h"
 

@@ -1,5 +1,5 @@
 // 64DD layouts, as far as a disk that is laid out.
-#include "converters/dd/build.h"
+#include "converters/n64dd/disk/build.h"
 #include "tests/support/memory_job.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

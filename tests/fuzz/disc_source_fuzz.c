@@ -1,8 +1,8 @@
 // The input as a project file, a cue sheet, a SYSTEM.CNF, a patch and the start of an ELF.
-#include "converters/disc/bios.h"
-#include "converters/disc/build.h"
-#include "converters/disc/elf.h"
-#include "converters/disc/patch.h"
+#include "converters/common/elf.h"
+#include "converters/ps1/disc/bios.h"
+#include "converters/ps1/disc/build.h"
+#include "converters/ps1/disc/patch.h"
 #include "tests/disc/sample.h"
 
 static void as_cue_sheet(Job *job, KilnBytes input) {

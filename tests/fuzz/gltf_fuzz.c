@@ -1,5 +1,5 @@
 // The part of reading glTF that comes before Assimp.
-#include "converters/model/gltf.h"
+#include "converters/ps1/model/gltf.h"
 #include "tests/support/memory_job.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,5 +1,5 @@
 // GS packets: through the model, and as the runtime moves them.
-#include "converters/gs/gs_inspect.h"
+#include "converters/ps2/texture/gs_inspect.h"
 #include "formats/gs_packet.h"
 #include "tests/support/memory_job.h"
 

@@ -2,11 +2,11 @@
 #include <libdeflate.h>
 #include <stdlib.h>
 
-#include "converters/image/bmp.h"
-#include "converters/image/png.h"
-#include "converters/image/png_rows.h"
-#include "converters/image/tga.h"
-#include "converters/image/tim_convert.h"
+#include "converters/ps1/texture/tim_convert.h"
+#include "converters/read/image/bmp.h"
+#include "converters/read/image/png.h"
+#include "converters/read/image/png_rows.h"
+#include "converters/read/image/tga.h"
 #include "tests/support/memory_job.h"
 
 enum { QUICK_SIDE = 64, HEAD_BYTES = 26 };

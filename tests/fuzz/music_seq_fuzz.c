@@ -2,7 +2,7 @@
 // follows it, or else on a sound one.
 #include <string.h>
 
-#include "converters/music/preview.h"
+#include "converters/ps1/song/preview.h"
 #include "tests/music/studio.h"
 #include "tests/support/memory_job.h"
 

@@ -1,5 +1,5 @@
 // Kiln's own reading of OBJ and MTL, with the input as both, and all that follows Assimp's.
-#include "converters/model/convert.h"
+#include "converters/ps1/model/convert.h"
 #include "tests/support/memory_job.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

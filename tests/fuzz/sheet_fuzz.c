@@ -1,7 +1,7 @@
 // Aseprite, BMFont and Tiled files. Whatever is accepted must give a table that passes its check.
 #include <stdlib.h>
 
-#include "converters/sheet/sheet.h"
+#include "converters/read/sheet/sheet.h"
 #include "tests/support/memory_job.h"
 
 extern const Format sprites_format, font_format, tilemap_format;

@@ -1,8 +1,8 @@
 // Instrument lists. Whatever is accepted must give a bank that passes its check.
 #include <stdlib.h>
 
-#include "converters/audio/vab_convert.h"
-#include "converters/audio/wav.h"
+#include "converters/ps1/sound/vab_convert.h"
+#include "converters/read/sound/wav.h"
 #include "tests/support/memory_job.h"
 
 extern const Format vab_format;

@@ -1,7 +1,7 @@
 // The comments of Ogg and FLAC files. However damaged, they are no reason to fail.
 #include <stdlib.h>
 
-#include "converters/audio/loop_tags.h"
+#include "converters/read/sound/loop_tags.h"
 #include "tests/support/memory_job.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,7 +1,7 @@
 // WAV files and their loops as far as a VAG. Whatever is accepted must pass its check.
 #include <stdlib.h>
 
-#include "converters/audio/vag_convert.h"
+#include "converters/ps1/sound/vag_convert.h"
 #include "tests/support/memory_job.h"
 
 extern const Format vag_format;

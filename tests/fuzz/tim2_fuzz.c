@@ -1,9 +1,9 @@
 // TIM2 files. Whatever converts must give a packet that passes the check.
 #include <stdlib.h>
 
-#include "converters/gs/gs_convert.h"
-#include "converters/gs/gs_inspect.h"
-#include "converters/gs/tim2_image.h"
+#include "converters/ps2/texture/gs_convert.h"
+#include "converters/ps2/texture/gs_inspect.h"
+#include "converters/ps2/texture/tim2_image.h"
 #include "tests/support/memory_job.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,5 +1,5 @@
 // Everything that reads a TMD. The preview is drawn small, to keep each run short.
-#include "converters/model/preview.h"
+#include "converters/ps1/model/preview.h"
 #include "tests/support/memory_job.h"
 
 extern const Format tmd_format;

@@ -1,6 +1,6 @@
 #include "tests/model/converted.h"
 
-#include "converters/model/convert.h"
+#include "converters/ps1/model/convert.h"
 #include "tests/support/unit.h"
 
 void add_text(Job *job, const char *path, const char *text) {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "cli/tool.h"
-#include "converters/music/midi.h"
+#include "converters/read/song/midi.h"
 #include "tests/support/memory_job.h"
 
 extern const Tool seq_tool;

@@ -2,7 +2,7 @@
 #ifndef KILN_TESTS_STUDIO_H
 #define KILN_TESTS_STUDIO_H
 
-#include "converters/music/soundfont.h"
+#include "converters/read/song/soundfont.h"
 
 // At MIDI's default tempo, this many ticks to a quarter note make a tick one NTSC frame.
 enum { FRAME_TICKS = 30 };

@@ -2,8 +2,8 @@
 #ifndef KILN_TESTS_MEMORY_JOB_H
 #define KILN_TESTS_MEMORY_JOB_H
 
+#include "converters/base/format.h"
 #include "converters/base/output.h"
-#include "converters/inspect/format.h"
 
 Job *memory_job_new(void);
 void memory_job_free(Job *job);

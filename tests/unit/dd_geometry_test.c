@@ -1,6 +1,6 @@
 // The disk's geometry against figures from leo64dd_python and LuigiBlood's lbatobyte, which count
 // blocks from the start of the system area.
-#include "converters/dd/container.h"
+#include "converters/n64dd/disk/container.h"
 #include "tests/support/unit.h"
 
 #define BLOCK(number) (KILN_DD_FIRST_LBA + (number))

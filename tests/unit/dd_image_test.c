@@ -1,11 +1,11 @@
 // Building, converting and checking 64DD images.
 #include <string.h>
 
-#include "converters/dd/build.h"
-#include "converters/dd/container.h"
-#include "converters/dd/format.h"
-#include "converters/dd/placement.h"
-#include "converters/dd/volume.h"
+#include "converters/n64dd/disk/build.h"
+#include "converters/n64dd/disk/container.h"
+#include "converters/n64dd/disk/format.h"
+#include "converters/n64dd/disk/placement.h"
+#include "converters/n64dd/disk/volume.h"
 #include "tests/support/unit.h"
 
 enum { FILE_BYTES = 30000, BOOT_BYTES = 64, SLOT_BYTES = 50 };

@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "converters/disc/build.h"
-#include "converters/disc/elf.h"
+#include "converters/common/elf.h"
+#include "converters/ps1/disc/build.h"
 #include "formats/iso9660.h"
 #include "formats/psexe.h"
 #include "tests/disc/sample.h"

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "converters/disc/sector.h"
+#include "converters/pack/sector.h"
 #include "formats/iso9660.h"
 #include "tests/disc/sample.h"
 #include "tests/support/unit.h"

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "converters/base/path.h"
-#include "converters/disc/build.h"
+#include "converters/ps1/disc/build.h"
 #include "formats/iso9660.h"
 #include "tests/disc/sample.h"
 #include "tests/support/unit.h"

@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "converters/disc/sector.h"
-#include "converters/disc/sector_kernel.h"
+#include "converters/pack/sector.h"
+#include "converters/pack/sector_kernel.h"
 #include "tests/support/unit.h"
 
 static uint32_t plain_edc(const uint8_t *bytes, size_t size) {

@@ -1,4 +1,4 @@
-#include "converters/link/gs_place.h"
+#include "converters/pack/gs_place.h"
 #include "tests/support/unit.h"
 
 static const GsScreen usual_screen = {640, 448, 2, 16, 16};

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "converters/gs/gs_inspect.h"
-#include "converters/gs/tim2_image.h"
-#include "converters/link/gs_place.h"
+#include "converters/pack/gs_place.h"
+#include "converters/ps2/texture/gs_inspect.h"
+#include "converters/ps2/texture/tim2_image.h"
 #include "tests/support/unit.h"
 
 static const uint8_t psms[] = {KILN_PSMCT32, KILN_PSMCT24, KILN_PSMCT16, KILN_PSMCT16S, KILN_PSMT8,

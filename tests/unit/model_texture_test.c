@@ -1,4 +1,4 @@
-#include "converters/model/tiling.h"
+#include "converters/ps1/model/tiling.h"
 #include "tests/model/converted.h"
 #include "tests/support/unit.h"
 

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "converters/base/json.h"
-#include "converters/music/preview.h"
-#include "converters/music/song_bank.h"
+#include "converters/ps1/song/preview.h"
+#include "converters/ps1/song/song_bank.h"
 #include "formats/vab.h"
 #include "tests/music/studio.h"
 #include "tests/support/unit.h"

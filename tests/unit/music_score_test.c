@@ -1,5 +1,5 @@
 // MIDI files, and what a General MIDI synthesiser makes of them.
-#include "converters/music/score.h"
+#include "converters/read/song/score.h"
 #include "tests/music/studio.h"
 #include "tests/support/unit.h"
 

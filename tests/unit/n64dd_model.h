@@ -3,7 +3,7 @@
 #ifndef KILN_TESTS_N64DD_MODEL_H
 #define KILN_TESTS_N64DD_MODEL_H
 
-#include "converters/dd/disk.h"
+#include "converters/n64dd/disk/disk.h"
 
 enum { MODEL_CYLINDERS = 1175 };
 

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <ucontext.h>
 
-#include "converters/dd/build.h"
+#include "converters/n64dd/disk/build.h"
 
 enum { MOST_FRAMES = 10000, MOST_VERSIONS = 8 };
 

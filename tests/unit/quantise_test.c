@@ -1,8 +1,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "converters/image/nearest.h"
-#include "converters/image/quantise.h"
+#include "converters/reduce/image/nearest.h"
+#include "converters/reduce/image/quantise.h"
 #include "tests/support/unit.h"
 
 static const ColourSpace spaces[] = {

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "converters/sheet/atlas.h"
+#include "converters/read/sheet/atlas.h"
 #include "formats/font.h"
 #include "formats/sprites.h"
 #include "formats/tilemap.h"

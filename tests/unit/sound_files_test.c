@@ -2,11 +2,11 @@
 #include <math.h>
 #include <string.h>
 
-#include "converters/audio/tone.h"
-#include "converters/audio/vab_convert.h"
-#include "converters/audio/vag_convert.h"
-#include "converters/audio/wav.h"
-#include "converters/audio/xa_convert.h"
+#include "converters/ps1/sound/tone.h"
+#include "converters/ps1/sound/vab_convert.h"
+#include "converters/ps1/sound/vag_convert.h"
+#include "converters/ps1/sound/xa_convert.h"
+#include "converters/read/sound/wav.h"
 #include "formats/spu.h"
 #include "tests/support/unit.h"
 

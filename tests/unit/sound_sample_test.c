@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "converters/audio/resampler.h"
-#include "converters/audio/resampler_kernel.h"
+#include "converters/reduce/sound/resampler.h"
+#include "converters/reduce/sound/resampler_kernel.h"
 #include "tests/audio/listen.h"
 #include "tests/support/unit.h"
 

@@ -1,4 +1,4 @@
-#include "converters/image/tim_convert.h"
+#include "converters/ps1/texture/tim_convert.h"
 #include "tests/support/unit.h"
 
 extern const Format tim_format;

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "converters/model/preview.h"
+#include "converters/ps1/model/preview.h"
 #include "formats/tmd.h"
 #include "tests/support/unit.h"
 

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "converters/link/vram.h"
+#include "converters/pack/vram.h"
 #include "tests/support/unit.h"
 
 typedef LIST(VramBlock) Blocks;

@@ -1,0 +1,183 @@
+#include "converters/ps1/model/convert.h"
+
+#include <string.h>
+
+#include "converters/base/path.h"
+#include "converters/pack/vram.h"
+
+// Right of the frame buffers of any screen mode.
+static const int usual_at[2] = {640, 0};
+
+typedef struct {
+    const char *name; // for messages
+    TimFile tim;
+} Converted;
+
+static bool convert_image(Job *job, const char *path, const ModelImage *image,
+                          const TextureSettings *settings, Effort effort, bool measure,
+                          Converted *converted, TextureLayout *layout) {
+    converted->name =
+        image->path ? image->path : text_format(job->arena, "%s (its image %s)", path, image->name);
+    TextureSource source = {converted->name, .use = &image->use, settings->shaping};
+    return (image->path ? image_load(job, image->path, &source.image)
+                        : image_decode(job, source.name, image->embedded, &source.image)) &&
+           texture_convert(job, &source, 1, &settings->tim, effort, measure, &converted->tim,
+                           layout);
+}
+
+// Two blocks for each TIM: its pixels, and its palette, which is in no scene if it has none.
+static VramBlock *blocks_for(Arena *arena, const Converted *converted, size_t count) {
+    VramBlock *blocks = ARENA_NEW(arena, VramBlock, 2 * count);
+    for (size_t i = 0; i < count; i++) {
+        const KilnTim *tim = &converted[i].tim.view;
+        blocks[2 * i] = (VramBlock){{0, 0, tim->pixels.width, tim->pixels.height},
+                                    (int)kiln_tim_bpp(tim->mode),
+                                    .scenes = scenes_only_first()};
+        if (tim->clut.data)
+            blocks[2 * i + 1] = (VramBlock){{0, 0, tim->clut.width, tim->clut.height},
+                                            .scenes = scenes_only_first()};
+    }
+    return blocks;
+}
+
+static bool pin(Job *job, const char *name, VramBlock *block, int x, int y) {
+    block->rect.x = x;
+    block->rect.y = y;
+    block->pinned = true;
+    if (vram_legal(block))
+        return true;
+    return block->bpp ? job_fail(job, name,
+                                 "at %d,%d would leave its texture page; give --at an x that is a "
+                                 "multiple of 64 and a y of 0 or 256",
+                                 x, y)
+                      : job_fail(job, name,
+                                 "cannot have its palette at %d,%d; give --clut-at an x that is a "
+                                 "multiple of 16, with room for %d entries",
+                                 x, y, block->rect.width);
+}
+
+// --at is the first TIM's place, and the rest go right of and below it. --clut-at is the first
+// palette's, and the rest go in the rows beneath.
+static bool pin_blocks(Job *job, const Converted *converted, size_t count, const TimSettings *tim,
+                       VramBlock *blocks) {
+    if (tim->at[0] != TIM_UNSET && !pin(job, converted[0].name, &blocks[0], tim->at[0], tim->at[1]))
+        return false;
+    int row = tim->clut_at[1];
+    for (size_t i = 0; i < count && tim->clut_at[0] != TIM_UNSET; i++) {
+        VramBlock *clut = &blocks[2 * i + 1];
+        if (clut->scenes.count && !pin(job, converted[i].name, clut, tim->clut_at[0], row))
+            return false;
+        if (clut->pinned && blocks[0].pinned && vram_overlap(clut->rect, blocks[0].rect))
+            return job_fail(job, converted[i].name,
+                            "would have its palette on top of texels; move --clut-at or --at");
+        row += clut->rect.height;
+    }
+    return true;
+}
+
+static bool pack(Job *job, const char *path, const TimSettings *tim, VramBlock *blocks,
+                 size_t count) {
+    const bool given = tim->at[0] != TIM_UNSET;
+    const int *at = given ? tim->at : usual_at;
+    VramRects reserved = {0};
+    LIST_PUSH(job->arena, &reserved, (VramRect){0, 0, at[0], VRAM_HEIGHT});
+    LIST_PUSH(job->arena, &reserved, (VramRect){0, 0, VRAM_WIDTH, at[1]});
+    if (vram_pack(job->arena, &reserved, blocks, count, 1, VRAM_ALL_TRIES))
+        return true;
+    if (!given) {
+        reserved.count = 0;
+        vram_reserve_screen(job->arena, &reserved, 320, 240);
+        if (vram_pack(job->arena, &reserved, blocks, count, 1, VRAM_ALL_TRIES)) {
+            job_note(job, path,
+                     "its textures fit only beside frame buffers no larger than 320x240");
+            return true;
+        }
+    }
+    int64_t cells = 0;
+    for (size_t i = 0; i < count; i++)
+        cells += blocks[i].rect.width * blocks[i].rect.height;
+    return job_fail(job, path,
+                    "its textures take %s, and do not fit in the %s of VRAM that is free; try "
+                    "--bpp 4 or a smaller --max-texture",
+                    text_size(job->arena, 2 * (uint64_t)cells),
+                    text_size(job->arena, 2 * (uint64_t)vram_free_cells(job->arena, &reserved)));
+}
+
+static bool place(Job *job, const char *path, Converted *converted, size_t count,
+                  const TimSettings *settings, PlacedTexture *textures) {
+    VramBlock *blocks = blocks_for(job->arena, converted, count);
+    if (!pin_blocks(job, converted, count, settings, blocks) ||
+        !pack(job, path, settings, blocks, 2 * count))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const VramRect *pixels = &blocks[2 * i].rect, *clut = &blocks[2 * i + 1].rect;
+        PlacedTexture *texture = &textures[i];
+        *texture = (PlacedTexture){texture->layout, (uint16_t)pixels->x, (uint16_t)pixels->y,
+                                   (uint16_t)clut->x, (uint16_t)clut->y};
+        TimFile *tim = &converted[i].tim;
+        kiln_tim_move_pixels(tim->data, tim->size, texture->x, texture->y);
+        kiln_tim_move_clut(tim->data, tim->size, texture->clut_x, texture->clut_y);
+        kiln_tim_view((KilnBytes){tim->data, tim->size}, &tim->view);
+    }
+    return true;
+}
+
+static void note_shrinking(Job *job, const Converted *converted, const TextureLayout *layout) {
+    unsigned used[2] = {0};
+    for (int axis = 0; axis < 2; axis++)
+        for (uint32_t i = 0; i < layout->axes[axis].band_count; i++)
+            used[axis] += layout->axes[axis].bands[i].length;
+    if (used[0] > converted->tim.width || used[1] > converted->tim.height)
+        job_note(job, converted->name, "the %ux%u pixels in use are shrunk to %ux%u", used[0],
+                 used[1], converted->tim.width, converted->tim.height);
+}
+
+// A TMD stores no names, so a game must be told which object is which.
+static void note_objects(Job *job, const char *output, const cJSON *facts) {
+    enum { MOST_LISTED = 16 };
+    const cJSON *objects = cJSON_GetObjectItem(facts, "objects");
+    const int count = cJSON_GetArraySize(objects);
+    for (int i = 0; count > 1 && i < KILN_MIN(count, MOST_LISTED); i++) {
+        const cJSON *object = cJSON_GetArrayItem(objects, i),
+                    *x = cJSON_GetObjectItem(object, "pivot")->child;
+        job_note(job, output, "object %d is \"%s\", with its pivot at %.0f,%.0f,%.0f", i,
+                 cJSON_GetObjectItem(object, "name")->valuestring, x->valuedouble,
+                 x->next->valuedouble, x->next->next->valuedouble);
+    }
+    if (count > MOST_LISTED)
+        job_note(job, output, "--json lists all %d objects", count);
+}
+
+bool model_convert(Job *job, const char *path, const char *output, const ModelSettings *settings,
+                   const TextureSettings *texture_settings, Effort effort, bool measure) {
+    KilnBytes scene, tmd;
+    ModelImages images;
+    if (!model_scan(job, path, settings, &scene) || !model_images(job, path, scene, &images))
+        return false;
+    if (images.count && strcmp(output, "-") == 0)
+        return job_misuse(
+            job, "%s has textures, whose TIMs go beside the TMD; give -o a file's name", path);
+    Converted *converted = ARENA_NEW(job->arena, Converted, images.count);
+    PlacedTexture *textures = ARENA_NEW(job->arena, PlacedTexture, images.count);
+    for (size_t i = 0; i < images.count; i++)
+        if (!convert_image(job, path, &images.items[i], texture_settings, effort, measure,
+                           &converted[i], &textures[i].layout))
+            return false;
+    if (images.count &&
+        !place(job, path, converted, images.count, &texture_settings->tim, textures))
+        return false;
+
+    Output *file = output_open(job, output);
+    if (!file || !model_compile(job, path, scene, settings, textures, &tmd, file->facts) ||
+        !output_write(job, file, tmd))
+        return false;
+    note_objects(job, output, file->facts);
+    for (size_t i = 0; i < images.count; i++) {
+        const char *ending = text_format(job->arena, "%s.tim", images.items[i].name);
+        note_shrinking(job, &converted[i], &textures[i].layout);
+        if (!tim_output(job, path_with_extension(job->arena, output, ending), &converted[i].tim,
+                        &texture_settings->tim))
+            return false;
+    }
+    return true;
+}

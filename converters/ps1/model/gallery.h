@@ -1,0 +1,26 @@
+// The images that one model shows, each once.
+#ifndef KILN_PS1_MODEL_GALLERY_H
+#define KILN_PS1_MODEL_GALLERY_H
+
+#include "converters/ps1/model/model.h"
+#include "converters/ps1/model/surface.h"
+
+// Starts as all zeros.
+typedef struct {
+    LIST(ModelImage) images;
+    Map numbers; // from what an image is made of
+    Map names;   // in lower case
+    Texts paths; // that searches have found
+    Map searches;
+} Gallery;
+
+// Finds a surface's texture, and gives its number. A lit polygon cannot be tinted and a TIM has no
+// separate mask, so a `tint` other than white, or an opacity map, makes an image of the model's
+// own.
+bool gallery_add(Job *job, Gallery *gallery, const Surface *surface, Rgba tint, uint32_t *number);
+
+static inline bool is_white(Rgba colour) {
+    return KILN_MIN(colour.r, KILN_MIN(colour.g, colour.b)) >= 252; // 31 of 31 on the screen
+}
+
+#endif

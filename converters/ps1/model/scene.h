@@ -1,0 +1,60 @@
+// What model_scan() hands to model_compile(), and its flat form.
+#ifndef KILN_PS1_MODEL_SCENE_H
+#define KILN_PS1_MODEL_SCENE_H
+
+#include "converters/ps1/model/mesh.h"
+#include "converters/ps1/model/model.h"
+
+#define NO_IMAGE UINT32_MAX
+
+enum { WRAP_BITS = 2 };
+
+// What a face's packet needs beyond its corners.
+typedef struct {
+    uint32_t image; // or NO_IMAGE
+    uint8_t unlit, two_sided;
+    uint8_t alpha; // a TextureAlpha
+    uint8_t wraps; // a Wrap for each axis; the faces have been cut for them
+} Material;
+
+typedef struct {
+    const char *name;
+    Vector pivot; // in TMD units
+    KilnBytes corners, faces;
+} SceneObject;
+
+typedef struct {
+    double scale; // TMD units for each of the source's
+    uint64_t source_faces, duplicate_faces, collapsed_faces;
+} SceneTotals;
+
+typedef struct {
+    SceneTotals totals;
+    ModelImages images;
+    const Material *materials;
+    size_t material_count;
+    LIST(SceneObject) objects;
+} Scene;
+
+// Whether a corner's alpha is low enough for the GPU's half-and-half to be nearer than solid.
+static inline bool alpha_blends(unsigned alpha) {
+    return alpha < 224;
+}
+
+static inline bool face_blends(const Mesh *mesh, const Face *face) {
+    unsigned sum = 0;
+    for (unsigned i = 0; i < 3; i++)
+        sum += mesh_corner(mesh, face->corners[i])->colour.a;
+    return alpha_blends(sum / 3);
+}
+
+void scene_write(KilnWriter *writer, const Scene *scene);
+
+// The scene points into `bytes`.
+bool scene_read(Job *job, const char *path, KilnBytes bytes, Scene *scene);
+
+// A copy of an object's mesh to work on, with every index checked.
+bool scene_mesh(Job *job, const char *path, const Scene *scene, const SceneObject *object,
+                Mesh *mesh);
+
+#endif

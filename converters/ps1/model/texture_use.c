@@ -1,0 +1,38 @@
+#include "converters/ps1/model/tiling.h"
+
+static void mark_cells(AxisUse *use, Span span) {
+    const unsigned first = KILN_MIN((unsigned)(span.low * TEXTURE_CELLS), TEXTURE_CELLS - 1);
+    const double end = KILN_MIN(span.high, 1) * TEXTURE_CELLS;
+    const unsigned last = end > first + 1 ? (unsigned)end - ((unsigned)end == end) : first;
+    for (unsigned word = first / 64; word <= last / 64; word++)
+        use->cells[word] |= (word == first / 64 ? UINT64_MAX << first % 64 : UINT64_MAX) &
+                            (word == last / 64 ? UINT64_MAX >> (63 - last % 64) : UINT64_MAX);
+    use->reach = KILN_MAX(use->reach, span.high);
+}
+
+static uint64_t pieces_along(Span span, unsigned step) {
+    return (uint64_t)fmax(ceil(span.high / (1 << step)), 1);
+}
+
+void texture_use_add(TextureUse *use, const Span spans[2]) {
+    mark_cells(&use->axes[0], spans[0]);
+    mark_cells(&use->axes[1], spans[1]);
+    if (spans[0].high <= 1 && spans[1].high <= 1)
+        return;
+    for (unsigned across = 0; across < TEXTURE_REPEAT_STEPS; across++)
+        for (unsigned down = 0; down < TEXTURE_REPEAT_STEPS; down++)
+            use->cuts[across][down] +=
+                pieces_along(spans[0], across) * pieces_along(spans[1], down) - 1;
+}
+
+void texture_merge(TextureUse *use, const TextureUse *other) {
+    for (int axis = 0; axis < 2; axis++) {
+        for (size_t i = 0; i < KILN_COUNT(use->axes[axis].cells); i++)
+            use->axes[axis].cells[i] |= other->axes[axis].cells[i];
+        use->axes[axis].reach = fmax(use->axes[axis].reach, other->axes[axis].reach);
+    }
+    for (unsigned across = 0; across < TEXTURE_REPEAT_STEPS; across++)
+        for (unsigned down = 0; down < TEXTURE_REPEAT_STEPS; down++)
+            use->cuts[across][down] += other->cuts[across][down];
+    use->alpha = KILN_MAX(use->alpha, other->alpha);
+}

@@ -1,0 +1,323 @@
+// The SPU has no filter, no pitch envelope and a dull interpolator. All three are seen to in the
+// samples themselves.
+#include "converters/ps1/song/plan.h"
+
+#include <math.h>
+
+#define OPEN_CUTOFF 0.49 // cycles a frame, at which a filter does nothing
+#define AUDIBLE_GLIDE_CENTS 10.0
+#define AUDIBLE_SWEEP_CENTS 400.0
+#define LOUDEST 31000.0F // leaves room for the resampler's overshoot
+
+enum {
+    FRAMES_PER_CUTOFF = 32,
+    SETTLING_FRAMES = 1024,
+    FADE_FRAMES = 128,
+    SWEEP_POINTS = 4,
+    MOST_OPENING_FRAMES = 1 << 15,
+};
+
+// A filter as it acts on a recording that is played at the part's usual pitch.
+typedef struct {
+    const Articulation *articulation;
+    double frame_rate;
+    double loop_start, loop_lead; // in seconds
+} Sweep;
+
+// A loop can have only one cutoff. It gets the one from a third of the way through the time that
+// notes spend in it, and the sweep hurries to get there.
+static Sweep sweep_of(const Plan *plan, const Part *part, SoundLoop loop) {
+    const Layer *layer = &plan->layers.items[part->layer];
+    const double frame_rate = usual_step(plan, part) * KILN_SPU_CLOCK;
+    const double loop_start = loop.end ? (double)loop.start / frame_rate : INFINITY;
+    return (Sweep){&part->articulation, frame_rate, loop_start,
+                   fmax(layer->seconds - loop_start, 0) / 3};
+}
+
+static double cutoff_for(const Sweep *sweep, double height) {
+    const double key_0_hertz = 8.176;
+    const double top_cents = 13500; // which means no filter
+    const double cents =
+        sweep->articulation->cutoff_cents + sweep->articulation->sweep_cents * height;
+    const double hertz = key_0_hertz * exp2(fmax(cents, 1500) / 1200);
+    return cents >= top_cents ? OPEN_CUTOFF : fmin(hertz / sweep->frame_rate, OPEN_CUTOFF);
+}
+
+static double cutoff_at(const Sweep *sweep, double frame) {
+    const double seconds = frame / sweep->frame_rate;
+    const double progress = seconds < sweep->loop_start ? seconds / sweep->loop_start : 1;
+    const double hurried =
+        fmin(seconds, sweep->loop_start) + sweep->loop_lead * progress * progress;
+    return cutoff_for(sweep, contour_height(&sweep->articulation->modulation, hurried));
+}
+
+// The cutoffs in octaves below open, at a few times in a usual note.
+static void outline(const Plan *plan, const Part *part, double octaves[SWEEP_POINTS]) {
+    static const double seconds[SWEEP_POINTS] = {0.01, 0.05, 0.2, 0.5};
+    const Sweep sweep = sweep_of(plan, part, (SoundLoop){0});
+    for (int i = 0; i < SWEEP_POINTS; i++)
+        octaves[i] = log2(OPEN_CUTOFF / cutoff_at(&sweep, seconds[i] * sweep.frame_rate));
+}
+
+// Above the pitch at which it settles.
+static double glide_cents_at(const Articulation *articulation, double seconds) {
+    return articulation->glide_cents * (contour_height(&articulation->modulation, seconds) -
+                                        contour_height(&articulation->modulation, GLIDE_SECONDS));
+}
+
+double bake_distance(const Plan *plan, const Part *a, const Part *b) {
+    const double decibels_like_an_octave = 8;
+    const double cents_like_an_octave = 30;
+    double first[SWEEP_POINTS];
+    double second[SWEEP_POINTS];
+    outline(plan, a, first);
+    outline(plan, b, second);
+    double distance =
+        fabs(glide_cents_at(&a->articulation, 0.01) - glide_cents_at(&b->articulation, 0.01)) /
+        cents_like_an_octave;
+    for (int i = 0; i < SWEEP_POINTS; i++) {
+        distance = fmax(distance, fabs(first[i] - second[i]));
+        if (first[i] > 0)
+            distance =
+                fmax(distance, fabs(a->articulation.resonance_db - b->articulation.resonance_db) /
+                                   decibels_like_an_octave);
+    }
+    return distance;
+}
+
+// A two-pole low-pass in state-variable form, which stays stable while its cutoff moves.
+typedef struct {
+    float band, low;
+} Filter;
+
+static void run_filter(Filter *filter, const Sweep *sweep, const int16_t *from, float *to,
+                       size_t first, size_t end) {
+    const double damping = M_SQRT2 * pow(10, -sweep->articulation->resonance_db / 20);
+    const float offset = 1e-6F; // keeps silence from decaying into slow denormal numbers
+    float band = filter->band;
+    float low = filter->low;
+    while (first < end) {
+        const double g = tan(M_PI * cutoff_at(sweep, (double)first));
+        const double gain = 1 / (1 + g * (g + damping));
+        const float keep = (float)(2 * gain - 1);
+        const float cross = (float)(2 * g * gain);
+        const float feed = (float)(2 * g * g * gain);
+        for (const size_t stop = KILN_MIN(first + FRAMES_PER_CUTOFF, end); first < stop; first++) {
+            const float excess = (float)from[first] + offset - low;
+            const float rise = cross * band + feed * excess;
+            to[first] = low + rise / 2;
+            band = keep * band + cross * excess;
+            low += rise;
+        }
+    }
+    *filter = (Filter){band, low};
+}
+
+static bool is_filtered(const Plan *plan, const Wave *wave) {
+    const Sweep sweep = sweep_of(plan, wave->model, wave->sound.loop);
+    return fmin(cutoff_for(&sweep, 0), cutoff_for(&sweep, 1)) < OPEN_CUTOFF;
+}
+
+static void filter_wave(const Plan *plan, const Wave *wave, float *to) {
+    const Sound *sound = &wave->sound;
+    const SoundLoop loop = sound->loop;
+    const Sweep sweep = sweep_of(plan, wave->model, loop);
+    Filter filter = {0};
+    run_filter(&filter, &sweep, sound->samples, to, 0, sound->frames);
+    // Round the loop until the filter enters it as it leaves it.
+    for (size_t done = 0; loop.end && done < SETTLING_FRAMES; done += loop.end - loop.start)
+        run_filter(&filter, &sweep, sound->samples, to, loop.start,
+                   KILN_MIN(loop.end, loop.start + SETTLING_FRAMES));
+}
+
+// Replaces a wave's frames, lowered if they would clip, and releases `from`.
+static void store(Arena *arena, Wave *wave, const float *from) {
+    int16_t *to = arena_resize(arena, NULL, wave->sound.frames, sizeof *to);
+    float peak = 1;
+    for (size_t i = 0; i < wave->sound.frames; i++)
+        peak = KILN_MAX(peak, fabsf(from[i]));
+    const float scale = fminf(1, LOUDEST / peak);
+    for (size_t i = 0; i < wave->sound.frames; i++)
+        to[i] = (int16_t)((int32_t)(from[i] * scale + 32768.5F) - 32768);
+    wave->scale *= scale;
+    wave->peak = peak * scale / 32768;
+    arena_release(arena, wave->sound.samples);
+    arena_release(arena, from);
+    wave->sound.samples = to;
+}
+
+static float frame_after(const Sound *sound, size_t index) {
+    const SoundLoop loop = sound->loop;
+    if (index < sound->frames)
+        return sound->samples[index];
+    return loop.end
+               ? (float)sound->samples[loop.start + (index - loop.end) % (loop.end - loop.start)]
+               : 0;
+}
+
+static float frame_between(const Sound *sound, double position) {
+    const size_t index = (size_t)position;
+    const float t = (float)(position - (double)index);
+    const float a = index ? frame_after(sound, index - 1) : 0;
+    const float b = frame_after(sound, index);
+    const float c = frame_after(sound, index + 1);
+    const float d = frame_after(sound, index + 2);
+    return b + t / 2 * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
+}
+
+// For how long the start of a note must be written out, for a glide or a sweep to be heard in it.
+static double opening_seconds(const Plan *plan, const Part *part, const Sweep *sweep) {
+    const Articulation *articulation = &part->articulation;
+    const double moving = fmin(contour_settling_seconds(&articulation->modulation), GLIDE_SECONDS);
+    if (fabs(articulation->glide_cents) >= AUDIBLE_GLIDE_CENTS)
+        return moving;
+    const double heard = fmin(moving, plan->layers.items[part->layer].seconds);
+    const double height = contour_height(&articulation->modulation, heard);
+    const bool sweeps =
+        sweep->loop_start < heard &&
+        fabs(articulation->sweep_cents *
+             (contour_height(&articulation->modulation, sweep->loop_start + 0.005) - height)) >=
+            AUDIBLE_SWEEP_CENTS;
+    return sweeps ? heard : 0;
+}
+
+// Writes out that opening, with its glide, and moves the loop behind it.
+static void unroll(const Plan *plan, Wave *wave) {
+    Arena *arena = plan->job->arena;
+    const Sound old = wave->sound;
+    const Sweep sweep = sweep_of(plan, wave->model, old.loop);
+    const double wanted = opening_seconds(plan, wave->model, &sweep) * sweep.frame_rate;
+    const size_t most = (size_t)fmin(wanted, MOST_OPENING_FRAMES);
+    if (!most)
+        return;
+    double *positions = arena_resize(arena, NULL, most, sizeof *positions);
+    double position = 0;
+    double step = 1;
+    size_t opening = 0;
+    for (; opening < most && (old.loop.end || position < (double)old.frames); position += step) {
+        if (opening % FRAMES_PER_CUTOFF == 0)
+            step =
+                exp2(glide_cents_at(sweep.articulation, (double)opening / sweep.frame_rate) / 1200);
+        positions[opening++] = position;
+    }
+    // Started a fraction late, the opening ends on a whole frame and the rest is a plain copy.
+    const size_t resume = (size_t)ceil(position);
+    const size_t loop_length = old.loop.end - old.loop.start;
+    const size_t end = KILN_MAX(old.frames, resume + loop_length);
+    const size_t count = opening + end - resume;
+    int16_t *frames = arena_resize(arena, NULL, count, sizeof *frames);
+    for (size_t i = 0; i < count; i++) {
+        const float value = i < opening
+                                ? frame_between(&old, positions[i] + ((double)resume - position))
+                                : frame_after(&old, resume + i - opening);
+        frames[i] = (int16_t)KILN_CLAMP(value, INT16_MIN, INT16_MAX);
+    }
+    wave->sound.samples = frames;
+    wave->sound.frames = count;
+    wave->sound.loop = loop_length ? (SoundLoop){count - loop_length, count} : old.loop;
+    arena_release(arena, positions);
+    arena_release(arena, old.samples);
+}
+
+bool wave_bake(const Plan *plan, Wave *wave) {
+    Arena *arena = plan->job->arena;
+    const Recording *recording = &wave->recording;
+    const size_t count = recording->frames;
+    int16_t *frames = arena_resize(arena, NULL, count, sizeof *frames);
+    if (!soundfont_read(plan->job, plan->font, recording, count, frames))
+        return false;
+    if (count < wave->model->source->recording.frames)
+        for (size_t i = 0, fade = KILN_MIN(count / 4, FADE_FRAMES); i < fade; i++)
+            frames[count - 1 - i] = (int16_t)(frames[count - 1 - i] * (int)i / (int)fade);
+    wave->scale = 1;
+    wave->sound =
+        (Sound){frames, count, 1, recording->rate, {recording->loop_start, recording->loop_end}};
+    unroll(plan, wave);
+    if (is_filtered(plan, wave)) {
+        float *filtered = arena_resize(arena, NULL, wave->sound.frames, sizeof *filtered);
+        filter_wave(plan, wave, filtered);
+        store(arena, wave, filtered);
+    }
+    return true;
+}
+
+// The correlation of the last frames with those that lie `distance` before them.
+static float likeness(const int16_t *end, size_t distance) {
+    enum { COMPARED_FRAMES = 512 };
+    int64_t both = 0, late = 1, early = 1;
+    for (const int16_t *at = end - COMPARED_FRAMES; at < end; at++) {
+        both += at[0] * *(at - distance);
+        late += at[0] * at[0];
+        early += *(at - distance) * *(at - distance);
+    }
+    return (float)((double)both / sqrt((double)late * (double)early));
+}
+
+// About half of the frames, and a whole number of the sound's periods, or the fade would cancel.
+static size_t best_loop_length(const int16_t *samples, size_t frames) {
+    enum { LONGEST_PERIOD = 1024 };
+    size_t best = frames / 2;
+    float most = -1;
+    for (size_t length = frames / 2; length > frames / 2 - LONGEST_PERIOD; length--) {
+        const float found = likeness(samples + frames, length);
+        best = found > most ? length : best;
+        most = fmaxf(most, found);
+    }
+    return best;
+}
+
+void wave_shorten(Arena *arena, Wave *wave, size_t frames) {
+    const int16_t *from = wave->sound.samples;
+    const bool loops = wave->sound.loop.end;
+    const size_t loop_length = loops ? best_loop_length(from, frames) : 0;
+    const float alike = fmaxf(likeness(from + frames, loop_length), 0);
+    const size_t fade = frames / 4;
+    float *to = arena_resize(arena, NULL, frames, sizeof *to);
+    for (size_t i = 0; i < frames; i++)
+        to[i] = from[i];
+    for (size_t i = frames - fade; i < frames; i++) {
+        const float share = (float)(frames - 1 - i) / (float)fade;
+        const float power = 1 - 2 * share * (1 - share) * (1 - alike);
+        to[i] = loops ? (to[i] * share + (float)from[i - loop_length] * (1 - share)) / sqrtf(power)
+                      : to[i] * share;
+    }
+    wave->sound.frames = frames;
+    wave->sound.loop = loops ? (SoundLoop){frames - loop_length, frames} : (SoundLoop){0};
+    store(arena, wave, to);
+}
+
+static float frame_before(const Sound *sound, size_t index, size_t distance) {
+    const SoundLoop loop = sound->loop;
+    const size_t length = loop.end - loop.start;
+    if (loop.end && index >= loop.start && index < loop.start + distance)
+        return frame_after(sound, index + KILN_ROUND_UP(distance, length) - distance);
+    return index >= distance ? (float)sound->samples[index - distance] : 0;
+}
+
+// The interpolator is 3 dB down at a quarter of a sample's rate. Three taps, a frame of the new
+// rate apart, undo that.
+static void brighten(const Sound *sound, double rate, float *to) {
+    const double spacing = sound->rate / rate;
+    const size_t distance = (size_t)fmax(round(spacing), 1);
+    const float amount = (float)(0.2 * pow(spacing / (double)distance, 2));
+    const int16_t *from = sound->samples;
+    for (size_t i = 0; i < sound->frames; i++) {
+        const bool inside =
+            i >= distance && i + distance < sound->frames && i - sound->loop.start >= distance;
+        const float neighbours =
+            inside ? (float)(from[i - distance] + from[i + distance])
+                   : frame_before(sound, i, distance) + frame_after(sound, i + distance);
+        to[i] = (float)from[i] + amount * (2 * (float)from[i] - neighbours);
+    }
+}
+
+void wave_encode(const Plan *plan, Wave *wave, Effort effort) {
+    wave->coding.effort = effort;
+    Arena *arena = plan->job->arena;
+    float *bright = arena_resize(arena, NULL, wave->sound.frames, sizeof *bright);
+    brighten(&wave->sound, wave->coding.rate, bright);
+    store(arena, wave, bright);
+    wave->sample = sample_encode(plan->job, &wave->sound, &wave->coding);
+    arena_release(arena, wave->sound.samples);
+    wave->sound.samples = NULL;
+}

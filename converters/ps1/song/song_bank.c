@@ -1,0 +1,151 @@
+#include "converters/ps1/song/song_bank.h"
+
+#include <math.h>
+
+#include "converters/base/json.h"
+#include "converters/ps1/song/rehearsal.h"
+
+enum { MOST_FRAMES = 1 << 27 }; // of the font, which is 150 times what sound RAM holds
+
+static bool make_samples(Plan *plan, const SongBankSettings *settings) {
+    size_t frames = 0;
+    for (size_t i = 0; i < plan->waves.count; i++)
+        frames += plan->waves.items[i].recording.frames;
+    if (frames > MOST_FRAMES)
+        return job_fail(plan->job, settings->soundfont,
+                        "has %s of samples for these songs, far more than can be fitted into "
+                        "sound RAM; use a smaller SoundFont",
+                        text_size(plan->job->arena, 2 * frames));
+    for (size_t i = 0; i < plan->waves.count; i++)
+        if (!wave_bake(plan, &plan->waves.items[i]))
+            return false;
+    if (!plan_rates(plan, settings->budget))
+        return false;
+    size_t bytes = 0;
+    for (size_t i = 0; i < plan->waves.count; i++) {
+        wave_encode(plan, &plan->waves.items[i], settings->effort);
+        plan->bank.samples[i] = plan->waves.items[i].sample.blocks;
+        bytes += plan->bank.samples[i].size;
+    }
+    plan->bank.sample_count = plan->waves.count;
+    cJSON_AddNumberToObject(plan->facts, "samples", (double)plan->waves.count);
+    bytes = KILN_ROUND_UP(bytes, KILN_ADPCM_DMA_BYTES);
+    cJSON_AddNumberToObject(plan->facts, "ram_bytes", (double)bytes);
+    return true;
+}
+
+// Ways to spare voices, mildest first. When all priorities are equal the quietest voice is taken,
+// so a shorter release makes a dying note go before a held one.
+static const struct {
+    double longest_release;
+    bool doublings_yield;
+} remedies[] = {{0.5, false}, {0.2, false}, {0.2, true}};
+
+static void apply_remedy(Plan *plan, const Score *score, size_t remedy) {
+    bool played[KILN_VAB_PROGRAMS] = {0};
+    for (size_t i = 0; i < score->notes.count; i++)
+        played[score->notes.items[i].program] = true;
+    for (size_t program = 0; program < KILN_VAB_PROGRAMS; program++) {
+        for (size_t i = 0; played[program] && i < plan->bank.programs[program].tone_count; i++) {
+            const Part *part = plan->tone_parts[program][i];
+            KilnVabTone *tone = &plan->bank.tones[program][i];
+            Envelope envelope = part->envelope;
+            envelope.release = remedies[remedy].longest_release;
+            // A drum's release is the drum itself.
+            const size_t instrument = plan->layers.items[part->layer].instrument;
+            if (envelope.release < part->envelope.release &&
+                !plan->instruments.items[instrument].drums)
+                tone_fit_envelope(tone, &envelope);
+            if (remedies[remedy].doublings_yield && part->doubling)
+                tone->priority = MUSIC_PRIORITY - 1;
+        }
+    }
+}
+
+// A remedy is heard throughout, so it must save a fair share of the stolen notes, and be for more
+// than a stray few.
+static bool ease_polyphony(Plan *plan, const Score *score, const KilnSeq *seq, Rehearsal *best) {
+    const size_t stray = score->notes.count / 500;
+    KilnBank *kept = NULL;
+    bool eased = false;
+    for (size_t remedy = 0; remedy < KILN_COUNT(remedies) && best->stolen > stray; remedy++) {
+        kept = kept ? kept : arena_copy(plan->job->arena, &plan->bank, sizeof *kept);
+        apply_remedy(plan, score, remedy);
+        const Rehearsal tried = rehearse(plan, seq);
+        if (4 * tried.stolen <= 3 * best->stolen) {
+            *best = tried;
+            *kept = plan->bank;
+            eased = true;
+        }
+        plan->bank = *kept;
+    }
+    arena_release(plan->job->arena, kept);
+    if (eased)
+        job_note(plan->job, score->path, "to stay within 24 voices, long releases were shortened%s",
+                 best->thinned ? ", and the quieter layers of a note give way first" : "");
+    return eased;
+}
+
+static void report_voices(Job *job, const Score *score, const Rehearsal *rehearsal, cJSON *facts) {
+    cJSON_AddNumberToObject(facts, "most_voices", rehearsal->most_voices);
+    cJSON_AddNumberToObject(facts, "notes_stolen", (double)rehearsal->stolen);
+    cJSON_AddNumberToObject(facts, "layers_dropped", (double)rehearsal->thinned);
+    if (!rehearsal->stolen)
+        return;
+    cJSON *thefts = cJSON_AddArrayToObject(facts, "stolen");
+    for (size_t i = 0; i < KILN_MIN(rehearsal->stolen, THEFTS_KEPT); i++) {
+        const Theft *theft = &rehearsal->thefts[i];
+        cJSON *entry = json_append_object(thefts);
+        cJSON_AddNumberToObject(entry, "seconds", score_seconds(score, theft->frame));
+        cJSON_AddNumberToObject(entry, "channel", theft->channel + 1);
+        cJSON_AddNumberToObject(entry, "key", theft->key);
+    }
+    job_warn(job, score->path,
+             "%zu of its %zu notes will be cut short for want of a voice, the first at %.1f s on "
+             "channel %d; thin out the song there (--json lists more)",
+             rehearsal->stolen, score->notes.count,
+             (double)rehearsal->thefts[0].frame / score->frame_rate,
+             rehearsal->thefts[0].channel + 1);
+}
+
+static void fit_voices_and_volume(Plan *plan, Song *songs) {
+    Rehearsal *rehearsals = ARENA_NEW(plan->job->arena, Rehearsal, plan->score_count);
+    size_t outdated = 0; // the songs rehearsed before the last change to the bank
+    plan->bank.volume = KILN_VAB_FULL;
+    for (size_t i = 0; i < plan->score_count; i++) {
+        rehearsals[i] = rehearse(plan, &songs[i].seq);
+        if (ease_polyphony(plan, &plan->scores[i], &songs[i].seq, &rehearsals[i]))
+            outdated = i;
+    }
+    double peak = 1;
+    for (size_t i = 0; i < plan->score_count; i++) {
+        if (i < outdated)
+            rehearsals[i] = rehearse(plan, &songs[i].seq);
+        report_voices(plan->job, &plan->scores[i], &rehearsals[i], songs[i].facts);
+        peak = fmax(peak, rehearsals[i].loudest);
+    }
+    plan->bank.volume = (uint8_t)(KILN_VAB_FULL / sqrt(peak));
+    cJSON_AddNumberToObject(plan->facts, "volume", plan->bank.volume);
+}
+
+bool song_bank_build(Job *job, const SongBankSettings *settings, Score *scores, Song *songs,
+                     size_t count, const KilnBank **bank, cJSON *facts) {
+    SoundFont font;
+    if (!soundfont_open(job, settings->soundfont, &font))
+        return false;
+    Plan *plan = ARENA_NEW(job->arena, Plan, 1);
+    plan->job = job;
+    plan->font = &font;
+    plan->scores = scores;
+    plan->score_count = count;
+    plan->ensemble.constant_power_pan = true;
+    plan->facts = facts;
+    if (!plan_layers(plan) || !plan_waves(plan) || !make_samples(plan, settings) ||
+        !plan_programs(plan))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        songs[i].seq = score_arrange(job->arena, &scores[i], &plan->ensemble);
+    fit_voices_and_volume(plan, songs);
+    *bank = &plan->bank;
+    return true;
+}

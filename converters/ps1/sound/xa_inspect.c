@@ -1,0 +1,300 @@
+// XA streams in info, check and export. They may fill a disc, so they are read a piece at a time.
+#include <string.h>
+
+#include "converters/base/format.h"
+#include "converters/base/json.h"
+#include "converters/base/path.h"
+#include "converters/pack/sector.h"
+#include "converters/ps1/sound/playback.h"
+#include "converters/read/sound/wav.h"
+#include "formats/xa.h"
+
+enum { PIECE_SECTORS = 64, BYTE_VALUES = 256 };
+
+typedef struct {
+    size_t start;
+    size_t sector_bytes;
+} Framing;
+
+// Windows shows an XA file on a disc as raw sectors behind a RIFF header.
+static Framing framing_of(KilnBytes head) {
+    if (kiln_has_text(head, 0, "RIFF") && kiln_has_text(head, 8, "CDXA"))
+        return (Framing){KILN_CD_RIFF_BYTES, KILN_CD_SECTOR_BYTES};
+    const bool raw =
+        head.size >= KILN_CD_SYNC_BYTES && !memcmp(head.data, KILN_CD_SYNC, KILN_CD_SYNC_BYTES);
+    return (Framing){0, raw ? KILN_CD_SECTOR_BYTES : KILN_CD_MODE2_BYTES};
+}
+
+// In these, `sector` starts at its subheaders.
+static Subheader subheader_of(const uint8_t *sector) {
+    return (Subheader){sector[0], sector[1], sector[2], sector[3]};
+}
+
+static bool copies_agree(const uint8_t *sector) {
+    return kiln_le32(sector) == kiln_le32(sector + KILN_CD_SUBHEADER_BYTES);
+}
+
+static bool is_audio(const uint8_t *sector) {
+    const unsigned kinds = KILN_CD_AUDIO | KILN_CD_VIDEO | KILN_CD_DATA | KILN_CD_FORM2;
+    return (subheader_of(sector).submode & kinds) == (KILN_CD_AUDIO | KILN_CD_FORM2);
+}
+
+static bool recognise(KilnBytes head, uint64_t size) {
+    const Framing framing = framing_of(head);
+    if (head.size < framing.start + framing.sector_bytes ||
+        (size - framing.start) % framing.sector_bytes)
+        return false;
+    const uint8_t *sector = head.data + framing.start + framing.sector_bytes - KILN_CD_MODE2_BYTES;
+    return copies_agree(sector) && is_audio(sector);
+}
+
+// The sectors that share a file number and a channel.
+typedef struct {
+    Subheader first;
+    size_t sectors;
+    size_t last;   // the index of the latest
+    size_t period; // between the first two
+    bool uneven;
+    bool recoded; // its coding changes on the way
+    Output *output;
+    KilnAdpcmHistory histories[2];
+} Channel;
+
+typedef struct {
+    Job *job;
+    const Source *source;
+    Framing framing;
+    size_t sectors;
+    uint32_t *places; // [file][channel]: 1 + its index in `channels`, or 0
+    LIST(Channel) channels;
+    KilnChecker *checker; // or NULL
+    KilnArithmetic arithmetic;
+} Survey;
+
+static bool walk(Survey *survey,
+                 bool (*visit)(Survey *survey, const uint8_t *sector, size_t index)) {
+    const size_t size = survey->framing.sector_bytes;
+    uint8_t *piece = arena_resize(survey->job->arena, NULL, PIECE_SECTORS, size);
+    for (size_t first = 0; first < survey->sectors; first += PIECE_SECTORS) {
+        const size_t count = KILN_MIN(survey->sectors - first, (size_t)PIECE_SECTORS);
+        if (!source_read(survey->job, survey->source, survey->framing.start + first * size, piece,
+                         count * size))
+            return false;
+        for (size_t i = 0; i < count; i++)
+            if (!visit(survey, piece + (i + 1) * size - KILN_CD_MODE2_BYTES, first + i))
+                return false;
+    }
+    arena_release(survey->job->arena, piece);
+    return true;
+}
+
+// NULL for a sector that the drive would not play. Pressed discs fill gaps with channel 255.
+static Channel *channel_of(Survey *survey, const uint8_t *sector) {
+    const Subheader subheader = subheader_of(sector);
+    if (!is_audio(sector) || subheader.channel >= KILN_XA_CHANNELS)
+        return NULL;
+    uint32_t *place = &survey->places[subheader.file * KILN_XA_CHANNELS + subheader.channel];
+    if (!*place) {
+        LIST_PUSH(survey->job->arena, &survey->channels, (Channel){subheader});
+        *place = (uint32_t)survey->channels.count;
+    }
+    return &survey->channels.items[*place - 1];
+}
+
+// Disc builders work the EDC out afresh, so a stale one only hints at damage.
+static void check_edc(const uint8_t *sector, size_t index, KilnChecker *checker) {
+    uint8_t raw[KILN_CD_SECTOR_BYTES];
+    sector_put_header(raw, 0);
+    memcpy(raw + KILN_CD_SUBHEADER_AT, sector, KILN_CD_MODE2_BYTES);
+    if (sector_verify(raw, 0, 2) & SECTOR_BAD_EDC)
+        kiln_report(checker, KILN_WARNING, "xa-edc", "sector %zu does not match its EDC", index);
+}
+
+static void check_audio(const Survey *survey, const uint8_t *sector, size_t index) {
+    KilnChecker *checker = survey->checker;
+    if (!survey->source->container) // a disc checks its own sectors
+        check_edc(sector, index, checker);
+    if (!(subheader_of(sector).submode & KILN_CD_REAL_TIME))
+        kiln_report(checker, KILN_WARNING, "xa-real-time",
+                    "sector %zu is sound but is not marked real-time", index);
+    kiln_xa_check_sector(sector, index, checker);
+}
+
+static bool tally(Survey *survey, const uint8_t *sector, size_t index) {
+    if (survey->checker && !copies_agree(sector)) {
+        kiln_report(survey->checker, KILN_ERROR, "xa-subheader",
+                    "the two subheaders of sector %zu differ", index);
+        return true;
+    }
+    Channel *channel = channel_of(survey, sector);
+    if (!channel)
+        return true;
+    if (channel->sectors == 1)
+        channel->period = index - channel->last;
+    channel->uneven |= channel->sectors && index - channel->last != channel->period;
+    channel->recoded |= subheader_of(sector).coding != channel->first.coding;
+    channel->last = index;
+    channel->sectors++;
+    if (survey->checker)
+        check_audio(survey, sector, index);
+    return true;
+}
+
+static bool take_survey(Survey *survey) {
+    const Source *source = survey->source;
+    uint8_t bytes[KILN_CD_RIFF_BYTES];
+    const KilnBytes head = {bytes, KILN_MIN(source->size, sizeof bytes)};
+    if (!source_read(survey->job, source, 0, bytes, head.size))
+        return false;
+    survey->framing = framing_of(head);
+    survey->sectors = (source->size - KILN_MIN(source->size, survey->framing.start)) /
+                      survey->framing.sector_bytes;
+    survey->places = ARENA_NEW(survey->job->arena, uint32_t, BYTE_VALUES * KILN_XA_CHANNELS);
+    return walk(survey, tally);
+}
+
+static size_t leftover_bytes(const Survey *survey) {
+    const size_t whole = survey->framing.start + survey->sectors * survey->framing.sector_bytes;
+    return survey->source->size - KILN_MIN(survey->source->size, whole);
+}
+
+// The drive speed at which a channel plays properly, or 0.
+static unsigned speed_of(const Channel *channel) {
+    const size_t period = kiln_xa_coding(channel->first.coding).period;
+    return channel->uneven                                      ? 0
+           : channel->sectors == 1 || channel->period == period ? 2
+                                                                : channel->period == period / 2;
+}
+
+static bool check(Job *job, const Source *source, Findings *findings) {
+    KilnChecker *checker = &findings->checker;
+    Survey survey = {job, source, .checker = checker};
+    if (!take_survey(&survey))
+        return false;
+    if (leftover_bytes(&survey))
+        kiln_report(checker, KILN_ERROR, "xa-size",
+                    "ends %zu bytes into a sector of %zu: it is cut short, or was copied as "
+                    "2048-byte sectors",
+                    leftover_bytes(&survey), survey.framing.sector_bytes);
+    if (!survey.channels.count)
+        kiln_report(checker, KILN_ERROR, "xa-no-audio", "has no sectors of sound");
+    for (size_t i = 0; i < survey.channels.count; i++) {
+        const Channel *channel = &survey.channels.items[i];
+        if (channel->recoded)
+            kiln_report(checker, KILN_WARNING, "xa-coding-changes",
+                        "channel %u changes its rate, depth or sides on the way",
+                        channel->first.channel);
+        else if (!speed_of(channel))
+            kiln_report(
+                checker, KILN_WARNING, "xa-spacing",
+                "channel %u will not play at the right speed: it must take one sector in every %u",
+                channel->first.channel, kiln_xa_coding(channel->first.coding).period);
+    }
+    return true;
+}
+
+static bool survey_whole(Survey *survey) {
+    if (!take_survey(survey))
+        return false;
+    if (leftover_bytes(survey))
+        return job_fail(survey->job, survey->source->path,
+                        "is cut short, or is not XA: it ends %zu bytes into a sector",
+                        leftover_bytes(survey));
+    return survey->channels.count ||
+           job_fail(survey->job, survey->source->path, "has no sectors of XA sound");
+}
+
+static Sound outline(const Channel *channel) {
+    const KilnXaCoding coding = kiln_xa_coding(channel->first.coding);
+    return (Sound){NULL, channel->sectors * coding.blocks * KILN_ADPCM_FRAMES, coding.sides,
+                   coding.rate};
+}
+
+static bool describe(Job *job, const Source *source, cJSON *facts) {
+    Survey survey = {job, source};
+    if (!survey_whole(&survey))
+        return false;
+    cJSON_AddNumberToObject(facts, "sector_bytes", (double)survey.framing.sector_bytes);
+    cJSON_AddNumberToObject(facts, "sectors", (double)survey.sectors);
+    cJSON *rows = cJSON_AddArrayToObject(facts, "channels");
+    for (size_t i = 0; i < survey.channels.count; i++) {
+        const Channel *channel = &survey.channels.items[i];
+        const Sound sound = outline(channel);
+        cJSON *row = json_append_object(rows);
+        cJSON_AddNumberToObject(row, "file", channel->first.file);
+        cJSON_AddNumberToObject(row, "channel", channel->first.channel);
+        cJSON_AddNumberToObject(row, "rate", sound.rate);
+        cJSON_AddBoolToObject(row, "stereo", sound.channels == 2);
+        cJSON_AddNumberToObject(row, "bits", kiln_xa_coding(channel->first.coding).bits);
+        cJSON_AddNumberToObject(row, "sectors", (double)channel->sectors);
+        cJSON_AddNumberToObject(row, "seconds", playback_seconds(sound.frames, sound.rate));
+        cJSON_AddNumberToObject(row, "speed", speed_of(channel));
+    }
+    return true;
+}
+
+static bool play(Survey *survey, const uint8_t *sector, size_t index) {
+    (void)index;
+    Channel *channel = channel_of(survey, sector);
+    if (!channel || !channel->output)
+        return true;
+    const KilnXaCoding coding = kiln_xa_coding(channel->first.coding);
+    KilnAdpcmUnit units[KILN_XA_MAX_UNITS];
+    int16_t samples[KILN_XA_MAX_UNITS * KILN_ADPCM_FRAMES];
+    kiln_xa_unpack(&coding, sector + 2 * KILN_CD_SUBHEADER_BYTES, units);
+    for (size_t block = 0; block < coding.blocks; block++) {
+        for (size_t side = 0; side < coding.sides; side++) {
+            int16_t decoded[KILN_ADPCM_FRAMES];
+            kiln_adpcm_decode_unit(&units[block * coding.sides + side], coding.bits,
+                                   survey->arithmetic, &channel->histories[side], decoded);
+            for (size_t i = 0; i < KILN_ADPCM_FRAMES; i++)
+                samples[(block * KILN_ADPCM_FRAMES + i) * coding.sides + side] = decoded[i];
+        }
+    }
+    return wav_append(survey->job, channel->output, samples,
+                      (size_t)coding.blocks * coding.sides * KILN_ADPCM_FRAMES);
+}
+
+static bool open_channel(const Survey *survey, Channel *channel, const char *path) {
+    if (channel->recoded)
+        return job_fail(survey->job, survey->source->path,
+                        "channel %u changes its rate, depth or sides, which one WAV cannot hold",
+                        channel->first.channel);
+    const Sound sound = outline(channel);
+    channel->output = wav_open(survey->job, path, &sound);
+    return channel->output;
+}
+
+static bool export(Job *job, const Source *source, const ExportSettings *settings) {
+    Survey survey = {job, source, .arithmetic = settings->arithmetic};
+    if (!survey_whole(&survey))
+        return false;
+    const bool one = settings->index_given || *path_extension(settings->output) ||
+                     strcmp(settings->output, "-") == 0;
+    if (one && !settings->index_given && survey.channels.count > 1)
+        job_note(job, source->path,
+                 "this is the first of %zu channels; give --index, or a folder for all",
+                 survey.channels.count);
+    for (size_t i = 0; i < survey.channels.count; i++) {
+        Channel *channel = &survey.channels.items[i];
+        if (one && (!settings->index_given || channel->first.channel == settings->index))
+            return open_channel(&survey, channel, settings->output) && walk(&survey, play);
+        const char *name = text_format(job->arena, "file%u-channel%02u.wav", channel->first.file,
+                                       channel->first.channel);
+        if (!one && !open_channel(&survey, channel, path_join(job->arena, settings->output, name)))
+            return false;
+    }
+    return one ? job_fail(job, source->path,
+                          "has no channel %d; `kiln info` lists those that it has", settings->index)
+               : walk(&survey, play);
+}
+
+const Format xa_format = {
+    .name = "XA",
+    .extensions = "xa",
+    .recognise = recognise,
+    .check_source = check,
+    .describe = describe,
+    .export_extensions = "wav",
+    .export = export,
+};

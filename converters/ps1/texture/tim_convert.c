@@ -1,0 +1,218 @@
+#include "converters/ps1/texture/tim_convert.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "converters/base/path.h"
+#include "converters/ps1/texture/tim_palette.h"
+#include "converters/ps1/texture/tim_place.h"
+
+static unsigned scale_side(unsigned side, int to, unsigned from) {
+    return KILN_MAX((side * (unsigned)to + from / 2) / from, 1);
+}
+
+bool tim_prepare(Job *job, const char *name, const TimSettings *settings, Image *image) {
+    const bool by_index = settings->key_index != TIM_UNSET;
+    if (by_index && !image->palette)
+        return job_fail(job, name,
+                        "is not an indexed image, so --key-index cannot apply; try --key");
+    if (by_index && (unsigned)settings->key_index >= image->palette->count)
+        return job_fail(job, name, "has palette entries 0 to %u, and no %d for --key-index",
+                        image->palette->count - 1, settings->key_index);
+    if (by_index || settings->key.given)
+        *image = image_crop(job->arena, image, 0, 0, image->width, image->height);
+    if (by_index)
+        image_clear_index(image, (unsigned)settings->key_index);
+    if (settings->key.given)
+        image_clear_colour(image, settings->key.colour);
+
+    const int *size = settings->size;
+    if (!size[0] && !size[1])
+        return true;
+    const unsigned width =
+        size[0] ? (unsigned)size[0] : scale_side(image->width, size[1], image->height);
+    const unsigned height =
+        size[1] ? (unsigned)size[1] : scale_side(image->height, size[0], image->width);
+    if (KILN_MAX(width, height) > IMAGE_SIDE_LIMIT)
+        return job_fail(job, name, "would be resized to %ux%u, and the limit is %d a side", width,
+                        height, IMAGE_SIDE_LIMIT);
+    *image = image_resize(job->arena, image, width, height);
+    return true;
+}
+
+static size_t row_halfwords(KilnTimMode mode, size_t width) {
+    // At 24 bits, two texels fill three halfwords.
+    return mode == KILN_TIM_24BPP ? KILN_DIVIDE_UP(width, 2) * 3
+                                  : KILN_DIVIDE_UP(width * kiln_tim_bpp(mode), 16);
+}
+
+static void pack_indices(const TimIndexed *indexed, const uint8_t *indices, size_t width,
+                         uint8_t *row, size_t row_bytes) {
+    const uint8_t padding = indexed->clear_index < indexed->colours ? (uint8_t)indexed->clear_index
+                                                                    : indices[width - 1];
+    if (indexed->mode == KILN_TIM_8BPP) {
+        row[row_bytes - 1] = padding;
+        memcpy(row, indices, width);
+        return;
+    }
+    for (size_t i = 0; i < width / 2; i++)
+        row[i] = (uint8_t)(indices[2 * i] | indices[2 * i + 1] << 4);
+    for (size_t i = width / 2; i < row_bytes; i++)
+        row[i] = (uint8_t)((2 * i < width ? indices[2 * i] : padding) | padding << 4);
+}
+
+// 24 bits have no clear texel, so clear pixels and padding are black.
+static void pack_true_colour(const Rgba *pixels, size_t width, uint8_t *row) {
+    for (size_t x = 0; x < width; x++)
+        if (alpha_snap(ALPHA_CUT_OUT, pixels[x].a))
+            memcpy(row + 3 * x, &pixels[x], 3);
+}
+
+static void pack_high_colour(const TimSettings *settings, const Rgba *pixels, size_t width,
+                             const Snapper *snapper, uint8_t *row) {
+    for (size_t x = 0; x < width; x++)
+        kiln_put_le16(row + 2 * x, tim_texel(settings, snapper_snap(snapper, pixels[x])));
+}
+
+// Writes the file with its pixel block empty, and gives that block to be filled where it lies.
+static uint8_t *start_file(Arena *arena, TimFile *file) {
+    const KilnTim *tim = &file->view;
+    file->size =
+        KILN_TIM_HEADER_BYTES + KILN_TIM_BLOCK_HEADER_BYTES + kiln_tim_block_bytes(&tim->pixels) +
+        (tim->clut.data ? KILN_TIM_BLOCK_HEADER_BYTES + kiln_tim_block_bytes(&tim->clut) : 0);
+    file->data = ARENA_NEW(arena, uint8_t, file->size);
+    kiln_tim_write(&(KilnWriter){.data = file->data, .capacity = file->size}, tim);
+    kiln_tim_view((KilnBytes){file->data, file->size}, &file->view);
+    return file->data + file->size - kiln_tim_block_bytes(&tim->pixels);
+}
+
+static void write_file(Arena *arena, const Image *image, const TimSettings *settings,
+                       const TimIndexed *indexed, const uint8_t *indices, TimFile *file) {
+    const KilnTimMode mode = file->view.mode;
+    const ColourSpace space = tim_space(settings);
+    Snapper snapper;
+    snapper_init(&snapper, &space);
+    Image dithered = {0};
+    if (mode == KILN_TIM_16BPP && settings->dither)
+        dithered = image_reduce(arena, image, &space, settings->dither);
+    const Rgba *pixels = dithered.pixels ? dithered.pixels : image->pixels;
+
+    const size_t width = image->width, row_bytes = 2 * (size_t)file->view.pixels.width;
+    uint8_t *row = start_file(arena, file);
+    for (size_t y = 0; y < image->height; y++, row += row_bytes) {
+        if (indices)
+            pack_indices(indexed, indices + y * width, width, row, row_bytes);
+        else if (mode == KILN_TIM_16BPP)
+            pack_high_colour(settings, pixels + y * width, width, &snapper, row);
+        else
+            pack_true_colour(pixels + y * width, width, row);
+    }
+    image_release(arena, &dithered);
+}
+
+bool tim_check_settings(Job *job, const TimSettings *settings, size_t count) {
+    if (settings->bpp > 8 && (settings->palette || settings->variants.count))
+        return job_misuse(job, "--%s needs --bpp 4 or 8",
+                          settings->palette ? "palette" : "variant");
+    if (settings->variants.count && count > 1)
+        return job_misuse(job, "--variant recolours one image, and %zu are given", count);
+    if (settings->variants.count >= KILN_VRAM_HEIGHT)
+        return job_misuse(job, "VRAM has rows for %d variants at most", KILN_VRAM_HEIGHT - 1);
+    return settings->bpp != 24 || !settings->semi ||
+           job_misuse(job, "--semi needs --bpp 4, 8 or 16: 24 bits cannot blend");
+}
+
+bool tim_convert(Job *job, const TimSource *sources, size_t count, const TimSettings *settings,
+                 Effort effort, bool measure, TimFile *files) {
+    Arena *arena = job->arena;
+    if (!tim_check_settings(job, settings, count))
+        return false;
+    Image *images = ARENA_NEW(arena, Image, count);
+    for (size_t i = 0; i < count; i++) {
+        Image original = images[i] = sources[i].image;
+        if (!sources[i].prepared && !tim_prepare(job, sources[i].name, settings, &images[i]))
+            return false;
+        if (sources[i].expendable && images[i].pixels != original.pixels)
+            image_release(arena, &original);
+    }
+    TimIndexed indexed = {.mode = settings->bpp == 24 ? KILN_TIM_24BPP : KILN_TIM_16BPP};
+    if (settings->bpp <= 8 && !tim_index(job, sources, images, count, settings, effort, &indexed))
+        return false;
+
+    for (size_t i = 0; i < count; i++) {
+        const KilnTimBlock pixels = {.width =
+                                         (uint16_t)row_halfwords(indexed.mode, images[i].width),
+                                     .height = (uint16_t)images[i].height};
+        files[i] = (TimFile){.view = {KILN_TIM_WHOLE, indexed.mode, indexed.clut, pixels},
+                             images[i].width,
+                             images[i].height,
+                             indexed.colours};
+    }
+    if (!tim_place(job, sources, settings, files, count))
+        return false;
+
+    const ColourSpace space = tim_space(settings);
+    for (size_t i = 0; i < count; i++) {
+        TimFile *file = &files[i];
+        const uint8_t *indices = indexed.indices ? indexed.indices[i] : NULL;
+        write_file(arena, &images[i], settings, &indexed, indices, file);
+        arena_release(arena, indices);
+        if (indices && !settings->pad_with_edge && indexed.clear_index == indexed.colours &&
+            kiln_tim_width(&file->view) != file->width)
+            job_warn(job, sources[i].name,
+                     "is padded from %u to %u texels wide with copies of its edge, since its "
+                     "palette has no entry to spare for clear ones",
+                     file->width, kiln_tim_width(&file->view));
+        if (measure) {
+            Image shown = tim_to_image(arena, &file->view, 0, 255);
+            file->psnr = image_psnr(&images[i], &shown, &space);
+            image_release(arena, &shown);
+        }
+        if (sources[i].expendable || images[i].pixels != sources[i].image.pixels)
+            image_release(arena, &images[i]);
+    }
+    return true;
+}
+
+static Output *output_half(Job *job, const char *path, KilnTim tim, KilnTimKind kind) {
+    KilnWriter writer = arena_writer(job->arena);
+    tim.kind = kind;
+    kiln_tim_write(&writer, &tim);
+    return output_bytes(job, path, kiln_written(&writer));
+}
+
+static Output *output_files(Job *job, const char *path, const TimFile *file, bool split) {
+    const bool palette_alone = path_has_extension(path, "clt");
+    const bool named_pxl = path_has_extension(path, "pxl");
+    if (!palette_alone && !named_pxl && !split)
+        return output_bytes(job, path, (KilnBytes){file->data, file->size});
+    if (!file->view.clut.data || strcmp(path, "-") == 0) {
+        (void)job_misuse(job, "PXL and CLT files need --bpp 4 or 8, and a name to be written to");
+        return NULL;
+    }
+    if (palette_alone)
+        return output_half(job, path, file->view, KILN_TIM_CLT);
+    Output *pixels =
+        output_half(job, named_pxl ? path : path_with_extension(job->arena, path, "pxl"),
+                    file->view, KILN_TIM_PXL);
+    const char *beside = path_with_extension(job->arena, path, "clt");
+    return pixels && output_half(job, beside, file->view, KILN_TIM_CLT) ? pixels : NULL;
+}
+
+Output *tim_output(Job *job, const char *path, const TimFile *file, const TimSettings *settings) {
+    Output *output = output_files(job, path, file, settings->split);
+    if (!output)
+        return NULL;
+    const KilnTim *tim = &file->view;
+    cJSON_AddNumberToObject(output->facts, "width", file->width);
+    cJSON_AddNumberToObject(output->facts, "height", file->height);
+    cJSON_AddNumberToObject(output->facts, "bpp", kiln_tim_bpp(tim->mode));
+    if (file->colours)
+        cJSON_AddNumberToObject(output->facts, "colours", file->colours);
+    cJSON_AddNumberToObject(
+        output->facts, "vram_bytes",
+        (double)(kiln_tim_block_bytes(&tim->pixels) + kiln_tim_block_bytes(&tim->clut)));
+    if (file->psnr > 0)
+        cJSON_AddNumberToObject(output->facts, "psnr", round(file->psnr * 1000) / 1000);
+    return output;
+}

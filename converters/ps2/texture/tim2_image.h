@@ -1,0 +1,14 @@
+// What a TIM2 file shows.
+#ifndef KILN_PS2_TEXTURE_TIM2_IMAGE_H
+#define KILN_PS2_TEXTURE_TIM2_IMAGE_H
+
+#include "converters/base/format.h"
+#include "formats/tim2.h"
+
+extern const Format tim2_format;
+
+// `index` counts through each palette of each picture; `count` is set to how many there are.
+bool tim2_texture(Job *job, const char *name, KilnBytes file, unsigned index,
+                  KilnGsTexture *texture, unsigned *count);
+
+#endif

@@ -1,0 +1,124 @@
+#include "converters/read/image/bmp.h"
+
+#include <inttypes.h>
+
+#include "converters/read/image/load.h"
+
+enum { DATA_OFFSET_AT = 10, HEADER_AT = 14, OS2_HEADER_BYTES = 12 };
+enum { PLAIN, RUNS_OF_8_BITS, RUNS_OF_4_BITS };
+
+// What follows a run of no length. Any higher number counts pixels that are given one by one.
+enum { END_OF_ROW, END_OF_IMAGE, SKIP };
+
+typedef struct {
+    int64_t width, height;
+    bool top_first;
+    unsigned bits;
+    uint32_t coding, colours;
+    size_t palette_at, entry_bytes, data_at;
+} Header;
+
+static bool read_header(KilnBytes file, Header *header) {
+    KilnReader reader = kiln_reader(file);
+    kiln_read_bytes(&reader, DATA_OFFSET_AT);
+    *header = (Header){.data_at = kiln_read_le32(&reader)};
+    const size_t size = kiln_read_le32(&reader);
+    const bool os2 = size == OS2_HEADER_BYTES;
+    header->palette_at = HEADER_AT + size;
+    header->entry_bytes = os2 ? 3 : 4;
+    header->width = os2 ? kiln_read_le16(&reader) : (int32_t)kiln_read_le32(&reader);
+    const int64_t height = os2 ? kiln_read_le16(&reader) : (int32_t)kiln_read_le32(&reader);
+    header->height = imaxabs(height);
+    header->top_first = height < 0;
+    kiln_read_le16(&reader); // planes
+    header->bits = kiln_read_le16(&reader);
+    if (!os2) {
+        header->coding = kiln_read_le32(&reader);
+        kiln_read_bytes(&reader, 12); // the data's size, and the resolution
+        header->colours = kiln_read_le32(&reader);
+    }
+    return !reader.overrun;
+}
+
+bool is_indexed_bmp(KilnBytes file) {
+    Header header;
+    return kiln_has_text(file, 0, "BM") && read_header(file, &header) && header.bits &&
+           8 % header.bits == 0;
+}
+
+// The left pixel is in the high bits.
+static uint8_t index_at(const uint8_t *data, size_t pixel, unsigned bits) {
+    const size_t bit = pixel * bits;
+    return (uint8_t)((unsigned)data[bit / 8] >> (8 - bits - bit % 8) & ((1u << bits) - 1));
+}
+
+// Runs may reach into a row's padding, which is dropped.
+static void put(const Header *header, uint8_t *indices, int64_t x, int64_t y, uint8_t index) {
+    if (x < header->width && y < header->height)
+        indices[(header->top_first ? y : header->height - 1 - y) * header->width + x] = index;
+}
+
+static void read_plain(const Header *header, KilnReader *reader, uint8_t *indices) {
+    const size_t row_bytes = KILN_DIVIDE_UP((size_t)header->width * header->bits, 8);
+    for (int64_t y = 0; y < header->height && !reader->overrun; y++) {
+        kiln_read_bytes(reader, y ? KILN_ROUND_UP(row_bytes, 4) - row_bytes : 0);
+        const KilnBytes row = kiln_read_bytes(reader, row_bytes);
+        for (int64_t x = 0; x < header->width && !reader->overrun; x++)
+            put(header, indices, x, y, index_at(row.data, (size_t)x, header->bits));
+    }
+}
+
+// Pixels that are skipped keep index 0.
+static void read_runs(const Header *header, KilnReader *reader, uint8_t *indices) {
+    const unsigned bits = header->bits;
+    for (int64_t x = 0, y = 0; y < header->height && !reader->overrun;) {
+        const uint8_t length = kiln_read_u8(reader), value = kiln_read_u8(reader);
+        if (length) {
+            for (size_t i = 0; i < length; i++)
+                put(header, indices, x++, y, index_at(&value, i % (8 / bits), bits));
+        } else if (value == END_OF_IMAGE) {
+            return;
+        } else if (value == END_OF_ROW) {
+            x = 0;
+            y++;
+        } else if (value == SKIP) {
+            x += kiln_read_u8(reader);
+            y += kiln_read_u8(reader);
+        } else {
+            const KilnBytes run =
+                kiln_read_bytes(reader, 2 * KILN_DIVIDE_UP((size_t)value * bits, 16));
+            for (size_t i = 0; i < value && !reader->overrun; i++)
+                put(header, indices, x++, y, index_at(run.data, i, bits));
+        }
+    }
+}
+
+bool bmp_decode(Job *job, const char *name, KilnBytes file, Image *image) {
+    Header header;
+    read_header(file, &header);
+    if (!image_size_allowed(job, name, (uint64_t)KILN_MAX(header.width, 0),
+                            (uint64_t)header.height))
+        return false;
+    const bool runs = (header.coding == RUNS_OF_8_BITS && header.bits == 8) ||
+                      (header.coding == RUNS_OF_4_BITS && header.bits == 4);
+    if ((header.coding != PLAIN && !runs) || header.data_at < header.palette_at)
+        return job_fail(job, name, "is a damaged BMP; save it again");
+    KilnReader reader = kiln_reader(file);
+    kiln_read_bytes(&reader, header.data_at);
+    if (reader.overrun)
+        return image_fail_short(job, name);
+
+    const size_t room = (header.data_at - header.palette_at) / header.entry_bytes;
+    Palette palette = {.count = (unsigned)KILN_MIN(room, 1u << header.bits)};
+    if (header.colours)
+        palette.count = KILN_MIN(palette.count, header.colours);
+    for (size_t i = 0; i < palette.count; i++) {
+        const uint8_t *entry = file.data + header.palette_at + i * header.entry_bytes;
+        palette.colours[i] = (Rgba){entry[2], entry[1], entry[0], 255};
+    }
+    *image = (Image){(unsigned)header.width, (unsigned)header.height};
+    uint8_t *indices = ARENA_NEW(job->arena, uint8_t, image_area(image));
+    (runs ? read_runs : read_plain)(&header, &reader, indices);
+    return reader.overrun ? image_fail_short(job, name)
+                          : image_take_indices(job, name, indices, &palette, image);
+}

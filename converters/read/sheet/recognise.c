@@ -1,0 +1,43 @@
+#include <string.h>
+
+#include "converters/base/input.h"
+#include "converters/base/path.h"
+#include "converters/read/sheet/sheet.h"
+
+enum { HEAD_BYTES = 4096 };
+
+bool sheet_recognise(Job *job, const char *path, SheetKind *kind) {
+    *kind = path_has_extension(path, "tmx tsx") ? SHEET_TILED : SHEET_NONE;
+    if (*kind || !path_has_extension(path, SHEET_EXTENSIONS))
+        return true;
+    Source source = {0};
+    char head[HEAD_BYTES + 1];
+    const bool read = source_open(job, path, &source) &&
+                      source_read(job, &source, 0, head, KILN_MIN(source.size, HEAD_BYTES));
+    source_close(&source);
+    if (!read)
+        return false;
+    // Without its zero bytes, the words of a UTF-16 file read the same.
+    size_t length = 0;
+    for (size_t i = 0; i < KILN_MIN(source.size, HEAD_BYTES); i++)
+        if (head[i])
+            head[length++] = head[i];
+    head[length] = '\0';
+
+    if (path_has_extension(path, "json")) {
+        if (strstr(head, "\"frames\"") && strstr(head, "\"frame\"") && strstr(head, "\"w\""))
+            *kind = SHEET_ASEPRITE;
+    } else if (strncmp(head, "BMF", 3) == 0 ||
+               (strcasestr(head, "common") && strcasestr(head, "lineHeight"))) {
+        *kind = SHEET_BMFONT;
+    }
+    return true;
+}
+
+const char *sheet_page_path(Arena *arena, const char *first_page, size_t page) {
+    if (!page)
+        return first_page;
+    const char *extension = path_extension(first_page);
+    return text_format(arena, "%s.%zu%s%s", path_with_extension(arena, first_page, ""), page,
+                       *extension ? "." : "", extension);
+}

@@ -1,0 +1,420 @@
+#include "converters/read/song/score.h"
+
+#include <ctype.h>
+#include <math.h>
+
+#include "converters/base/json.h"
+
+enum {
+    CC_BANK_LOW = 32,
+    CC_DATA_LOW = 38,
+    CC_SOSTENUTO = 66,
+    CC_REGISTERED_LOW = 100,
+    CC_REGISTERED_HIGH = 101,
+    CC_LOOP_START = 111, // as RPG Maker has it
+    CC_ALL_SOUND_OFF = 120,
+    CC_ALL_NOTES_OFF = 123, // and each mode change after it
+
+    PARAMETER_BEND_RANGE = 0,
+    PARAMETER_FINE_TUNING = 1,
+    PARAMETER_COARSE_TUNING = 2,
+    PARAMETERS_KNOWN = 3,
+    NO_PARAMETER = 0x3FFF,
+
+    GM2_DRUMS = 120, // high bytes of a bank
+    GM2_MELODY = 121,
+    XG_DRUMS = 126, // and above
+
+    MIDDLE = 0x2000, // of a 14-bit value
+    DRUM_CHANNEL = 9,
+    AUDIBLE_REVERB_SEND = 32,
+    TAIL_SECONDS = 1,
+    NOT_MARKED = -1,
+};
+
+typedef struct {
+    size_t note; // its index plus 1, or 0 if the key is silent
+    bool down, caught_by_sostenuto;
+    bool owed_release; // struck again before the note-off of the stroke before
+} Key;
+
+typedef struct {
+    uint8_t bank_high, bank_low, bank, program;
+    uint8_t volume, expression, pan;
+    uint16_t bend, parameter, parameters[PARAMETERS_KNOWN];
+    bool drums, pedal, sostenuto;
+} Settings;
+
+typedef struct {
+    Settings set;
+    Key keys[MIDI_KEYS];
+    size_t last_change; // its index in the score plus 1
+} Channel;
+
+typedef struct {
+    Arena *arena;
+    Score *score;
+    uint32_t frame;
+    Channel channels[KILN_SEQ_CHANNELS];
+    double master_volume;
+    bool xg;
+    double loop_start, loop_end; // in seconds, or NOT_MARKED
+} Performer;
+
+static uint32_t frame_at(const Score *score, double seconds) {
+    return (uint32_t)(seconds * score->frame_rate + 0.5);
+}
+
+// Of a channel's changes within one frame, the last stands.
+static void record_controls(Performer *performer, uint8_t channel) {
+    Score *score = performer->score;
+    const Settings *set = &performer->channels[channel].set;
+    const int range = set->parameters[PARAMETER_BEND_RANGE];
+    const int range_cents = (range >> 7) * 100 + (range & 0x7F);
+    const Controls controls = {
+        (float)(performer->master_volume * set->volume * set->expression / 127),
+        (float)((set->bend - MIDDLE) * range_cents) / MIDDLE, set->pan};
+    float *widest = &score->widest_bend_cents[channel];
+    *widest = fmaxf(*widest, fabsf(controls.bend_cents));
+    size_t *last = &performer->channels[channel].last_change;
+    if (!*last || score->changes.items[*last - 1].frame != performer->frame) {
+        LIST_PUSH(performer->arena, &score->changes, (ControlChange){performer->frame, channel});
+        *last = score->changes.count;
+    }
+    score->changes.items[*last - 1].controls = controls;
+}
+
+// libsnd drops a note that ends in the frame in which it starts.
+static void end_note(const Performer *performer, Key *key) {
+    if (key->note) {
+        Note *note = &performer->score->notes.items[key->note - 1];
+        note->end = KILN_MAX(performer->frame, note->start + 1);
+    }
+    *key = (Key){0};
+}
+
+static void end_unless_held(const Performer *performer, const Channel *channel, Key *key) {
+    if (key->note && !key->down && !key->caught_by_sostenuto && !channel->set.pedal)
+        end_note(performer, key);
+}
+
+static void end_unheld_notes(const Performer *performer, Channel *channel) {
+    for (Key *key = channel->keys; key < channel->keys + MIDI_KEYS; key++)
+        end_unless_held(performer, channel, key);
+}
+
+static void silence(const Performer *performer, Channel *channel) {
+    for (Key *key = channel->keys; key < channel->keys + MIDI_KEYS; key++)
+        end_note(performer, key);
+}
+
+static Note *note_struck_now(const Performer *performer, const Key *key) {
+    Note *note = key->note ? &performer->score->notes.items[key->note - 1] : NULL;
+    return note && note->start == performer->frame ? note : NULL;
+}
+
+static void press(Performer *performer, uint8_t number, uint8_t pitch, uint8_t velocity) {
+    Score *score = performer->score;
+    const Settings *set = &performer->channels[number].set;
+    Key *key = &performer->channels[number].keys[pitch];
+    Note *twin = note_struck_now(performer, key);
+    if (twin) {
+        twin->velocity = KILN_MAX(twin->velocity, velocity);
+        key->down = true;
+        return;
+    }
+    const bool was_down = key->down;
+    end_note(performer, key);
+    const int tuning = ((set->parameters[PARAMETER_COARSE_TUNING] >> 7) - 64) * 100 +
+                       (set->parameters[PARAMETER_FINE_TUNING] - MIDDLE) * 100 / MIDDLE;
+    const Note note = {
+        .start = performer->frame,
+        .patch = {set->drums ? DRUM_BANK : set->bank, set->program, (int16_t)tuning},
+        .channel = number,
+        .key = pitch,
+        .velocity = velocity,
+        .program = set->program,
+        .tail_frames = (uint16_t)(TAIL_SECONDS * score->frame_rate),
+    };
+    LIST_PUSH(performer->arena, &score->notes, note);
+    *key = (Key){.note = score->notes.count, .down = true, .owed_release = was_down};
+}
+
+static void lift(const Performer *performer, Channel *channel, Key *key) {
+    // Editors often write a repeated note's start just before the end of the one it follows.
+    const bool meant_for_earlier = key->owed_release && note_struck_now(performer, key);
+    key->owed_release = false;
+    if (meant_for_earlier)
+        return;
+    key->down = false;
+    end_unless_held(performer, channel, key);
+}
+
+static void set_sostenuto(const Performer *performer, Channel *channel, bool down) {
+    if (down && channel->set.sostenuto)
+        return;
+    channel->set.sostenuto = down;
+    for (Key *key = channel->keys; key < channel->keys + MIDI_KEYS; key++)
+        key->caught_by_sostenuto = down && key->down;
+    end_unheld_notes(performer, channel);
+}
+
+static void reset_controllers(const Performer *performer, Channel *channel) {
+    channel->set.expression = 127;
+    channel->set.bend = MIDDLE;
+    channel->set.parameter = NO_PARAMETER;
+    channel->set.pedal = false;
+    set_sostenuto(performer, channel, false);
+}
+
+static void reset_synthesiser(Performer *performer, bool xg) {
+    performer->xg = xg;
+    performer->master_volume = 1;
+    for (uint8_t number = 0; number != KILN_SEQ_CHANNELS; number++) {
+        Channel *channel = &performer->channels[number];
+        channel->set = (Settings){.volume = (uint8_t)DEFAULT_CONTROLS.volume,
+                                  .pan = DEFAULT_CONTROLS.pan,
+                                  .parameters = {2 << 7, MIDDLE, MIDDLE},
+                                  .drums = number == DRUM_CHANNEL};
+        reset_controllers(performer, channel);
+        record_controls(performer, number);
+    }
+}
+
+static void set_half(uint16_t *value, bool high, uint8_t half) {
+    *value = (uint16_t)(high ? half << 7 | (*value & 0x7F) : (*value & 0x3F80) | half);
+}
+
+// Gives whether the channel's volume, pan or bend may have changed.
+static bool control(Performer *performer, uint8_t number, uint8_t controller, uint8_t value) {
+    Channel *channel = &performer->channels[number];
+    Settings *set = &channel->set;
+    switch (controller) {
+    case KILN_CC_VOLUME:
+        set->volume = value;
+        return true;
+    case KILN_CC_EXPRESSION:
+        set->expression = value;
+        return true;
+    case KILN_CC_PAN:
+        set->pan = value;
+        return true;
+    case KILN_CC_RESET:
+        reset_controllers(performer, channel);
+        return true;
+    case KILN_CC_DATA:
+    case CC_DATA_LOW:
+        if (set->parameter < PARAMETERS_KNOWN)
+            set_half(&set->parameters[set->parameter], controller == KILN_CC_DATA, value);
+        return true;
+    case CC_REGISTERED_LOW:
+    case CC_REGISTERED_HIGH:
+        set_half(&set->parameter, controller == CC_REGISTERED_HIGH, value);
+        break;
+    case KILN_CC_MARK:
+    case KILN_CC_MARK_DATA:
+        set->parameter = NO_PARAMETER;
+        break;
+    case KILN_CC_BANK:
+        set->bank_high = value;
+        break;
+    case CC_BANK_LOW:
+        set->bank_low = value;
+        break;
+    case KILN_CC_PEDAL:
+        set->pedal = value >= 64;
+        end_unheld_notes(performer, channel);
+        break;
+    case CC_SOSTENUTO:
+        set_sostenuto(performer, channel, value >= 64);
+        break;
+    case KILN_CC_REVERB:
+        performer->score->reverb[number] |= value >= AUDIBLE_REVERB_SEND;
+        break;
+    case CC_ALL_SOUND_OFF:
+        silence(performer, channel);
+        break;
+    default:
+        for (size_t key = 0; controller >= CC_ALL_NOTES_OFF && key < MIDI_KEYS; key++) {
+            channel->keys[key].down = false;
+            end_unless_held(performer, channel, &channel->keys[key]);
+        }
+    }
+    return false;
+}
+
+// GS names the bank in the high byte. GM2 and XG use that for the kind of sound, and the low byte.
+static void change_program(const Performer *performer, Settings *set, uint8_t program) {
+    set->program = program;
+    set->bank = performer->xg || set->bank_high == GM2_MELODY ? set->bank_low : set->bank_high;
+    if (set->bank_high == GM2_DRUMS || (performer->xg && set->bank_high >= XG_DRUMS))
+        set->drums = true;
+    else if (set->bank_high == GM2_MELODY ||
+             (performer->xg && set != &performer->channels[DRUM_CHANNEL].set))
+        set->drums = false;
+}
+
+// In `pattern`, '?' stands for any byte, such as a device's number.
+#define STARTS_LIKE(message, pattern) starts_like(message, pattern, sizeof(pattern) - 1)
+static bool starts_like(KilnBytes message, const char *pattern, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        if (i == message.size || (pattern[i] != '?' && message.data[i] != (uint8_t)pattern[i]))
+            return false;
+    return true;
+}
+
+static void set_drums(Settings *set, bool drums) {
+    set->program = drums == set->drums ? set->program : 0;
+    set->drums = drums;
+}
+
+static void system_message(Performer *performer, KilnBytes message) {
+    const bool xg_on = STARTS_LIKE(message, "\x43?\x4C\0\0\x7E");
+    const bool gm_on =
+        STARTS_LIKE(message, "\x7E?\x09\x01") || STARTS_LIKE(message, "\x7E?\x09\x03");
+    if (xg_on || gm_on || STARTS_LIKE(message, "\x41?\x42\x12\x40\0\x7F")) {
+        reset_synthesiser(performer, xg_on);
+    } else if (STARTS_LIKE(message, "\x41?\x42\x12\x40?\x15?") && message.data[5] >> 4 == 1) {
+        // GS numbers the parts with the drum channel first.
+        const int part = message.data[5] & 0x0F;
+        const int number = !part ? DRUM_CHANNEL : part <= DRUM_CHANNEL ? part - 1 : part;
+        set_drums(&performer->channels[number].set, message.data[7]);
+    } else if (STARTS_LIKE(message, "\x43?\x4C\x08?\x07?") && message.data[4] < KILN_SEQ_CHANNELS) {
+        // XG's part mode. The bank follows it, so that the next program change picks a kit.
+        Settings *set = &performer->channels[message.data[4]].set;
+        set_drums(set, message.data[6]);
+        set->bank_high = set->drums ? XG_DRUMS : 0;
+    } else if (STARTS_LIKE(message, "\x7F?\x04\x01??")) {
+        performer->master_volume = (message.data[5] & 0x7F) / 127.0;
+        for (uint8_t number = 0; number != KILN_SEQ_CHANNELS; number++)
+            record_controls(performer, number);
+    }
+}
+
+// Whether the letters of `text` spell `word`, so that "loopStart" and "LOOP_START" are alike.
+static bool spells(KilnBytes text, const char *word) {
+    for (size_t i = 0; i < text.size; i++)
+        if (isalnum(text.data[i]) && tolower(text.data[i]) != *word++)
+            return false;
+    return !*word;
+}
+
+static void meta_event(Performer *performer, const MidiEvent *event) {
+    const uint8_t type = event->data[0];
+    const KilnBytes payload = event->payload;
+    if (type == MIDI_META_METRE && !performer->frame && payload.size >= 2 && payload.data[0]) {
+        performer->score->beats = payload.data[0];
+        performer->score->beat_log2 = payload.data[1];
+    } else if (type == MIDI_META_MARKER || type == MIDI_META_CUE || type == MIDI_META_TEXT) {
+        if (spells(payload, "loopstart") && performer->loop_start == NOT_MARKED)
+            performer->loop_start = event->seconds;
+        if (spells(payload, "loopend"))
+            performer->loop_end = event->seconds;
+    }
+}
+
+static void perform(Performer *performer, const MidiEvent *event) {
+    const uint8_t number = event->status & 0x0F;
+    const uint8_t *data = event->data;
+    Channel *channel = &performer->channels[number];
+    switch (event->status < MIDI_SYSEX ? event->status & 0xF0 : event->status) {
+    case KILN_SEQ_NOTE:
+    case KILN_SEQ_NOTE_OFF:
+        if (event->status >= KILN_SEQ_NOTE && data[1])
+            press(performer, number, data[0], data[1]);
+        else
+            lift(performer, channel, &channel->keys[data[0]]);
+        break;
+    case KILN_SEQ_CONTROL:
+        if (data[0] == CC_LOOP_START && performer->loop_start == NOT_MARKED)
+            performer->loop_start = event->seconds;
+        if (control(performer, number, data[0], data[1]))
+            record_controls(performer, number);
+        break;
+    case KILN_SEQ_PROGRAM:
+        change_program(performer, &channel->set, data[0]);
+        break;
+    case KILN_SEQ_BEND:
+        channel->set.bend = (uint16_t)(data[1] << 7 | data[0]);
+        record_controls(performer, number);
+        break;
+    case MIDI_SYSEX:
+        system_message(performer, event->payload);
+        break;
+    case MIDI_META:
+        meta_event(performer, event);
+        break;
+    default:
+        break;
+    }
+}
+
+// The loop never ends, so whatever lies beyond it is dropped.
+static bool close_loop(Job *job, Score *score, double start, double end) {
+    if (start >= end || frame_at(score, start) == frame_at(score, end))
+        return job_fail(job, score->path, "its loop starts at %.2f s and ends at %.2f s, no later",
+                        start, end);
+    score->loops = true;
+    score->loop_start = frame_at(score, start);
+    score->frames = frame_at(score, end);
+    while (score->notes.count && score->notes.items[score->notes.count - 1].start >= score->frames)
+        score->notes.count--;
+    while (score->changes.items[score->changes.count - 1].frame >= score->frames)
+        score->changes.count--;
+    for (size_t i = 0; i < score->notes.count; i++)
+        score->notes.items[i].end = KILN_MIN(score->notes.items[i].end, score->frames);
+    return true;
+}
+
+bool score_perform(Job *job, const char *path, const MidiSong *midi, uint32_t frame_rate,
+                   SongLoop loop, Score *score) {
+    *score = (Score){.path = path,
+                     .frame_rate = frame_rate,
+                     .tempo = midi->main_tempo,
+                     .beats = 4,
+                     .beat_log2 = 2};
+    Performer *performer = ARENA_NEW(job->arena, Performer, 1);
+    performer->arena = job->arena;
+    performer->score = score;
+    performer->loop_start = performer->loop_end = NOT_MARKED;
+    reset_synthesiser(performer, false);
+    for (size_t i = 0; i < midi->events.count; i++) {
+        performer->frame = frame_at(score, midi->events.items[i].seconds);
+        perform(performer, &midi->events.items[i]);
+    }
+    for (size_t number = 0; number < KILN_SEQ_CHANNELS; number++)
+        silence(performer, &performer->channels[number]);
+    score->frames = performer->frame;
+    for (size_t i = 0; i < score->notes.count; i++)
+        score->frames = KILN_MAX(score->frames, score->notes.items[i].end);
+
+    if (!score->notes.count)
+        job_warn(job, path, "has no notes");
+
+    const double start = performer->loop_start;
+    const double end = performer->loop_end;
+    arena_release(job->arena, performer);
+    if (loop.kind == LOOP_BETWEEN)
+        return close_loop(job, score, loop.start, loop.end > 0 ? loop.end : midi->seconds);
+    if (loop.kind == LOOP_NEVER || (start == NOT_MARKED && end == NOT_MARKED))
+        return true;
+    // RPG Maker songs that must not repeat put their loop's start at the very end.
+    if (end == NOT_MARKED && frame_at(score, start) == frame_at(score, midi->seconds))
+        return true;
+    return close_loop(job, score, fmax(start, 0), end == NOT_MARKED ? midi->seconds : end);
+}
+
+cJSON *score_facts(Arena *arena, const Score *score) {
+    cJSON *facts = json_new_object(arena);
+    cJSON_AddNumberToObject(facts, "seconds", score_seconds(score, score->frames));
+    cJSON_AddNumberToObject(facts, "notes", (double)score->notes.count);
+    cJSON_AddNumberToObject(facts, "frame_rate", score->frame_rate);
+    if (score->loops)
+        cJSON_AddNumberToObject(facts, "loop_start_seconds",
+                                score_seconds(score, score->loop_start));
+    return facts;
+}
+
+double score_seconds(const Score *score, uint32_t frame) {
+    return round(100.0 * frame / score->frame_rate) / 100;
+}

@@ -1,0 +1,20 @@
+// The pixels of some images, boiled down to a bounded number of weighted points.
+#ifndef KILN_REDUCE_IMAGE_HISTOGRAM_H
+#define KILN_REDUCE_IMAGE_HISTOGRAM_H
+
+#include "converters/reduce/image/point.h"
+
+enum { HISTOGRAM_LIMIT = 65534 };
+
+typedef struct {
+    Sample *samples; // each at the true mean of its pixels; clear pixels are left out
+    size_t count;
+    bool has_clear;
+} Histogram;
+
+// Cells start as fine as the space can use, and grow until at most `limit` are occupied. Of a
+// large opaque image, an even spread of at least `enough` pixels stands for them all.
+Histogram histogram_gather(Arena *arena, const Image *images, size_t count,
+                           const ColourSpace *space, size_t limit, size_t enough);
+
+#endif
