@@ -9,9 +9,10 @@ static const uint8_t *entry_fields(const KilnArchive *archive, uint32_t index) {
 
 KilnArchiveEntry kiln_archive_entry(const KilnArchive *archive, uint32_t index) {
     const uint8_t *at = entry_fields(archive, index);
+    const uint32_t kind = kiln_le32(at + 4);
     return (KilnArchiveEntry){
         .name = (const char *)archive->directory.data + kiln_le32(at),
-        .kind = (KilnAssetKind)kiln_le32(at + 4),
+        .kind = kind < KILN_ASSET_KINDS ? (KilnAssetKind)kind : KILN_ASSET_FILE,
         .offset = kiln_le32(at + 8),
         .stored_size = kiln_le32(at + 12),
         .loaded_offset = kiln_le32(at + 16),
@@ -33,7 +34,7 @@ size_t kiln_archive_room(const KilnArchiveEntry *entry) {
 }
 
 // Entries follow one another, both in the file and once loaded, and only ever move up.
-static bool entries_are_sound(const KilnArchive *archive) {
+static bool entries_are_valid(const KilnArchive *archive) {
     const KilnBytes file = {NULL, archive->file_size}, loaded = {NULL, archive->loaded_size};
     size_t stored_end = archive->directory.size, loaded_end = stored_end;
     for (uint32_t i = 0; i < archive->count; i++) {
@@ -41,9 +42,8 @@ static bool entries_are_sound(const KilnArchive *archive) {
             return false;
         const KilnArchiveEntry entry = kiln_archive_entry(archive, i);
         const size_t room = kiln_archive_room(&entry);
-        if ((uint32_t)entry.kind >= KILN_ASSET_KINDS || entry.stored_size > entry.size ||
-            room < entry.size || entry.offset < stored_end || entry.loaded_offset < loaded_end ||
-            entry.loaded_offset < entry.offset ||
+        if (entry.stored_size > entry.size || room < entry.size || entry.offset < stored_end ||
+            entry.loaded_offset < loaded_end || entry.loaded_offset < entry.offset ||
             (entry.offset | entry.loaded_offset) % KILN_ARCHIVE_ALIGNMENT ||
             !kiln_has(file, entry.offset, entry.stored_size) ||
             !kiln_has(loaded, entry.loaded_offset, room))
@@ -77,7 +77,7 @@ KilnStatus kiln_archive_open(KilnBytes bytes, KilnArchive *archive) {
     if (kiln_crc32(0, covered) != kiln_le32(bytes.data + KILN_ARCHIVE_AT_CRC))
         return KILN_BAD_CHECKSUM;
     // The last byte ends the last name, so no name can run out of the directory.
-    return !bytes.data[size - 1] && entries_are_sound(archive) ? KILN_OK : KILN_DAMAGED;
+    return !bytes.data[size - 1] && entries_are_valid(archive) ? KILN_OK : KILN_DAMAGED;
 }
 
 KilnStatus kiln_archive_find(const KilnArchive *archive, const char *name,

@@ -2,7 +2,7 @@
 // kiln-archive(5) gives the bytes.
 //
 // Read the file to the start of a buffer of `loaded_size` bytes, and call kiln_archive_unpack().
-// Entries come in the order of their kinds, so those that are uploaded and dropped come last.
+// The entries that are uploaded and then dropped come last, so their memory can be used again.
 #ifndef KILN_FORMATS_ARCHIVE_H
 #define KILN_FORMATS_ARCHIVE_H
 
@@ -29,20 +29,27 @@ enum {
     KILN_ARCHIVE_ENTRY_SIZE = 32,
 };
 
-// Stored in files: never renumber.
+// These numbers are stored in files. An entry of a kind that a later release added reads as a file.
 typedef enum {
-    KILN_ASSET_FILE,   // rides along as it is
-    KILN_ASSET_TABLE,  // a sprite sheet's, a font's or a tile map's
-    KILN_ASSET_MODEL,  // TMD
-    KILN_ASSET_SONG,   // SEQ
-    KILN_ASSET_BITMAP, // Nintendo 64 or GP2X pixels
-    KILN_ASSET_PCM,    // Nintendo 64 or GP2X sound
-    KILN_ASSET_BANK,   // VAB; its samples belong at `address`
-    KILN_ASSET_SOUND,  // VAG; its samples belong at `address`
-    KILN_ASSET_TIM,    // says itself where it belongs
-    KILN_ASSET_GS,     // a PS2 texture packet, likewise
+    KILN_ASSET_FILE = 0,   // copied unchanged
+    KILN_ASSET_TABLE = 1,  // a sprite sheet's, a font's or a tile map's
+    KILN_ASSET_MODEL = 2,  // TMD
+    KILN_ASSET_SONG = 3,   // SEQ
+    KILN_ASSET_BITMAP = 4, // Nintendo 64 or GP2X pixels
+    KILN_ASSET_PCM = 5,    // Nintendo 64 or GP2X sound
+    KILN_ASSET_BANK = 6,   // VAB; its samples belong at `address`
+    KILN_ASSET_SOUND = 7,  // VAG; its samples belong at `address`
+    KILN_ASSET_TIM = 8,    // says itself where it belongs
+    KILN_ASSET_GS = 9,     // a PS2 texture packet, likewise
     KILN_ASSET_KINDS,
 } KilnAssetKind;
+
+// Whether a loader sends this kind to video or sound memory, and then needs its bytes no more.
+static inline bool kiln_asset_is_uploaded(KilnAssetKind kind) {
+    const unsigned uploaded =
+        1 << KILN_ASSET_BANK | 1 << KILN_ASSET_SOUND | 1 << KILN_ASSET_TIM | 1 << KILN_ASSET_GS;
+    return uploaded >> kind & 1;
+}
 
 typedef struct {
     KilnBytes directory;

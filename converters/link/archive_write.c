@@ -4,8 +4,12 @@
 #include <lz4hc.h>
 #include <string.h>
 
-static int by_kind_and_name(const void *left, const void *right) {
+static int by_load_order(const void *left, const void *right) {
     const ArchiveMember *a = left, *b = right;
+    const bool a_uploaded = kiln_asset_is_uploaded(a->kind);
+    const bool b_uploaded = kiln_asset_is_uploaded(b->kind);
+    if (a_uploaded != b_uploaded)
+        return ORDER(a_uploaded, b_uploaded);
     return a->kind != b->kind ? ORDER(a->kind, b->kind) : strcmp(a->name, b->name);
 }
 
@@ -33,7 +37,7 @@ static void put_entry(uint8_t *at, size_t name_offset, const KilnArchiveEntry *e
 }
 
 KilnBytes archive_write(Arena *arena, ArchiveMember *members, size_t count, bool compress) {
-    sort_items(members, count, sizeof *members, by_kind_and_name);
+    sort_items(members, count, sizeof *members, by_load_order);
     KilnWriter file = arena_writer(arena);
     size_t name_offset = KILN_ARCHIVE_HEADER_SIZE + KILN_ARCHIVE_ENTRY_SIZE * count;
     kiln_write_padded(&file, KILN_ARCHIVE_MAGIC, name_offset, 0);

@@ -4,10 +4,6 @@
 // them is free again.
 #include "runtime/ps1/internal.h"
 
-static bool is_uploaded(KilnAssetKind kind) {
-    return kind >= KILN_ASSET_BANK;
-}
-
 // Uploads an entry and leaves its remnant at `to`, which is not past the entry's start.
 static KilnStatus upload(const KilnArchiveEntry *entry, KilnBytes file, uint8_t *to, size_t *size) {
     union {
@@ -25,6 +21,9 @@ static KilnStatus upload(const KilnArchiveEntry *entry, KilnBytes file, uint8_t 
     } else if (entry->kind == KILN_ASSET_BANK) {
         status = kiln_bank_load(&loaded.bank, file, entry->address);
         remnant = loaded.bank.vab.header;
+    } else if (entry->kind == KILN_ASSET_FILE) { // of a later release's kind, so kept whole
+        status = KILN_OK;
+        remnant = file;
     }
     if (status == KILN_OK)
         __builtin_memmove(to, remnant.data, *size = remnant.size);
@@ -41,13 +40,13 @@ KilnStatus kiln_scene_unpack(KilnScene *scene, size_t size, KilnMemory memory) {
     size_t end = 0; // of the remnants, once there are any
     for (uint32_t i = 0; status == KILN_OK && i < archive->count; i++) {
         const KilnArchiveEntry entry = kiln_archive_entry(archive, i);
-        if (!end && !is_uploaded(entry.kind))
+        if (!end && !kiln_asset_is_uploaded(entry.kind))
             continue;
         const size_t start = end ? end : entry.loaded_offset;
         size_t kept = 0;
         status = upload(&entry, kiln_archive_bytes(archive, &entry), memory.next + start, &kept);
         kiln_archive_move_entry(memory.next, i, start, kept);
-        end = start + kept;
+        end = KILN_ROUND_UP(start + kept, sizeof(uint32_t));
     }
     if (status == KILN_OK)
         memory.next += end ? end : archive->loaded_size;
@@ -73,8 +72,9 @@ static KilnStatus find(const KilnScene *scene, const char *name, KilnAssetKind k
     const KilnStatus status = kiln_archive_find(&scene->archive, name, entry);
     if (status != KILN_OK)
         return status;
-    return kind == (is_uploaded(entry->kind) ? entry->kind : KILN_ASSET_FILE) ? KILN_OK
-                                                                              : KILN_WRONG_FORMAT;
+    return kind == (kiln_asset_is_uploaded(entry->kind) ? entry->kind : KILN_ASSET_FILE)
+               ? KILN_OK
+               : KILN_WRONG_FORMAT;
 }
 
 KilnStatus kiln_scene_file(const KilnScene *scene, const char *name, KilnBytes *file) {
