@@ -14,7 +14,8 @@ all:
 
 # --- Sources ---------------------------------------------------------------------------------
 
-TOOLS := $(basename $(notdir $(wildcard cli/tools/*.c)))
+TOOLS := $(basename $(notdir $(wildcard cli/tools/*.c))) \
+	$(patsubst %_tool.c,%,$(notdir $(wildcard converters/*/*_tool.c converters/*/*/*_tool.c)))
 PROGRAMS := kiln $(TOOLS:%=kiln-%)
 LIBRARY_SOURCES := $(filter-out cli/main.c cli/kiln.c, \
 	$(sort $(wildcard formats/*.c converters/*/*.c converters/*/*/*.c cli/*.c cli/*/*.c)))

@@ -2,7 +2,7 @@
 #ifndef KILN_CLI_ARGUMENTS_H
 #define KILN_CLI_ARGUMENTS_H
 
-#include "cli/tool.h"
+#include "converters/base/tool.h"
 
 typedef struct {
     Request request; // first, so that its options serve both

@@ -5,7 +5,7 @@
 
 #include "cli/home.h"
 #include "cli/os.h"
-#include "cli/version.h"
+#include "converters/base/version.h"
 
 static const struct {
     const char *name;

@@ -1,5 +1,5 @@
 // The entry point of every kiln-NAME program: the Makefile compiles it once for each TOOL.
-#include "cli/tool.h"
+#include "cli/run.h"
 
 #ifndef TOOL
 #define TOOL info_tool // for the linters, which compile this file once

@@ -4,7 +4,7 @@ PACKAGES_install += gcc-mipsel-linux-gnu
 PACKAGES_dist += git
 PACKAGES_deb += dpkg-dev
 
-VERSION := $(shell sed -n 's/^\#define KILN_VERSION "\(.*\)"/\1/p' cli/version.h)
+VERSION := $(shell sed -n 's/^\#define KILN_VERSION "\(.*\)"/\1/p' converters/base/version.h)
 
 # --- Installing ------------------------------------------------------------------------------
 

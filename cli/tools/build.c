@@ -1,8 +1,8 @@
 // kiln build: a whole art directory, converted and placed.
-#include "cli/build/build.h"
-#include "cli/build/fingerprint.h"
+#include "converters/build/build.h"
 #include "cli/console.h"
 #include "cli/os.h"
+#include "converters/build/fingerprint.h"
 
 static const Option options[] = {
     {"target", OPTION_CHOICE, offsetof(BuildSettings, target), .choices = target_choices,

@@ -3,10 +3,10 @@
 
 #include "cli/console.h"
 #include "cli/disk_host.h"
-#include "cli/tool.h"
 #include "cli/verdict.h"
 #include "converters/base/format.h"
 #include "converters/base/output.h"
+#include "converters/base/tool.h"
 
 typedef struct {
     bool strict;

@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "cli/os.h"
-#include "cli/sound_options.h"
-#include "cli/tool.h"
 #include "converters/base/format.h"
 #include "converters/base/path.h"
+#include "converters/base/tool.h"
+#include "converters/ps1/sound/sound_options.h"
 
 enum { NO_INDEX = -1 };
 

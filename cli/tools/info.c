@@ -1,9 +1,9 @@
 // kiln info: what a console file holds and what it costs.
 #include "cli/console.h"
 #include "cli/facts_text.h"
-#include "cli/tool.h"
 #include "converters/base/format.h"
 #include "converters/base/json.h"
+#include "converters/base/tool.h"
 
 typedef struct {
     const char *path;

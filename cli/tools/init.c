@@ -3,10 +3,10 @@
 
 #include "cli/home.h"
 #include "cli/os.h"
-#include "cli/tool.h"
 #include "converters/base/input.h"
 #include "converters/base/output.h"
 #include "converters/base/path.h"
+#include "converters/base/tool.h"
 
 #define TEMPLATE_NAME "demo"
 

@@ -1,7 +1,7 @@
 // kiln.json with its patterns and option values, the records in a build's cache, and plain XML.
-#include "cli/build/manifest.h"
-#include "cli/build/record.h"
 #include "converters/base/xml.h"
+#include "converters/build/manifest.h"
+#include "converters/build/record.h"
 #include "tests/support/memory_job.h"
 
 static void read_manifest(Job *job, Target target) {

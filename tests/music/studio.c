@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "cli/tool.h"
+#include "converters/base/tool.h"
 #include "converters/read/song/midi.h"
 #include "tests/support/memory_job.h"
 

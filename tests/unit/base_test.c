@@ -1,9 +1,9 @@
 // The common ground: paths, text, the map, reading files, and the manifest's patterns.
 #include <string.h>
 
-#include "cli/build/sources.h"
 #include "converters/base/json.h"
 #include "converters/base/path.h"
+#include "converters/build/sources.h"
 #include "tests/support/unit.h"
 
 static Arena *arena_of(void **state) {

@@ -1,0 +1,79 @@
+#include "cli/run.h"
+
+#include <string.h>
+
+#include "cli/arguments.h"
+#include "cli/console.h"
+#include "cli/depfile.h"
+#include "cli/disk_host.h"
+#include "cli/os.h"
+#include "converters/base/json.h"
+#include "converters/base/output.h"
+#include "converters/base/version.h"
+
+enum { EXIT_BAD_INPUT = 1, EXIT_WRONG_USAGE = 2 };
+
+static bool print_outputs_as_json(Job *job) {
+    cJSON *root = json_new_object(job->arena);
+    cJSON *outputs = cJSON_AddArrayToObject(root, "outputs");
+    for (size_t i = 0; i < job->outputs.count; i++) {
+        const Output *output = job->outputs.items[i];
+        cJSON *entry = json_append_object(outputs);
+        cJSON_AddStringToObject(entry, "file", output->path);
+        cJSON_AddNumberToObject(entry, "bytes", (double)output->size);
+        for (const cJSON *fact = output->facts->child; fact; fact = fact->next)
+            cJSON_AddItemToObject(entry, fact->string, cJSON_Duplicate(fact, true));
+    }
+    console_add_messages(job, root);
+    return console_print_json(job, root);
+}
+
+typedef struct {
+    const Tool *tool;
+    char *const *words;
+    Arguments arguments;
+} Invocation;
+
+static bool invoke(Job *job, void *context) {
+    Invocation *invocation = context;
+    const Tool *tool = invocation->tool;
+    Arguments *arguments = &invocation->arguments;
+    Request *request = &arguments->request;
+    void *settings = tool_settings(job->arena, tool);
+    if (!arguments_parse(job, tool, invocation->words, arguments, settings))
+        return false;
+    if (arguments->help)
+        return console_print(job, arguments_help(job->arena, tool));
+    if (arguments->completions)
+        return console_print(job, arguments_completions(job->arena, tool));
+    if (arguments->version)
+        return console_print(job, "kiln " KILN_VERSION "\n");
+
+    const char *successor = tool->successor ? tool->successor(request) : NULL;
+    if (successor)
+        return job_fail(job, NULL, "cannot run kiln-%s, which belongs beside kiln-%s: %s",
+                        successor, tool->name,
+                        strerror(os_become_tool(successor, invocation->words - 1)));
+
+    request->measure = request->json;
+    job->threads = request->threads ? (unsigned)request->threads : os_core_count();
+    return tool->run(job, request, settings) &&
+           (!request->depfile || depfile_write(job, request->depfile)) && disk_host_commit(job) &&
+           (!request->json || tool->traits & TOOL_PRINTS || print_outputs_as_json(job));
+}
+
+int tool_main(const Tool *tool, int argc, char **argv) {
+    Arena arena = {0};
+    Job job = {.arena = &arena};
+    Invocation invocation = {.tool = tool, .words = argv + (argc > 0)};
+    os_start();
+    disk_host_attach(&job);
+    const bool succeeded = job_run(&job, NULL, invoke, &invocation);
+    disk_host_discard(&job);
+
+    const Request *request = &invocation.arguments.request;
+    // Notes say what was chosen for an output, and after a failure there is no output.
+    console_flush_messages(&job, tool->name, succeeded && !request->quiet && !request->json);
+    arena_free(&arena);
+    return succeeded ? 0 : job.misused ? EXIT_WRONG_USAGE : EXIT_BAD_INPUT;
+}

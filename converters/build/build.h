@@ -1,0 +1,155 @@
+// One run of `kiln build`. Its stages, in order:
+//
+//     plan.c     sources and rules -> units, each a call of one tool, converted through the cache
+//     models.c   the stages of models and their textures
+//     placing.c  products -> assets and scenes -> places; fit.c lowers what does not fit
+//     deliver.c  assets, archives and assets.h -> the output folder; then disc.c and report.c
+#ifndef KILN_BUILD_BUILD_H
+#define KILN_BUILD_BUILD_H
+
+#include "converters/build/manifest.h"
+#include "converters/build/steps.h"
+#include "converters/read/image/image.h"
+
+#define REPORT_NAME "report.html"
+
+typedef struct {
+    Target target;
+    bool dry_run, watch, report, no_disc, verbose, schema;
+    const char *executable;
+} BuildSettings;
+
+typedef struct Unit Unit;
+typedef struct ModelTexture ModelTexture;
+
+// One input of a unit.
+typedef struct {
+    const char *name; // under the art folder
+    const char *path;
+    const char *output;
+    const SourceFile *source; // NULL for a texture that is not a file in the art folder
+    ModelTexture *texture;    // if it serves models
+} Member;
+
+// A unit converted one way: as the rules say, or with one option lowered to make it fit.
+typedef struct Variant {
+    const Unit *unit;
+    int lowered; // the value of the conversion's `lowered_by` option; 0 if it is left alone
+    Step step;
+    struct Variant *lower;
+} Variant;
+
+typedef struct Build Build;
+
+struct Unit {
+    const Build *build;
+    const Recipe *recipe;
+    const Conversion *conversion;
+    const RuleSettings *rules;
+    Resolved options;
+    LIST(Member) members;
+    const char *output; // the first member's, or what they share
+    Variant *variant;   // the one in use
+    unsigned first_asset, asset_count;
+
+    // A model's variant only scans it.
+    LIST(ModelTexture *) textures;
+    Step compile;
+};
+
+// Where an asset came from.
+typedef struct {
+    Unit *unit;
+    const Member *member;   // NULL for what a unit's members share
+    const Product *product; // NULL for a model that is not compiled
+} Origin;
+
+struct Build {
+    Job *job;
+    const BuildSettings *settings;
+    const char *art;           // "" or ends in '/'
+    const char *art_in_output; // the same, counted from the output folder, if it lies inside
+    SourceFiles sources;
+    Map sources_by_identity;
+    Manifest manifest;
+    Folder *folder;
+    Runner runner;
+    LIST(Unit *) units;
+    Map groups; // unit, by recipe and "share"
+    Link link;
+    LIST(Origin) origins; // one for each of the link's assets
+};
+
+// --- plan.c
+
+// Converts every source. Gives false only if the build cannot go on at all.
+bool build_convert(Build *build);
+
+// Adds a member to the unit that it shares, or to a new one. `rules` choose the tool's options.
+Unit *build_add_member(Build *build, const Recipe *recipe, const Numbers *rules, Member member);
+
+// The source that is the same file as `path`, or NULL.
+SourceFile *build_find_source(Build *build, const char *path);
+
+Variant *variant_new(const Unit *unit, int lowered);
+
+// A copy of the tool's settings, with the variant's option lowered.
+void *variant_settings(Arena *arena, const Variant *variant);
+
+// --- idle.c
+
+// Call it once every source has its unit.
+void build_warn_of_idle_keys(const Build *build);
+
+// --- models.c
+
+void model_prepare_scan(const Unit *model, Step *step);
+
+// Gives each image that the scanned models use a unit.
+bool models_claim_textures(Build *build);
+
+// Takes over the step of a unit that has model textures among its members.
+void textures_prepare(const Variant *variant, Step *step);
+
+bool texture_converted(const ModelTexture *texture);
+unsigned texture_asset(const ModelTexture *texture); // once the link has its assets
+
+// Compiles every model against its textures' places.
+void models_compile(Build *build);
+
+// The picture that a member's texture was made from, for the report.
+bool member_picture(Job *job, const Member *member, Image *image);
+
+// --- placing.c
+
+// Fills in the link. Gives false if a scene does not fit or a pin is wrong.
+bool build_place(Build *build);
+
+// --- fit.c
+
+// Lowers units until the scenes' shortfalls are made up. Gives false if none can be lowered.
+bool fit_lower(Build *build);
+void fit_report(Build *build);
+
+// Notes what a lowered variant of a sound loses.
+bool fit_measure_sound(Job *job, const Variant *variant, KilnWriter *note);
+
+// --- deliver.c, disc.c, report.c
+
+bool build_deliver(Build *build);
+
+// An asset's final bytes.
+bool build_fetch(Job *job, const Build *build, unsigned asset, KilnBytes *bytes);
+
+// Stands for every asset's name, shape, place and scenes.
+uint64_t build_layout_key(const Build *build);
+
+bool build_disc(Build *build);
+bool build_report(Build *build);
+
+// --- build.c
+
+// The whole run, with its messages and its summary printed.
+bool build_run(Job *job, const Request *request, const BuildSettings *settings);
+
+#endif

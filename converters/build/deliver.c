@@ -1,0 +1,143 @@
+// Puts the assets, the scenes' archives and assets.h into the output folder.
+#include <string.h>
+
+#include "cli/disk_host.h"
+#include "converters/base/input.h"
+#include "converters/base/path.h"
+#include "converters/build/build.h"
+#include "converters/build/fingerprint.h"
+#include "converters/link/archive_write.h"
+
+typedef struct {
+    const Build *build;
+    unsigned index; // of an asset or a scene
+} Subject;
+
+bool build_fetch(Job *job, const Build *build, unsigned asset, KilnBytes *bytes) {
+    const Product *product = build->origins.items[asset].product;
+    uint8_t *data;
+    if (!cache_fetch(job, build->runner.cache, product, &data))
+        return false;
+    asset_move(&build->link.assets.items[asset], data);
+    *bytes = (KilnBytes){data, product->shape.size};
+    return true;
+}
+
+static uint64_t asset_key(const Build *build, unsigned asset) {
+    const Asset *placed = &build->link.assets.items[asset];
+    return hash_text(
+        HASH_VALUE(build->origins.items[asset].product->hash + placed->shape.kind, placed->place),
+        placed->name);
+}
+
+static bool make_asset(Job *job, const void *context, KilnBytes *bytes) {
+    const Subject *subject = context;
+    return build_fetch(job, subject->build, subject->index, bytes);
+}
+
+static bool make_archive(Job *job, const void *context, KilnBytes *bytes) {
+    const Subject *subject = context;
+    const Link *link = &subject->build->link;
+    const Numbers *assets = &link->scenes.items[subject->index].assets;
+    ArchiveMember *members = ARENA_NEW(job->arena, ArchiveMember, assets->count);
+    for (size_t i = 0; i < assets->count; i++) {
+        const Asset *asset = &link->assets.items[assets->items[i]];
+        members[i] =
+            (ArchiveMember){asset->name, (KilnAssetKind)asset->shape.kind, asset->place.address};
+        if (!build_fetch(job, subject->build, assets->items[i], &members[i].bytes))
+            return false;
+    }
+    *bytes = archive_write(job->arena, members, assets->count, link->compress);
+    return true;
+}
+
+static bool make_header(Job *job, const void *context, KilnBytes *bytes) {
+    *bytes = link_header(job->arena, &((const Subject *)context)->build->link);
+    return true;
+}
+
+uint64_t build_layout_key(const Build *build) {
+    const Link *link = &build->link;
+    uint64_t key =
+        HASH_VALUE(HASH_VALUE(build->runner.cache->program + link->compress, link->machine.screen),
+                   link->machine.gs);
+    key = HASH_VALUE(HASH_VALUE(key, link->machine.reverb_bytes), link->machine.target);
+    key = HASH_VALUE(key, link->machine.capacity);
+    for (const Asset *asset = link->assets.items; asset < link->assets.items + link->assets.count;
+         asset++)
+        key = hash_text(HASH_VALUE(HASH_VALUE(key, asset->shape), asset->place), asset->name);
+    for (const Scene *scene = link->scenes.items; scene < link->scenes.items + link->scenes.count;
+         scene++)
+        key = hash_bytes(numbers_bytes(&scene->assets), hash_text(key, scene->name));
+    return key;
+}
+
+typedef LIST(Delivery) Deliveries;
+
+static void add(Build *build, Deliveries *deliveries, Delivery delivery, unsigned index) {
+    Arena *arena = build->job->arena;
+    delivery.context = arena_copy(arena, &(Subject){build, index}, sizeof(Subject));
+    delivery.key += build->runner.cache->program;
+    LIST_PUSH(arena, deliveries, delivery);
+}
+
+static void add_linked_files(Build *build, Deliveries *deliveries) {
+    Arena *arena = build->job->arena;
+    const Link *link = &build->link;
+    for (unsigned i = 0; i < link->scenes.count; i++) {
+        const Scene *scene = &link->scenes.items[i];
+        uint64_t key = link->compress;
+        for (size_t j = 0; j < scene->assets.count; j++) {
+            const uint64_t member = asset_key(build, scene->assets.items[j]);
+            key = HASH_VALUE(key, member);
+        }
+        add(build, deliveries, (Delivery){scene_archive_name(arena, scene), key, make_archive}, i);
+    }
+    add(build, deliveries, (Delivery){HEADER_NAME, build_layout_key(build), make_header}, 0);
+    for (size_t i = 0; i < deliveries->count; i++)
+        LIST_PUSH(arena, &build->job->targets,
+                  path_join(arena, build->folder->path, deliveries->items[i].name));
+}
+
+// Refuses a name that is one of the build's own, or that would land in the art folder.
+static bool may_write(const Build *build, const Asset *asset, const Map *own_names) {
+    const char *inside = build->art_in_output;
+    if (inside && text_starts_with(asset->name, inside))
+        return job_fail(build->job, asset->source,
+                        "would become %s, inside the art folder; name another output folder",
+                        asset->name);
+    return (!map_find(own_names, text_bytes(asset->name)) &&
+            strcmp(asset->name, REPORT_NAME) != 0) ||
+           job_fail(build->job, asset->source,
+                    "would become %s, which kiln build writes itself; rename it", asset->name);
+}
+
+// A game may have an assets.h of its own, where a build is pointed at its sources.
+static bool may_write_header(const Build *build) {
+    Job quiet = {build->job->arena, &reading_host};
+    const char *path = path_join(quiet.arena, build->folder->path, HEADER_NAME);
+    KilnBytes text;
+    return folder_knows(build->folder, HEADER_NAME) || !input_bytes(&quiet, path, &text) ||
+           !text.size || kiln_has_text(text, 0, HEADER_OPENING) ||
+           job_fail(build->job, path,
+                    "was not written by Kiln, and would be lost; move it, or name another folder");
+}
+
+bool build_deliver(Build *build) {
+    if (!may_write_header(build))
+        return false;
+    Deliveries deliveries = {0};
+    if (!build->runner.failures)
+        add_linked_files(build, &deliveries);
+    Map own_names = {0};
+    for (size_t i = 0; i < deliveries.count; i++)
+        map_add(build->job->arena, &own_names, text_bytes(deliveries.items[i].name), i);
+    for (unsigned i = 0; i < build->link.assets.count; i++) {
+        const Asset *asset = &build->link.assets.items[i];
+        if (!may_write(build, asset, &own_names))
+            return false;
+        if (!asset->rejected && build->origins.items[i].product)
+            add(build, &deliveries, (Delivery){asset->name, asset_key(build, i), make_asset}, i);
+    }
+    return folder_deliver(build->folder, deliveries.items, deliveries.count);
+}

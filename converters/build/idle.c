@@ -1,0 +1,63 @@
+// Warns of what the manifest asks in vain: a rule's key that no tool hears, and a scene's pattern
+// that brings nothing in. Patterns that match no file at all are reported as they are read.
+#include "converters/build/build.h"
+
+// Whether some target's tool for the source has the key, since one manifest serves them all.
+static bool hears(const SourceFile *source, const char *key) {
+    for (size_t recipe = 0; recipe < RECIPE_COUNT; recipe++) {
+        for (Target target = 0; source->converted_as >> recipe & 1 && target < TARGET_COUNT;
+             target++) {
+            const Tool *tool = recipes[recipe].to[target].tool;
+            if (tool && option_find(tool->options, key))
+                return true;
+        }
+    }
+    return source->left_out;
+}
+
+static const char *why_idle(const SourceFile *source) {
+    return source->converted_as ? "whose tool has no such option"
+           : source->claimed    ? "which is converted as part of another source; match that one"
+                                : "which Kiln does not convert";
+}
+
+static void warn_of_key(const Build *build, size_t number, const char *key) {
+    const Numbers *matches = &build->manifest.rules.items[number].sources;
+    if (!matches->count || option_find(rule_keys.options, key))
+        return;
+    const SourceFile *example = &build->sources.items[matches->items[0]];
+    for (size_t i = 0; i < matches->count; i++) {
+        const SourceFile *source = &build->sources.items[matches->items[i]];
+        if (hears(source, key))
+            return;
+        example = example->recipe || !source->recipe ? example : source;
+    }
+    job_warn(build->job, build->manifest.path, "in rule %zu, \"%s\" has no effect on %s, %s",
+             number, key, example->name, why_idle(example));
+}
+
+static void warn_of_pattern(const Build *build, const DeclaredScene *scene, const Match *pattern) {
+    const SourceFile *source = NULL;
+    for (size_t i = pattern->sources.count; i-- > 0;) {
+        source = &build->sources.items[pattern->sources.items[i]];
+        if (source->recipe || source->left_out || source->claimed)
+            return;
+    }
+    if (source)
+        job_warn(
+            build->job, build->manifest.path,
+            "in the scene \"%s\", \"%s\" adds nothing, as Kiln does not convert %s; to have it "
+            "ride along, give it a rule with \"copy\": true",
+            scene->name, pattern->text, source->name);
+}
+
+void build_warn_of_idle_keys(const Build *build) {
+    const Manifest *manifest = &build->manifest;
+    for (size_t i = 0; i < manifest->rules.count; i++)
+        for (size_t j = 0; j < manifest->rules.items[i].settings.count; j++)
+            warn_of_key(build, i, manifest->rules.items[i].settings.items[j].key);
+    for (const DeclaredScene *scene = manifest->scenes.items;
+         scene < manifest->scenes.items + manifest->scenes.count; scene++)
+        for (size_t i = 0; i < scene->patterns.count; i++)
+            warn_of_pattern(build, scene, &scene->patterns.items[i]);
+}

@@ -1,0 +1,234 @@
+// Decides what each source becomes, and converts it.
+#include <string.h>
+
+#include "converters/base/path.h"
+#include "converters/build/build.h"
+#include "converters/build/fingerprint.h"
+#include "converters/ps1/texture/tim_convert.h"
+
+// --- Units
+
+static bool can_share(const Recipe *recipe, Target target) {
+    return recipe == &recipes[RECIPE_IMAGE]
+               ? recipe->to[target].tool->traits & TOOL_MANY_INPUTS
+               : recipe == &recipes[RECIPE_SONG] || !recipe->extensions;
+}
+
+// The members of a bank or a stream become one file; images and songs stay one each.
+static bool merges_members(const Unit *unit) {
+    return !unit->recipe->extensions;
+}
+
+Unit *build_add_member(Build *build, const Recipe *recipe, const Numbers *rules, Member member) {
+    Job *job = build->job;
+    const Conversion *conversion = &recipe->to[build->settings->target];
+    Resolved own, options;
+    if (!manifest_resolve(job, &build->manifest, member.source ? &member.source->rules : rules,
+                          &rule_keys, &own) ||
+        !manifest_resolve(job, &build->manifest, rules, conversion->tool, &options))
+        return NULL;
+    const RuleSettings *settings = own.settings;
+    member.output = conversion->extension
+                        ? path_with_extension(job->arena, member.name, conversion->extension)
+                        : member.name;
+    const bool shares = settings->share && recipe != &recipes[RECIPE_COPY] &&
+                        can_share(recipe, build->settings->target);
+    const KilnBytes group =
+        text_bytes(shares ? text_format(job->arena, "%s %s", recipe->what, settings->share) : "");
+    const size_t *known = shares ? map_find(&build->groups, group) : NULL;
+    Unit *unit = known ? build->units.items[*known] : ARENA_NEW(job->arena, Unit, 1);
+    if (!known) {
+        *unit = (Unit){build, recipe, conversion, settings, options, .output = member.output};
+        if (shares) {
+            map_add(job->arena, &build->groups, group, build->units.count);
+            unit->output = text_format(job->arena, "%s.%s", settings->share,
+                                       merges_members(unit) ? conversion->extension : "vab");
+        }
+        unit->members.items = ARENA_NEW(job->arena, Member, unit->members.capacity = 1);
+        LIST_PUSH(job->arena, &build->units, unit);
+    } else if (unit->options.key != options.key) {
+        job_say(job, KILN_ERROR, build->manifest.path, 0,
+                "%s and %s share \"%s\", so they need the same options",
+                unit->members.items[0].name, member.name, settings->share);
+        return NULL;
+    }
+    LIST_PUSH(job->arena, &unit->members, member);
+    return unit;
+}
+
+void *variant_settings(Arena *arena, const Variant *variant) {
+    const Unit *unit = variant->unit;
+    const Tool *tool = unit->conversion->tool;
+    void *settings = arena_copy(arena, unit->options.settings, tool->settings_size);
+    if (variant->lowered)
+        option_set(arena, option_find(tool->options, unit->conversion->lowered_by),
+                   text_format(arena, "%d", variant->lowered), settings);
+    return settings;
+}
+
+static bool run_tool(Job *job, const void *context, KilnWriter *note) {
+    const Variant *variant = context;
+    const Unit *unit = variant->unit;
+    const Tool *tool = unit->conversion->tool;
+    void *settings = variant_settings(job->arena, variant);
+    Request request = {.output =
+                           merges_members(unit) ? unit->output : unit->members.items[0].output,
+                       .effort = unit->rules->effort,
+                       .measure = variant->step.measure,
+                       .quiet = true};
+    Texts outputs = {0};
+    for (size_t i = 0; i < unit->members.count; i++) {
+        LIST_PUSH(job->arena, &request.inputs, unit->members.items[i].path);
+        LIST_PUSH(job->arena, &outputs, unit->members.items[i].output);
+    }
+    request.outputs = merges_members(unit) ? NULL : outputs.items;
+    if (unit->recipe == &recipes[RECIPE_SONG] && unit->rules->share)
+        option_set(job->arena, option_find(tool->options, "bank"), unit->output, settings);
+    return tool->run(job, &request, settings) &&
+           (!variant->lowered || fit_measure_sound(job, variant, note));
+}
+
+Variant *variant_new(const Unit *unit, int lowered) {
+    const Build *build = unit->build;
+    Arena *arena = build->job->arena;
+    const Member *first = &unit->members.items[0];
+    Variant *variant = ARENA_NEW(arena, Variant, 1);
+    *variant = (Variant){unit, lowered};
+    Step *step = &variant->step;
+    *step = (Step){
+        .name = lowered ? text_format(arena, "/%d/%s", lowered, first->name) : first->name,
+        .subject = first->path,
+        .key = hash_text(HASH_VALUE(unit->options.key, unit->rules->effort), unit->output),
+        .work = run_tool,
+        .context = variant,
+        .measure = build->settings->report || build->manifest.fit,
+        .kind = lowered                 ? STEP_TRIAL
+                : unit->recipe->gathers ? STEP_SCOUT
+                                        : STEP_CONVERSION,
+    };
+    for (const Member *member = first; member < first + unit->members.count; member++) {
+        step->key = hash_text(step->key, member->name);
+        step->weight += member->source ? member->source->info.size : 0;
+    }
+    if (unit->recipe == &recipes[RECIPE_MODEL])
+        model_prepare_scan(unit, step);
+    else
+        textures_prepare(variant, step);
+    return variant;
+}
+
+static void convert_units(Build *build, size_t first) {
+    Steps steps = {0};
+    for (size_t i = first; i < build->units.count; i++) {
+        Unit *unit = build->units.items[i];
+        unit->variant = variant_new(unit, 0);
+        LIST_PUSH(build->job->arena, &steps, &unit->variant->step);
+    }
+    steps_run(&build->runner, &steps);
+}
+
+// --- Sources
+
+// Leaves `source->recipe` NULL for a file that is to be passed over.
+static bool choose_recipe(Build *build, SourceFile *source) {
+    Job *job = build->job;
+    Resolved own;
+    if (!manifest_resolve(job, &build->manifest, &source->rules, &rule_keys, &own))
+        return false;
+    const RuleSettings *rules = own.settings;
+    source->left_out = rules->skip;
+    if (rules->skip || strcmp(source->path, build->manifest.path) == 0)
+        return true;
+    if (!rules->copy && text_in_list(path_name(source->name), MANIFEST_NAME))
+        job_warn(job, source->path,
+                 "is not read: only a manifest at the top of the folder being built counts");
+    const Recipe *recipe = rules->copy ? &recipes[RECIPE_COPY] : recipe_for(job, source->path);
+    if (!recipe)
+        return true;
+    if (recipe == &recipes[RECIPE_SOUND] && rules->as != RECIPE_COUNT)
+        recipe = &recipes[rules->as];
+    const Target target = build->settings->target;
+    source->left_out = !recipe->to[target].tool;
+    if (!source->left_out)
+        source->recipe = recipe;
+    else
+        job_warn(job, source->path,
+                 "is %s, for which Kiln has no %s format; give it a rule with \"copy\" or \"skip\"",
+                 recipe->what, target_choices[target].name);
+    job_depend(job, source->path, source->info);
+    return true;
+}
+
+static bool add_sources(Build *build, bool gatherers) {
+    for (SourceFile *source = build->sources.items;
+         source < build->sources.items + build->sources.count; source++) {
+        if (!source->recipe || source->recipe->gathers != gatherers ||
+            (source->claimed && source->recipe != &recipes[RECIPE_COPY]))
+            continue;
+        source->converted_as |= 1U << (source->recipe - recipes);
+        if (!build_add_member(build, source->recipe, &source->rules,
+                              (Member){source->name, source->path, .source = source}))
+            return false;
+    }
+    return true;
+}
+
+static void claim(Build *build, const char *path) {
+    SourceFile *source = build_find_source(build, path);
+    if (source)
+        source->claimed = true;
+}
+
+SourceFile *build_find_source(Build *build, const char *path) {
+    Arena *arena = build->job->arena;
+    SourceFile *sources = build->sources.items;
+    const bool indexed = build->sources_by_identity.count;
+    for (size_t i = 0; i < build->sources.count && !indexed; i++)
+        if (sources[i].info.kind == FILE_REGULAR)
+            map_add(arena, &build->sources_by_identity, file_identity(&sources[i].info), i);
+    const FileInfo info = examine_once(build->job, path);
+    const size_t *index = map_find(&build->sources_by_identity, file_identity(&info));
+    return index ? &sources[*index] : NULL;
+}
+
+// What a sheet or an instrument list read, the disc's audio tracks and an image's recoloured copies
+// need no file of their own.
+static bool claim_gathered(Build *build) {
+    const Texts *tracks = &build->manifest.disc.settings.audio;
+    for (size_t i = 0; i < tracks->count && build->settings->target == TARGET_PS1; i++)
+        claim(build, tracks->items[i]);
+    for (size_t i = 0; i < build->units.count; i++) {
+        const Record *record = build->units.items[i]->variant->step.record;
+        for (size_t j = 0; record && j < record->inputs.count; j++)
+            claim(build, record->inputs.items[j].path);
+    }
+    for (size_t i = 0; i < build->sources.count && build->settings->target == TARGET_PS1; i++) {
+        const SourceFile *source = &build->sources.items[i];
+        Resolved options;
+        if (source->recipe != &recipes[RECIPE_IMAGE] || !source->rules.count)
+            continue;
+        if (!manifest_resolve(build->job, &build->manifest, &source->rules,
+                              source->recipe->to[TARGET_PS1].tool, &options))
+            return false;
+        const Texts *copies = &((const TimSettings *)options.settings)->variants;
+        for (size_t j = 0; j < copies->count; j++)
+            if (build_find_source(build, copies->items[j]) != source)
+                claim(build, copies->items[j]);
+    }
+    return true;
+}
+
+bool build_convert(Build *build) {
+    for (size_t i = 0; i < build->sources.count; i++)
+        if (!choose_recipe(build, &build->sources.items[i]))
+            return false;
+    if (!add_sources(build, true))
+        return false;
+    convert_units(build, 0);
+    const size_t gatherers = build->units.count;
+    if (!claim_gathered(build) || !models_claim_textures(build) || !add_sources(build, false))
+        return false;
+    build_warn_of_idle_keys(build);
+    convert_units(build, gatherers);
+    return true;
+}

@@ -1,0 +1,43 @@
+// What a step of a build read, said and made, and its bytes in the cache.
+#ifndef KILN_BUILD_RECORD_H
+#define KILN_BUILD_RECORD_H
+
+#include "converters/base/job.h"
+#include "converters/base/stored.h"
+#include "converters/link/asset.h"
+
+typedef struct {
+    const char *path;
+    uint64_t stamp; // see fingerprint.h
+    uint64_t hash;  // of its content
+} StepInput;
+
+// An output of a step, whose bytes are in the store.
+typedef struct {
+    const char *name;  // under the output folder
+    const char *facts; // JSON, if the step was measured; else ""
+    uint64_t hash, offset;
+    AssetShape shape;
+} Product;
+
+// A number among its facts, or 0.
+double product_fact(const Product *product, const char *name);
+
+typedef struct {
+    const char *name; // of the step
+    uint64_t key;     // stands for all that went in, apart from the files
+    bool measured;
+    LIST(StepInput) inputs;
+    LIST(Message) messages;
+    LIST(Product) products;
+    KilnBytes note; // a small result that later steps need at once
+} Record;
+
+// Paths under `art`, which is "" or ends in '/', are stored without it, so that a record still
+// serves when the art folder is reached from somewhere else.
+void record_write(KilnWriter *writer, const Record *record, const char *art);
+
+// The record points into the reader's bytes, which record_write() must have written.
+Record record_read(Arena *arena, KilnReader *reader, const char *art);
+
+#endif

@@ -1,0 +1,13 @@
+#include "converters/ps1/sound/sound_options.h"
+
+#include "formats/adpcm.h"
+
+const Choice arithmetic_choices[] = {
+    {"ps1", KILN_ADPCM_PS1},
+    {"pcsx2", KILN_ADPCM_PCSX2},
+    {"duckstation", KILN_ADPCM_DUCKSTATION},
+    {"psx-spx", KILN_ADPCM_PSX_SPX},
+    {"ffmpeg", KILN_ADPCM_FFMPEG},
+    {"vgmstream", KILN_ADPCM_VGMSTREAM},
+    {0},
+};
