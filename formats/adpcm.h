@@ -5,6 +5,8 @@
 #include "formats/bytes.h"
 #include "formats/checker.h"
 
+KILN_BEGIN_C
+
 enum {
     KILN_ADPCM_FRAMES = 28,      // in a block
     KILN_ADPCM_BLOCK_BYTES = 16, // shift and filter, flags, then the codes, low nibble first
@@ -83,5 +85,7 @@ void kiln_adpcm_check_blocks(KilnBytes blocks, const char *what, KilnChecker *ch
 
 // Checks a whole sample: its blocks, and that it ends or loops properly.
 void kiln_adpcm_check(KilnBytes blocks, const char *what, KilnChecker *checker);
+
+KILN_END_C
 
 #endif

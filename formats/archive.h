@@ -9,6 +9,8 @@
 #include "formats/bytes.h"
 #include "formats/status.h"
 
+KILN_BEGIN_C
+
 #define KILN_ARCHIVE_MAGIC "KARC"
 
 enum {
@@ -94,7 +96,9 @@ void kiln_archive_move_entry(uint8_t *buffer, uint32_t index, size_t loaded_offs
 // An entry of an archive that has been unpacked.
 static inline KilnBytes kiln_archive_bytes(const KilnArchive *archive,
                                            const KilnArchiveEntry *entry) {
-    return (KilnBytes){archive->directory.data + entry->loaded_offset, entry->size};
+    return KILN_LITERAL(KilnBytes){archive->directory.data + entry->loaded_offset, entry->size};
 }
+
+KILN_END_C
 
 #endif

@@ -6,6 +6,8 @@
 #include "formats/status.h"
 #include "formats/writer.h"
 
+KILN_BEGIN_C
+
 #define KILN_BITMAP_MAGIC "KBMP"
 
 enum {
@@ -60,5 +62,7 @@ uint32_t kiln_bitmap_entry(const KilnBitmap *bitmap, uint32_t index);
 // `values` holds one for each pixel, and `entries` one for each colour.
 void kiln_bitmap_write(KilnWriter *writer, const KilnBitmap *bitmap, const uint32_t *entries,
                        const uint16_t *values);
+
+KILN_END_C
 
 #endif

@@ -6,6 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "formats/language.h"
+
+KILN_BEGIN_C
+
 #define KILN_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define KILN_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define KILN_MAX(a, b) ((a) > (b) ? (a) : (b))
@@ -27,7 +31,7 @@ static inline bool kiln_has(KilnBytes bytes, size_t offset, size_t size) {
 // The part of a view at `offset`, or an empty view if it does not lie inside.
 static inline KilnBytes kiln_slice(KilnBytes bytes, size_t offset, size_t size) {
     const bool inside = bytes.data && kiln_has(bytes, offset, size);
-    return (KilnBytes){inside ? bytes.data + offset : bytes.data, inside ? size : 0};
+    return KILN_LITERAL(KilnBytes){inside ? bytes.data + offset : bytes.data, inside ? size : 0};
 }
 
 // Whether the characters of `text`, without its NUL, stand at `offset`.
@@ -102,7 +106,7 @@ typedef struct {
 } KilnReader;
 
 static inline KilnReader kiln_reader(KilnBytes bytes) {
-    return (KilnReader){bytes, 0, false};
+    return KILN_LITERAL(KilnReader){bytes, 0, false};
 }
 
 static inline size_t kiln_reader_left(const KilnReader *reader) {
@@ -150,5 +154,7 @@ static inline uint32_t kiln_read_be24(KilnReader *reader) {
 static inline uint32_t kiln_read_be32(KilnReader *reader) {
     return kiln_be32(kiln_read_field(reader, 4));
 }
+
+KILN_END_C
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "formats/bytes.h"
 
+KILN_BEGIN_C
+
 enum {
     KILN_CD_SECTOR_BYTES = 2352,
     KILN_CD_MODE2_BYTES = 2336, // from the subheader on: a sector of an XA or STR file
@@ -74,5 +76,7 @@ static inline uint32_t kiln_cd_address_lba(const uint8_t address[3]) {
     const uint32_t seconds = kiln_from_bcd(address[0]) * 60 + kiln_from_bcd(address[1]);
     return seconds * KILN_CD_SECTORS_PER_SECOND + kiln_from_bcd(address[2]) - KILN_CD_LEAD_SECTORS;
 }
+
+KILN_END_C
 
 #endif

@@ -5,7 +5,9 @@
 
 #include <stdarg.h>
 
-#define KILN_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#include "formats/language.h"
+
+KILN_BEGIN_C
 
 typedef enum {
     KILN_NOTE,    // odd, but works on the console
@@ -21,5 +23,7 @@ typedef struct KilnChecker {
 // `code` is a string constant such as "tim-truncated". Users' CI matches on it: never rename one.
 void kiln_report(KilnChecker *checker, KilnSeverity severity, const char *code, const char *format,
                  ...) KILN_PRINTF(4);
+
+KILN_END_C
 
 #endif

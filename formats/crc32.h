@@ -4,7 +4,11 @@
 
 #include "formats/bytes.h"
 
+KILN_BEGIN_C
+
 // Start with `crc` 0, and pass a result back in to carry on over more bytes.
 uint32_t kiln_crc32(uint32_t crc, KilnBytes bytes);
+
+KILN_END_C
 
 #endif

@@ -8,6 +8,8 @@
 #include "formats/status.h"
 #include "formats/writer.h"
 
+KILN_BEGIN_C
+
 enum {
     KILN_DD_DIRECTORY_VERSION = 1,
     KILN_DD_MOST_ENTRIES = 16384, // more than there are blocks, since an empty file takes none
@@ -52,5 +54,7 @@ int kiln_dd_copy_lba(const KilnDdEntry *slot, unsigned type, unsigned copy);
 // `entries` are sorted by the bytes of their names. The writer starts empty.
 void kiln_dd_directory_write(KilnWriter *writer, const KilnDdEntry *entries, unsigned count,
                              uint32_t boot_size, uint32_t boot_crc);
+
+KILN_END_C
 
 #endif

@@ -7,6 +7,8 @@
 
 #include "formats/bytes.h"
 
+KILN_BEGIN_C
+
 enum {
     KILN_DD_TYPES = 7,
     KILN_DD_SYSTEM_BLOCKS = 24,
@@ -51,5 +53,7 @@ KilnDdPlace kiln_dd_place(unsigned type, const KilnDdDefects *defects, int lba);
 
 // Where a block starts when every track is laid out in physical order, as in a MAME image.
 uint32_t kiln_dd_physical_offset(KilnDdPlace place);
+
+KILN_END_C
 
 #endif

@@ -5,6 +5,8 @@
 
 #include "formats/bytes.h"
 
+KILN_BEGIN_C
+
 // The first two are stored in directories.
 typedef enum {
     KILN_DD_CRC32,
@@ -36,5 +38,7 @@ void kiln_dd_slot_read(KilnDdSlotPass *pass, KilnBytes block);
 
 // Of copies that have been read, the newest intact one, or -1.
 int kiln_dd_slot_newest(const KilnDdSlotPass *copies, unsigned count);
+
+KILN_END_C
 
 #endif

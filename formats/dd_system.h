@@ -5,6 +5,8 @@
 
 #include "formats/dd_geometry.h"
 
+KILN_BEGIN_C
+
 #define KILN_DD_REGION_JAPAN 0xE848D316U
 #define KILN_DD_REGION_USA 0x2263EE56U
 #define KILN_DD_REGION_NONE 0U // development
@@ -88,7 +90,7 @@ typedef struct {
     uint8_t free[6]; // on a disk with a Kiln directory, "KILN" and its LBA
 } KilnDdId;
 
-_Static_assert(sizeof(KilnDdId) == 32, "the ID is read straight from the disk");
+KILN_STATIC_ASSERT(sizeof(KilnDdId) == 32, "the ID is read straight from the disk");
 
 void kiln_dd_id_time(const KilnDdId *id, KilnDdTime *time);
 void kiln_dd_id_set_time(KilnDdId *id, const KilnDdTime *time);
@@ -96,5 +98,7 @@ void kiln_dd_id_set_time(KilnDdId *id, const KilnDdTime *time);
 // -1 if the disk has no Kiln directory. The LBA may be any 16-bit number.
 int kiln_dd_id_directory(const KilnDdId *id);
 void kiln_dd_id_set_directory(KilnDdId *id, int lba);
+
+KILN_END_C
 
 #endif

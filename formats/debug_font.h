@@ -4,6 +4,10 @@
 
 #include <stdint.h>
 
+#include "formats/language.h"
+
+KILN_BEGIN_C
+
 enum {
     KILN_DEBUG_FONT_FIRST = ' ',
     KILN_DEBUG_FONT_COUNT = 95,
@@ -16,5 +20,7 @@ enum {
 // A character's rows from the top, each with its leftmost pixel in bit 4. One that the font lacks
 // gives a question mark.
 const uint8_t *kiln_debug_glyph(char character);
+
+KILN_END_C
 
 #endif

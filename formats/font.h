@@ -8,6 +8,8 @@
 
 #include "formats/sheet.h"
 
+KILN_BEGIN_C
+
 #define KILN_FONT_MAGIC "KFNT"
 #define KILN_FONT_EXTENSION "kfn"
 
@@ -52,5 +54,7 @@ typedef struct {
 } KilnFontContent;
 
 void kiln_font_write(KilnWriter *writer, const KilnFontContent *content);
+
+KILN_END_C
 
 #endif

@@ -5,6 +5,8 @@
 
 #include "formats/bytes.h"
 
+KILN_BEGIN_C
+
 enum {
     KILN_QWORD = 16,           // bytes
     KILN_GS_BLOCK_BYTES = 256, // every address counts blocks
@@ -159,5 +161,7 @@ uint32_t kiln_gs_end(const KilnGsBuffer *buffer, uint32_t width, uint32_t height
 static inline unsigned kiln_gs_palette_place(unsigned colours, unsigned index) {
     return colours <= 16 ? index : (index & ~0x18U) | (index & 0x08) << 1 | (index & 0x10) >> 1;
 }
+
+KILN_END_C
 
 #endif

@@ -6,6 +6,8 @@
 #include "formats/gs_texture.h"
 #include "formats/status.h"
 
+KILN_BEGIN_C
+
 #define KILN_GS_PACKET_MAGIC "KGSP"
 
 enum {
@@ -49,5 +51,7 @@ KilnStatus kiln_gs_packet_move(void *file, size_t size, uint32_t first_block);
 // sent as the PSMCT32 and PSMCT16 pixels that land on the same bits.
 void kiln_gs_packet_write(KilnWriter *writer, const KilnGsTexture *texture,
                           const uint16_t blocks[KILN_GS_PIECES], bool swizzle);
+
+KILN_END_C
 
 #endif

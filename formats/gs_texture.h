@@ -5,6 +5,8 @@
 #include "formats/gs.h"
 #include "formats/writer.h"
 
+KILN_BEGIN_C
+
 // A piece is what has an address of its own: mipmap levels 0 to 6, then the palette.
 enum { KILN_GS_PALETTE = KILN_GS_MAX_LEVELS, KILN_GS_PIECES };
 
@@ -59,5 +61,7 @@ static inline uint64_t kiln_gs_sent_bytes(KilnGsPiece piece) {
 
 // The pixel numbered `index` among pixels as the GS takes them.
 uint32_t kiln_gs_sent_pixel(const uint8_t *sent, unsigned bits, size_t index);
+
+KILN_END_C
 
 #endif

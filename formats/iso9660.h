@@ -8,6 +8,8 @@
 #include "formats/bytes.h"
 #include "formats/status.h"
 
+KILN_BEGIN_C
+
 enum {
     KILN_ISO_BLOCK_BYTES = 2048,
     KILN_ISO_DESCRIPTOR_LBA = 16,
@@ -83,5 +85,7 @@ KilnStatus kiln_iso_find(KilnBytes directory, KilnBytes name, KilnIsoRecord *rec
 
 // Gives false if the record has no XA fields.
 bool kiln_iso_xa(const KilnIsoRecord *record, KilnIsoXa *xa);
+
+KILN_END_C
 
 #endif

@@ -6,6 +6,8 @@
 
 #include "formats/dd_system.h"
 
+KILN_BEGIN_C
+
 enum {
     KILN_MFS_TABLE_BLOCKS = 3,
     KILN_MFS_FIRST_DATA_BLOCK = 2 * KILN_MFS_TABLE_BLOCKS,
@@ -63,5 +65,7 @@ void kiln_mfs_format(const KilnMfs *mfs, const uint8_t *name, const KilnDdTime *
 
 // Ends a change: counts it, and sets the checksum.
 void kiln_mfs_seal(const KilnMfs *mfs);
+
+KILN_END_C
 
 #endif

@@ -6,6 +6,8 @@
 #include "formats/status.h"
 #include "formats/writer.h"
 
+KILN_BEGIN_C
+
 #define KILN_PCM_MAGIC "KPCM"
 
 enum {
@@ -29,5 +31,7 @@ KilnStatus kiln_pcm_view(KilnBytes file, KilnPcm *pcm);
 
 // Appends a file to an empty writer that grows. `samples` stands in for the field of that name.
 void kiln_pcm_write(KilnWriter *writer, const KilnPcm *pcm, const int16_t *samples);
+
+KILN_END_C
 
 #endif

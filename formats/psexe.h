@@ -6,6 +6,8 @@
 #include "formats/status.h"
 #include "formats/writer.h"
 
+KILN_BEGIN_C
+
 #define KILN_PSEXE_MAGIC "PS-X EXE"
 
 enum {
@@ -35,5 +37,7 @@ void kiln_psexe_check(KilnBytes head, uint64_t size, KilnChecker *checker);
 
 // Whether `size` bytes at `address` lie in the RAM that a program may use.
 bool kiln_psexe_in_user_ram(uint32_t address, uint32_t size);
+
+KILN_END_C
 
 #endif

@@ -7,6 +7,8 @@
 #include "formats/status.h"
 #include "formats/writer.h"
 
+KILN_BEGIN_C
+
 enum {
     KILN_SEQ_CHANNELS = 16,
     KILN_SEQ_CENTRE = 64, // of a pan, and of a bend's high byte
@@ -104,5 +106,7 @@ void kiln_sep_write(KilnWriter *writer, const KilnSeq *songs, size_t count);
 
 // Reports damage, and the events that derail libsnd or do something other than in MIDI.
 void kiln_seq_check(KilnBytes file, KilnChecker *checker);
+
+KILN_END_C
 
 #endif

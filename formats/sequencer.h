@@ -7,6 +7,8 @@
 #include "formats/vab.h"
 #include "formats/voices.h"
 
+KILN_BEGIN_C
+
 typedef struct {
     uint8_t program, volume, pan;
 } KilnSeqChannel;
@@ -65,5 +67,7 @@ typedef struct {
 // Takes a voice, at the tone's priority, for each tone that covers the key. Gives a bit for each
 // voice taken, and stores how many were wanted.
 uint32_t kiln_note_start(KilnVoices *pool, const KilnNote *note, unsigned *wanted);
+
+KILN_END_C
 
 #endif

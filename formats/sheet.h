@@ -14,6 +14,8 @@
 #include "formats/status.h"
 #include "formats/writer.h"
 
+KILN_BEGIN_C
+
 enum {
     KILN_SHEET_VERSION = 1,
     KILN_SHEET_PAGE_SIDE = 256, // texels
@@ -28,7 +30,7 @@ typedef struct {
 } KilnSheetRect;
 
 static inline KilnSheetRect kiln_sheet_rect(const uint8_t *at) {
-    return (KilnSheetRect){at[0], at[1], at[2], kiln_le16(at + 4), kiln_le16(at + 6)};
+    return KILN_LITERAL(KilnSheetRect){at[0], at[1], at[2], kiln_le16(at + 4), kiln_le16(at + 6)};
 }
 
 // --- For the three tables' own code
@@ -43,5 +45,7 @@ bool kiln_sheet_rect_valid(KilnSheetRect rect, unsigned page_count);
 // Whether a name starts at `offset` in a block of NUL-ended names.
 bool kiln_sheet_name_valid(KilnBytes names, uint32_t offset);
 bool kiln_sheet_name_is(const char *name, const char *wanted);
+
+KILN_END_C
 
 #endif

@@ -8,6 +8,8 @@
 
 #include "formats/sheet.h"
 
+KILN_BEGIN_C
+
 #define KILN_SPRITES_MAGIC "KSPR"
 #define KILN_SPRITES_EXTENSION "ksp"
 
@@ -62,5 +64,7 @@ typedef struct {
 } KilnSpritesContent;
 
 void kiln_sprites_write(KilnWriter *writer, const KilnSpritesContent *content);
+
+KILN_END_C
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "formats/bytes.h"
 
+KILN_BEGIN_C
+
 enum {
     KILN_SPU_CLOCK = 44100, // output frames, and envelope clocks, in a second
     KILN_SPU_UNIT_PITCH = 0x1000,
@@ -38,5 +40,7 @@ void kiln_envelope_release(KilnEnvelope *envelope);
 // Moves on by `clocks`. `levels` receives the level after each clock; if it is NULL, whole
 // straight stretches are passed in one jump, so a second costs little more than a clock.
 void kiln_envelope_run(KilnEnvelope *envelope, uint32_t clocks, int16_t *levels);
+
+KILN_END_C
 
 #endif

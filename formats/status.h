@@ -2,6 +2,10 @@
 #ifndef KILN_FORMATS_STATUS_H
 #define KILN_FORMATS_STATUS_H
 
+#include "formats/language.h"
+
+KILN_BEGIN_C
+
 typedef enum {
     KILN_OK,
     KILN_WRONG_FORMAT,  // another kind of file
@@ -18,5 +22,7 @@ typedef enum {
 
 // A few words that follow a file's name: "is cut short".
 const char *kiln_status_text(KilnStatus status);
+
+KILN_END_C
 
 #endif

@@ -11,6 +11,8 @@
 
 #include "formats/sheet.h"
 
+KILN_BEGIN_C
+
 #define KILN_TILEMAP_MAGIC "KMAP"
 #define KILN_TILEMAP_EXTENSION "kmp"
 
@@ -74,7 +76,7 @@ static inline uint16_t kiln_tilemap_cell(const KilnTileMap *map, unsigned layer,
 // The tile of a cell that is not empty.
 static inline KilnTile kiln_tilemap_tile(const KilnTileMap *map, uint16_t cell) {
     const uint8_t *at = map->tiles + ((size_t)(cell & KILN_CELL_TILE) - 1) * KILN_TILE_BYTES;
-    return (KilnTile){at[0], at[1], at[2], kiln_le16(at + 4), kiln_le16(at + 6)};
+    return KILN_LITERAL(KilnTile){at[0], at[1], at[2], kiln_le16(at + 4), kiln_le16(at + 6)};
 }
 
 // The cell to draw in place of `cell` at a given time: itself, unless its tile is animated.
@@ -90,5 +92,7 @@ typedef struct {
 } KilnTileMapContent;
 
 void kiln_tilemap_write(KilnWriter *writer, const KilnTileMapContent *content);
+
+KILN_END_C
 
 #endif

@@ -9,6 +9,8 @@
 #include "formats/status.h"
 #include "formats/writer.h"
 
+KILN_BEGIN_C
+
 enum {
     KILN_VRAM_WIDTH = 1024, // halfwords
     KILN_VRAM_HEIGHT = 512,
@@ -131,5 +133,7 @@ static inline bool kiln_tim_in_one_page(const KilnTim *tim) {
     return kiln_tim_u(tim) + kiln_tim_width(tim) <= KILN_PAGE_TEXELS &&
            kiln_tim_v(tim) + tim->pixels.height <= KILN_PAGE_TEXELS;
 }
+
+KILN_END_C
 
 #endif

@@ -5,6 +5,8 @@
 #include "formats/gs_texture.h"
 #include "formats/status.h"
 
+KILN_BEGIN_C
+
 #define KILN_TIM2_MAGIC "TIM2"
 
 typedef struct {
@@ -31,5 +33,7 @@ KilnStatus kiln_tim2_next(KilnTim2 *tim2, KilnTim2Picture *picture);
 // Appends a file of one picture to an empty writer that grows.
 void kiln_tim2_write(KilnWriter *writer, const KilnGsTexture *texture,
                      const uint16_t blocks[KILN_GS_PIECES]);
+
+KILN_END_C
 
 #endif

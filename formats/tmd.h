@@ -8,6 +8,8 @@
 #include "formats/status.h"
 #include "formats/writer.h"
 
+KILN_BEGIN_C
+
 enum {
     KILN_TMD_ID = 0x41,
     KILN_TMD_HEADER_BYTES = 12, // pointers count from the end of the header
@@ -85,8 +87,8 @@ KilnStatus kiln_tmd_next(KilnTmdObject *object, KilnTmdPrimitive *primitive);
 // An entry of an object's `vertices` or `normals`.
 static inline KilnTmdVector kiln_tmd_vector(const uint8_t *table, uint32_t index) {
     const uint8_t *at = table + (size_t)index * KILN_TMD_VECTOR_BYTES;
-    return (KilnTmdVector){(int16_t)kiln_le16(at), (int16_t)kiln_le16(at + 2),
-                           (int16_t)kiln_le16(at + 4)};
+    return KILN_LITERAL(KilnTmdVector){(int16_t)kiln_le16(at), (int16_t)kiln_le16(at + 2),
+                                       (int16_t)kiln_le16(at + 4)};
 }
 
 static inline bool kiln_tmd_is_polygon(const KilnTmdPrimitive *primitive) {
@@ -148,5 +150,7 @@ typedef struct {
 void kiln_tmd_write(KilnWriter *writer, const KilnTmdParts *objects, uint32_t count);
 
 void kiln_tmd_check(KilnBytes bytes, KilnChecker *checker);
+
+KILN_END_C
 
 #endif

@@ -6,6 +6,8 @@
 #include "formats/status.h"
 #include "formats/writer.h"
 
+KILN_BEGIN_C
+
 enum {
     KILN_VAB_PROGRAMS = 128,
     KILN_VAB_TONES = 16, // in a program
@@ -93,5 +95,7 @@ void kiln_vab_write_body(KilnWriter *writer, const KilnBank *bank);
 
 // Checks a VAB or a VH.
 void kiln_vab_check(KilnBytes file, KilnChecker *checker);
+
+KILN_END_C
 
 #endif

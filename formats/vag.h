@@ -7,6 +7,8 @@
 #include "formats/status.h"
 #include "formats/writer.h"
 
+KILN_BEGIN_C
+
 enum {
     KILN_VAG_HEADER_BYTES = 48,
     KILN_VAGI_HEADER_BYTES = 2048,
@@ -40,12 +42,15 @@ static inline uint32_t kiln_vag_ram_bytes(const KilnVag *vag) {
 
 // The pitch register that plays `rate` on a chip whose own rate is `clock`.
 static inline uint16_t kiln_vag_pitch(uint32_t rate, uint32_t clock) {
-    return (uint16_t)(rate >= 4 * clock ? KILN_VAG_MAX_PITCH : (rate * 0x1000 + clock / 2) / clock);
+    return (uint16_t)(rate >= 4 * clock ? (uint32_t)KILN_VAG_MAX_PITCH
+                                        : (rate * 0x1000 + clock / 2) / clock);
 }
 
 // Writes the header with its padding. `version` and `data` are not used.
 void kiln_vag_write_header(KilnWriter *writer, const KilnVag *vag);
 
 void kiln_vag_check(KilnBytes file, KilnChecker *checker);
+
+KILN_END_C
 
 #endif

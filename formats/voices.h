@@ -12,6 +12,8 @@
 
 #include "formats/spu.h"
 
+KILN_BEGIN_C
+
 enum { KILN_VOICE_COUNT = 24, KILN_NO_VOICE = -1 };
 
 typedef struct {
@@ -57,5 +59,7 @@ void kiln_voice_release(KilnVoices *pool, int voice);
 void kiln_voice_cut(KilnVoices *pool, int voice);
 
 void kiln_voices_sent(KilnVoices *pool);
+
+KILN_END_C
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "formats/bytes.h"
 
+KILN_BEGIN_C
+
 // With `grow` set, as the host's arena_writer() does, every write succeeds. Over a fixed buffer,
 // a write that does not fit is dropped and sets `overrun`.
 typedef struct KilnWriter {
@@ -16,7 +18,7 @@ typedef struct KilnWriter {
 } KilnWriter;
 
 static inline KilnBytes kiln_written(const KilnWriter *writer) {
-    return (KilnBytes){writer->data, writer->size};
+    return KILN_LITERAL(KilnBytes){writer->data, writer->size};
 }
 
 // Appends `size` bytes for the caller to fill, or gives NULL if a fixed buffer is full.
@@ -41,5 +43,7 @@ void kiln_write_le64(KilnWriter *writer, uint64_t value);
 void kiln_write_be16(KilnWriter *writer, uint32_t value);
 void kiln_write_be24(KilnWriter *writer, uint32_t value);
 void kiln_write_be32(KilnWriter *writer, uint32_t value);
+
+KILN_END_C
 
 #endif

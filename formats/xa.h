@@ -5,6 +5,8 @@
 #include "formats/adpcm.h"
 #include "formats/cd.h"
 
+KILN_BEGIN_C
+
 enum {
     KILN_XA_HIGH_RATE = 37800,
     KILN_XA_LOW_RATE = 18900,
@@ -39,5 +41,7 @@ void kiln_xa_unpack(const KilnXaCoding *coding, const uint8_t *data, KilnAdpcmUn
 // Checks an audio sector, given from its subheaders on. `index` names it in a finding.
 void kiln_xa_check_sector(const uint8_t sector[KILN_CD_MODE2_BYTES], size_t index,
                           KilnChecker *checker);
+
+KILN_END_C
 
 #endif

@@ -12,6 +12,8 @@
 #include "formats/tilemap.h"
 #include "formats/vab.h"
 
+KILN_BEGIN_C
+
 // --- Memory ------------------------------------------------------------------------------------
 
 // Free memory, taken from the front. To free, go back to a copy made earlier.
@@ -145,7 +147,7 @@ uint32_t kiln_vblanks(void);
 uint32_t kiln_microseconds(void); // in steps of 64; wraps round after 71 minutes
 
 // Stops the game with a message on the screen. So does a crash, with its address.
-_Noreturn void kiln_fail(const char *format, ...) KILN_PRINTF(1);
+KILN_NORETURN void kiln_fail(const char *format, ...) KILN_PRINTF(1);
 
 // For calls whose failure the game cannot survive.
 #define KILN_MUST(call) kiln_must(call, #call)
@@ -387,5 +389,7 @@ KilnStatus kiln_set_reverb(KilnReverb reverb, unsigned volume, uint32_t reserved
 // Jobs for the drive: kiln_cd_poll() says KILN_BUSY while they play, and kiln_cd_stop() ends them.
 KilnStatus kiln_xa_play(const KilnFile *file, unsigned channel, bool repeat);
 KilnStatus kiln_track_play(unsigned track, bool repeat); // the first audio track is 2
+
+KILN_END_C
 
 #endif

@@ -1,6 +1,6 @@
 # The PlayStation tests: a stand-in BIOS, a front end for Beetle PSX, and programs to run in it.
 
-PACKAGES_test += libretro-beetle-psx retroarch-dev pcsxr xvfb libgl1-mesa-dri
+PACKAGES_test += g++ libretro-beetle-psx retroarch-dev pcsxr xvfb libgl1-mesa-dri
 PACKAGES_bench += libretro-beetle-psx retroarch-dev
 
 PS1_TESTS := $(PS1_BUILD)/tests
