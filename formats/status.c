@@ -15,6 +15,10 @@ const char *kiln_status_text(KilnStatus status) {
         [KILN_BAD_ARGUMENT] = "was asked for wrongly",
         [KILN_BUSY] = "is not ready yet",
         [KILN_DEVICE_ERROR] = "met a hardware error",
+        [KILN_NO_CARD] = "finds no memory card",
+        [KILN_CARD_UNFORMATTED] = "finds a memory card that is not formatted",
+        [KILN_CARD_SWAPPED] = "finds that the memory card was changed",
+        [KILN_CARD_FULL] = "finds too few free blocks on the memory card",
     };
     return (size_t)status < KILN_COUNT(texts) ? texts[status] : "has an unknown status";
 }

@@ -18,6 +18,10 @@ typedef enum {
     KILN_BAD_ARGUMENT,
     KILN_BUSY, // not finished: ask again
     KILN_DEVICE_ERROR,
+    KILN_NO_CARD, // the memory card's slot is empty
+    KILN_CARD_UNFORMATTED,
+    KILN_CARD_SWAPPED, // it was taken out since the last call, and may be another
+    KILN_CARD_FULL,
 } KilnStatus;
 
 // A few words that follow a file's name: "is cut short".
