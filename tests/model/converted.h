@@ -2,8 +2,8 @@
 #ifndef KILN_TESTS_MODEL_CONVERTED_H
 #define KILN_TESTS_MODEL_CONVERTED_H
 
-#include "converters/ps1/model/mesh.h"
 #include "converters/ps1/model/model.h"
+#include "converters/reduce/mesh/mesh.h"
 
 // In the source's axes, and so anticlockwise from the front; but in TMD units.
 typedef struct {

@@ -1,4 +1,4 @@
-#include "converters/ps1/model/tiling.h"
+#include "converters/reduce/mesh/tiling.h"
 #include "tests/model/converted.h"
 #include "tests/support/unit.h"
 
@@ -260,7 +260,7 @@ static void uses_merge_in_any_order(void **state) {
     (void)state;
     TextureUse uses[3] = {{.alpha = TEXTURE_CUT_OUT}}, forward = {0}, backward = {0},
                together = {.alpha = TEXTURE_CUT_OUT};
-    const Span spans[3][2] = {
+    const UvSpan spans[3][2] = {
         {{0, 0.1, 0.2}, {0, 0.5, 0.6}}, {{0, 0.7, 3}, {0, 0, 1}}, {{0, 0, 2}, {0, 0.3, 5}}};
     for (int i = 0; i < 3; i++) {
         texture_use_add(&uses[i], spans[i]);

@@ -1,7 +1,7 @@
 // A scene and its placed textures to a TMD.
 #include "converters/base/json.h"
-#include "converters/ps1/model/scene.h"
-#include "converters/ps1/model/tiling.h"
+#include "converters/ps1/model/scanned.h"
+#include "converters/reduce/mesh/tiling.h"
 
 // The packets of one kind. They are kept together, since libgs and Kiln's runtime both draw a run
 // of one kind in one loop.
@@ -20,7 +20,7 @@ enum { NO_NORMAL = UINT16_MAX }; // an object is closed before it has so many
 
 typedef struct {
     Job *job;
-    const Scene *scene;
+    const ScannedModel *scene;
     const ModelSettings *settings;
     const PlacedTexture *textures;
     cJSON *object_facts;
@@ -78,7 +78,7 @@ static int texel_within(double texel, int low, int high) {
 static void map_axis(const Mesh *mesh, const Face *face, int axis, const AxisLayout *layout,
                      unsigned texels[4]) {
     const double written_error = 1.0 / 16; // texels; files give as few as four decimal places
-    const Span span = face_span(mesh, face, axis);
+    const UvSpan span = face_span(mesh, face, axis);
     const TextureBand *band = band_holding(layout, (span.low + span.high) / 2 * layout->size);
     const double scale = (double)band->texels / band->length;
     // Part of a subdivided face may lie wholly in the later copy that its band runs on into.
@@ -127,7 +127,7 @@ static uint32_t packet_colour(Rgba colour, bool tints) {
 // The smallest packet that shows the face.
 static KilnTmdPrimitive choose_packet(const Compiler *compiler, const Mesh *mesh,
                                       const Face *face) {
-    const Material *material = &compiler->scene->materials[face->material];
+    const ScannedMaterial *material = &compiler->scene->materials[face->material];
     const bool textured = material->image != NO_IMAGE;
     const Corner *first = mesh_corner(mesh, face->corners[0]);
     bool smooth = false, graded = false;
@@ -200,7 +200,7 @@ static KilnBytes take_table(Arena *arena, Welder *table) {
     return bytes;
 }
 
-static void close_object(Compiler *compiler, const SceneObject *object) {
+static void close_object(Compiler *compiler, const ScannedObject *object) {
     Arena *arena = compiler->job->arena;
     if (compiler->object_facts) {
         cJSON *facts = json_append_object(compiler->object_facts);
@@ -225,14 +225,14 @@ static void close_object(Compiler *compiler, const SceneObject *object) {
     compiler->runs.count = 0;
 }
 
-static bool add_object(Compiler *compiler, const char *path, const SceneObject *object,
+static bool add_object(Compiler *compiler, const char *path, const ScannedObject *object,
                        const Tiling *tilings) {
     enum { MOST_PER_FACE = 4 };
     Job *job = compiler->job;
     const size_t room = MODEL_POLYGON_LIMIT - KILN_MIN(compiler->polygons, MODEL_POLYGON_LIMIT);
     const int longest = compiler->settings->subdivide;
     Mesh mesh;
-    if (!scene_mesh(job, path, compiler->scene, object, &mesh))
+    if (!scanned_mesh(job, path, compiler->scene, object, &mesh))
         return false;
     if (tilings && !mesh_cut_tiles(&mesh, tilings, room))
         return job_fail(
@@ -266,7 +266,8 @@ static bool add_object(Compiler *compiler, const char *path, const SceneObject *
 }
 
 // NULL if no face needs cutting.
-static const Tiling *tilings_for(Arena *arena, const Scene *scene, const PlacedTexture *textures) {
+static const Tiling *tilings_for(Arena *arena, const ScannedModel *scene,
+                                 const PlacedTexture *textures) {
     Tiling *tilings = ARENA_NEW(arena, Tiling, scene->material_count);
     bool any = false;
     for (size_t i = 0; i < scene->material_count; i++) {
@@ -281,8 +282,8 @@ static const Tiling *tilings_for(Arena *arena, const Scene *scene, const PlacedT
 
 bool model_compile(Job *job, const char *path, KilnBytes scene, const ModelSettings *settings,
                    const PlacedTexture *textures, KilnBytes *tmd, cJSON *facts) {
-    Scene read;
-    if (!scene_read(job, path, scene, &read))
+    ScannedModel read;
+    if (!scanned_read(job, path, scene, &read))
         return false;
     Compiler compiler = {job, &read, settings, textures,
                          facts ? cJSON_AddArrayToObject(facts, "objects") : NULL};

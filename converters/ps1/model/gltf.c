@@ -6,7 +6,7 @@
 #include "converters/base/base64.h"
 #include "converters/base/input.h"
 #include "converters/base/json.h"
-#include "converters/ps1/model/companion.h"
+#include "converters/read/model/referenced_file.h"
 
 enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, FLOAT = 5126 }; // a componentType
 
@@ -82,7 +82,7 @@ static bool read_buffer(const Gltf *gltf, const cJSON *index, KilnBytes *bytes) 
     } else if (!content->data && text_starts_with(uri, "data:") && strchr(uri, ',')) {
         *content = base64_decode(text_copy(gltf->job->arena, strchr(uri, ',') + 1));
     } else if (!content->data) {
-        const char *found = find_companion(gltf->job, gltf->path, uri);
+        const char *found = find_referenced_file(gltf->job, gltf->path, uri);
         if (!found)
             return fail_without_data(gltf->job, gltf->path, uri);
         if (!input_bytes(gltf->job, found, content))

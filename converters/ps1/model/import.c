@@ -8,9 +8,9 @@
 
 #include "converters/base/input.h"
 #include "converters/base/path.h"
-#include "converters/ps1/model/companion.h"
 #include "converters/ps1/model/gltf.h"
 #include "converters/ps1/model/wavefront.h"
+#include "converters/read/model/referenced_file.h"
 
 static const struct {
     const char *name, *extension;
@@ -79,7 +79,7 @@ static bool read_companion(Files *files, const char *name, KilnBytes *bytes) {
         return true;
     }
     name = text_copy(job->arena, name);
-    const char *found = find_companion(job, files->path, name);
+    const char *found = find_referenced_file(job, files->path, name);
     if (!found) {
         files->missing = files->missing ? files->missing : name;
         return false;

@@ -41,25 +41,6 @@ const struct aiMetadataEntry *import_metadata(const Import *import, const char *
 // For every format but OBJ.
 Surface import_surface(Arena *arena, const Import *import, const struct aiMaterial *material);
 
-// An affine map: where the three axes go, and the origin.
-typedef struct {
-    Vector x, y, z, origin;
-} Transform;
-
-static inline Vector transform_direction(const Transform *transform, Vector a) {
-    return vector_add(vector_add(vector_scale(transform->x, a.x), vector_scale(transform->y, a.y)),
-                      vector_scale(transform->z, a.z));
-}
-
-static inline Vector transform_point(const Transform *transform, Vector a) {
-    return vector_add(transform_direction(transform, a), transform->origin);
-}
-
-static inline Transform transform_scaled(Transform transform, double factor) {
-    return (Transform){vector_scale(transform.x, factor), vector_scale(transform.y, factor),
-                       vector_scale(transform.z, factor), vector_scale(transform.origin, factor)};
-}
-
 static inline Vector vector_imported(struct aiVector3D a) {
     return (Vector){a.x, a.y, a.z};
 }

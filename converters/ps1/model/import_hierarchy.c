@@ -3,28 +3,9 @@
 #include "converters/base/path.h"
 #include "converters/ps1/model/import.h"
 
-static const Transform identity = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-
 static Transform transform_imported(const struct aiMatrix4x4 *m) {
     return (Transform){
         {m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}, {m->a4, m->b4, m->c4}};
-}
-
-static Transform compose(const Transform *outer, Transform inner) {
-    return (Transform){transform_direction(outer, inner.x), transform_direction(outer, inner.y),
-                       transform_direction(outer, inner.z), transform_point(outer, inner.origin)};
-}
-
-static bool mirrors(const Transform *transform) {
-    return vector_dot(vector_cross(transform->x, transform->y), transform->z) < 0;
-}
-
-// The inverse transpose, but for its size.
-static Transform for_normals(const Transform *transform) {
-    const Transform cofactors = {vector_cross(transform->y, transform->z),
-                                 vector_cross(transform->z, transform->x),
-                                 vector_cross(transform->x, transform->y)};
-    return transform_scaled(cofactors, mirrors(transform) ? -1 : 1);
 }
 
 static double metadata_number(const Import *import, const char *key, double otherwise) {
@@ -40,7 +21,7 @@ static double metadata_number(const Import *import, const char *key, double othe
 static Transform fbx_axes(const Import *import) {
     static const char *const keys[3][2] = {
         {"CoordAxis", "CoordAxisSign"}, {"UpAxis", "UpAxisSign"}, {"FrontAxis", "FrontAxisSign"}};
-    const Vector targets[3] = {identity.x, identity.y, identity.z};
+    const Vector targets[3] = {IDENTITY_TRANSFORM.x, IDENTITY_TRANSFORM.y, IDENTITY_TRANSFORM.z};
     Vector axes[3] = {0};
     for (int i = 0; i < 3; i++) {
         const double axis = metadata_number(import, keys[i][0], i);
@@ -51,7 +32,7 @@ static Transform fbx_axes(const Import *import) {
     }
     return vector_dot(vector_cross(axes[0], axes[1]), axes[2]) != 0
                ? (Transform){axes[0], axes[1], axes[2]}
-               : identity;
+               : IDENTITY_TRANSFORM;
 }
 
 // What stands in for the root node's transform: to the console's axes, keeping the source's units.
@@ -67,7 +48,7 @@ static Transform root_transform(const Import *import, UpAxis up, double *metres)
         *metres = vector_length(root.x); // Assimp puts the file's unit there
         root = transform_scaled(root, 1 / *metres);
     }
-    return compose(&to_console[up], root);
+    return transform_compose(&to_console[up], root);
 }
 
 typedef struct {
@@ -85,7 +66,8 @@ static void add_node(Arena *arena, Nodes *nodes, const struct aiNode *node, Tran
     LIST_PUSH(arena, &nodes->list, (PlacedNode){node, transform});
     for (unsigned i = 0; i < node->mNumChildren; i++)
         add_node(arena, nodes, node->mChildren[i],
-                 compose(&transform, transform_imported(&node->mChildren[i]->mTransformation)));
+                 transform_compose(&transform,
+                                   transform_imported(&node->mChildren[i]->mTransformation)));
 }
 
 static struct aiVector3D vector_exported(Vector a) {
@@ -102,8 +84,8 @@ static void pose(Arena *arena, const Nodes *nodes, Instance *instance) {
         const size_t *number = map_find(&nodes->numbers, text_bytes(bone->mName.data));
         if (!number)
             continue;
-        const Transform moved = compose(&nodes->list.items[*number].transform,
-                                        transform_imported(&bone->mOffsetMatrix));
+        const Transform moved = transform_compose(&nodes->list.items[*number].transform,
+                                                  transform_imported(&bone->mOffsetMatrix));
         for (const struct aiVertexWeight *pull = bone->mWeights;
              pull && pull < bone->mWeights + bone->mNumWeights; pull++) {
             if (pull->mVertexId >= mesh->mNumVertices)
@@ -120,17 +102,21 @@ static void pose(Arena *arena, const Nodes *nodes, Instance *instance) {
     for (unsigned i = 0; i < mesh->mNumVertices; i++) {
         const Transform transform =
             weights[i] > 0 ? transform_scaled(sums[i], 1 / weights[i]) : instance->transform;
-        const Transform turning = for_normals(&transform);
+        const Transform turning = transform_for_normals(&transform);
         positions[i] =
             vector_exported(transform_point(&transform, vector_imported(mesh->mVertices[i])));
         if (mesh->mNormals)
             normals[i] = vector_exported(
                 vector_unit(transform_direction(&turning, vector_imported(mesh->mNormals[i]))));
         if (i == 0)
-            instance->mirrored = mirrors(&transform);
+            instance->mirrored = transform_mirrors(&transform);
     }
-    *instance = (Instance){mesh,     positions, mesh->mNormals ? normals : NULL,
-                           identity, identity,  instance->mirrored};
+    *instance = (Instance){mesh,
+                           positions,
+                           mesh->mNormals ? normals : NULL,
+                           IDENTITY_TRANSFORM,
+                           IDENTITY_TRANSFORM,
+                           instance->mirrored};
     arena_release(arena, sums);
     arena_release(arena, weights);
 }
@@ -148,7 +134,8 @@ static SourceObject *object_for(Arena *arena, const Import *import, const ModelS
         !map_add(arena, numbers, text_bytes(name), hierarchy->objects.count))
         return &hierarchy->objects.items[*map_find(numbers, text_bytes(name))];
     LIST_PUSH(arena, &hierarchy->objects,
-              (SourceObject){name, settings->join ? identity.origin : placed->transform.origin});
+              (SourceObject){name, settings->join ? IDENTITY_TRANSFORM.origin
+                                                  : placed->transform.origin});
     return &hierarchy->objects.items[hierarchy->objects.count - 1];
 }
 
@@ -180,8 +167,8 @@ bool import_hierarchy(Job *job, const Import *import, const ModelSettings *setti
                                  mesh->mVertices,
                                  mesh->mNormals,
                                  placed->transform,
-                                 for_normals(&placed->transform),
-                                 mirrors(&placed->transform)};
+                                 transform_for_normals(&placed->transform),
+                                 transform_mirrors(&placed->transform)};
             if (mesh->mNumBones)
                 pose(job->arena, &nodes, &instance);
             object = object ? object

@@ -11,16 +11,12 @@
 
 #include "converters/ps1/model/texture.h"
 
-#define MODEL_EXTENSIONS "obj gltf glb dae fbx"
-
 enum {
-    MODEL_UNITS_PER_METRE = 512,   // steps of 2 mm, and 64 m each way from the origin
-    MODEL_POLYGON_LIMIT = 4000000, // at any stage
+    MODEL_UNITS_PER_METRE = 512, // steps of 2 mm, and 64 m each way from the origin
 };
 
 typedef enum { LIGHTING_AUTO, LIGHTING_ON, LIGHTING_OFF } Lighting;
 typedef enum { SHADING_SOURCE, SHADING_FLAT, SHADING_SMOOTH } Shading;
-typedef enum { UP_Y, UP_Z } UpAxis;
 
 // All zeros are the defaults. It holds no pointers.
 typedef struct {

@@ -2,9 +2,9 @@
 
 #include "converters/base/input.h"
 #include "converters/base/path.h"
-#include "converters/ps1/model/companion.h"
 #include "converters/ps1/model/model.h"
 #include "converters/ps1/model/wavefront.h"
+#include "converters/read/model/referenced_file.h"
 
 enum { POSITIONS, UVS, NORMALS, TABLE_COUNT };
 
@@ -187,11 +187,11 @@ static bool read_libraries(Restater *restater, const char *text) {
     Job *job = restater->job;
     restater->has_library = true;
     const Texts words = text_words(job->arena, text);
-    const char *whole = find_companion(job, restater->path, text);
+    const char *whole = find_referenced_file(job, restater->path, text);
     if (whole)
         return mtl_read(job, whole, restater->library);
     for (size_t i = 0; i < words.count; i++) {
-        const char *found = find_companion(job, restater->path, words.items[i]);
+        const char *found = find_referenced_file(job, restater->path, words.items[i]);
         if (!found)
             return FAIL(
                 restater,

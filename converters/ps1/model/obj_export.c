@@ -1,19 +1,19 @@
 #include "converters/ps1/model/obj_export.h"
 
 #include "converters/base/path.h"
-#include "converters/ps1/model/mesh.h"
 #include "converters/ps1/model/model.h"
+#include "converters/reduce/mesh/mesh.h"
 
 // What makes a material of its own.
 typedef struct {
-    uint32_t skin; // plus one; 0 for none
+    uint32_t picture; // plus one; 0 for none
     uint32_t colour;
     uint32_t unlit, blended;
 } Look;
 
 typedef struct {
     Arena *arena;
-    Wardrobe *wardrobe;
+    TmdTextures *textures;
     KilnWriter text;
     Welder looks;
     uint32_t look; // the one in force
@@ -74,9 +74,9 @@ static void add_primitive(Exporter *exporter, const KilnTmdObject *object,
     const unsigned corners = primitive->corner_count;
     const bool textured = primitive->mode & KILN_TMD_TEXTURED, lit = kiln_tmd_is_lit(primitive);
     const bool own_vertices = needs_vertex_colours(primitive);
-    Fit fit = {0};
-    const bool skinned = corners >= 3 && wardrobe_find(exporter->wardrobe, primitive, &fit);
-    const Look look = {skinned ? (uint32_t)fit.skin + 1 : 0,
+    TexelOrigin origin = {0};
+    const bool skinned = corners >= 3 && tmd_textures_find(exporter->textures, primitive, &origin);
+    const Look look = {skinned ? (uint32_t)origin.picture + 1 : 0,
                        textured || own_vertices ? WHITE : primitive->colours[0], !lit,
                        (primitive->mode & KILN_TMD_BLENDED) != 0};
     const uint32_t number = WELD(exporter->arena, &exporter->looks, &look);
@@ -92,10 +92,10 @@ static void add_primitive(Exporter *exporter, const KilnTmdObject *object,
                 : exporter->first_vertex + primitive->vertices[i];
         if (!skinned)
             continue;
-        const Image *image = &exporter->wardrobe->skins.items[fit.skin].image;
+        const Image *image = &exporter->textures->pictures.items[origin.picture].image;
         write_format(text, "vt %.6g %.6g\n",
-                     ((primitive->uvs[i] & 0xFF) - fit.left + 0.5) / image->width,
-                     1 - ((primitive->uvs[i] >> 8) - fit.top + 0.5) / image->height);
+                     ((primitive->uvs[i] & 0xFF) - origin.left + 0.5) / image->width,
+                     1 - ((primitive->uvs[i] >> 8) - origin.top + 0.5) / image->height);
     }
     for (unsigned side = 0; side < (corners >= 3 && primitive->flags & KILN_TMD_TWO_SIDED ? 2 : 1);
          side++) {
@@ -113,8 +113,8 @@ static void add_primitive(Exporter *exporter, const KilnTmdObject *object,
     exporter->uv_count += skinned ? corners : 0;
 }
 
-static const char *skin_path(Arena *arena, const char *output, size_t skin) {
-    return path_with_extension(arena, output, text_format(arena, "texture%zu.png", skin));
+static const char *skin_path(Arena *arena, const char *output, size_t picture) {
+    return path_with_extension(arena, output, text_format(arena, "texture%zu.png", picture));
 }
 
 static const char *name_in_text(Arena *arena, const char *path) {
@@ -129,26 +129,26 @@ static bool write_materials(Job *job, const Exporter *exporter, const char *outp
         write_format(&text, "newmtl material%u\nKd", i);
         write_colour(&text, look->colour, 255);
         write_format(&text, "\nd %s\nillum %d\n", look->blended ? "0.5" : "1", !look->unlit);
-        if (look->skin)
+        if (look->picture)
             write_format(&text, "map_Kd %s\n",
-                         name_in_text(arena, skin_path(arena, output, look->skin - 1)));
+                         name_in_text(arena, skin_path(arena, output, look->picture - 1)));
         kiln_write_text(&text, "\n");
     }
     if (!output_bytes(job, path_with_extension(arena, output, "mtl"), kiln_written(&text)))
         return false;
-    for (size_t i = 0; i < exporter->wardrobe->skins.count; i++) {
-        const Skin *skin = &exporter->wardrobe->skins.items[i];
-        const Image solid =
-            tim_to_image(arena, &exporter->wardrobe->tims.items[skin->tim], skin->palette, 255);
+    for (size_t i = 0; i < exporter->textures->pictures.count; i++) {
+        const TimPicture *picture = &exporter->textures->pictures.items[i];
+        const Image solid = tim_to_image(arena, &exporter->textures->tims.items[picture->tim],
+                                         picture->palette, 255);
         if (!image_output_png(job, skin_path(arena, output, i), &solid))
             return false;
     }
     return true;
 }
 
-bool obj_export(Job *job, const KilnTmd *tmd, Wardrobe *wardrobe, const char *output) {
+bool obj_export(Job *job, const KilnTmd *tmd, TmdTextures *textures, const char *output) {
     const bool alone = strcmp(output, "-") == 0;
-    Exporter exporter = {job->arena, wardrobe, arena_writer(job->arena), .look = NOT_WELDED};
+    Exporter exporter = {job->arena, textures, arena_writer(job->arena), .look = NOT_WELDED};
     for (TmdWalk walk = {tmd}; tmd_walk(&walk);)
         exporter.coloured |= needs_vertex_colours(&walk.primitive);
     write_format(&exporter.text, "# One metre is %d TMD units.\n", MODEL_UNITS_PER_METRE);

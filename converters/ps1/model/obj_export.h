@@ -2,9 +2,9 @@
 #ifndef KILN_PS1_MODEL_OBJ_EXPORT_H
 #define KILN_PS1_MODEL_OBJ_EXPORT_H
 
-#include "converters/ps1/model/wardrobe.h"
+#include "converters/ps1/model/tmd_textures.h"
 
 // Also writes an MTL and a PNG for each texture beside `output`, unless that is standard output.
-bool obj_export(Job *job, const KilnTmd *tmd, Wardrobe *wardrobe, const char *output);
+bool obj_export(Job *job, const KilnTmd *tmd, TmdTextures *textures, const char *output);
 
 #endif

@@ -1,7 +1,7 @@
 #include "converters/ps1/model/preview.h"
 
-#include "converters/ps1/model/mesh.h"
-#include "converters/ps1/model/wardrobe.h"
+#include "converters/ps1/model/tmd_textures.h"
+#include "converters/reduce/mesh/mesh.h"
 
 // The camera, in the console's axes: 35 degrees round and 25 up. It has no perspective, under
 // which the GPU's affine mapping is exact.
@@ -25,11 +25,11 @@ typedef struct {
     float *depths;
     Vector centre;
     double zoom; // pixels for each unit
-    Wardrobe wardrobe;
+    TmdTextures textures;
 
     // Of the primitive being drawn.
-    const Image *skin;
-    Fit fit;
+    const Image *picture;
+    TexelOrigin origin;
     bool blends;
     unsigned blend_mode;
 } Canvas;
@@ -60,12 +60,12 @@ static void plot(const Canvas *canvas, size_t pixel, const double values[VALUE_C
         return;
     Rgba colour = {channel(values[RED]), channel(values[GREEN]), channel(values[BLUE]), 255};
     bool blends = canvas->blends;
-    if (canvas->skin) {
-        const size_t u =
-            (size_t)KILN_CLAMP(values[U] + 0.5 - canvas->fit.left, 0, canvas->skin->width - 1);
-        const size_t v =
-            (size_t)KILN_CLAMP(values[V] + 0.5 - canvas->fit.top, 0, canvas->skin->height - 1);
-        const Rgba texel = canvas->skin->pixels[v * canvas->skin->width + u];
+    if (canvas->picture) {
+        const size_t u = (size_t)KILN_CLAMP(values[U] + 0.5 - canvas->origin.left, 0,
+                                            canvas->picture->width - 1);
+        const size_t v = (size_t)KILN_CLAMP(values[V] + 0.5 - canvas->origin.top, 0,
+                                            canvas->picture->height - 1);
+        const Rgba texel = canvas->picture->pixels[v * canvas->picture->width + u];
         if (!texel.a)
             return;
         const double neutral = KILN_TMD_NEUTRAL_TINT;
@@ -168,8 +168,8 @@ static void draw(Canvas *canvas, const TmdWalk *walk) {
     else if (!(primitive->flags & KILN_TMD_TWO_SIDED) &&
              turning(&spots[0], &spots[1], spots[2].x, spots[2].y) <= 0)
         return;
-    const bool found = wardrobe_find(&canvas->wardrobe, primitive, &canvas->fit);
-    canvas->skin = found ? &canvas->wardrobe.skins.items[canvas->fit.skin].image : NULL;
+    const bool found = tmd_textures_find(&canvas->textures, primitive, &canvas->origin);
+    canvas->picture = found ? &canvas->textures.pictures.items[canvas->origin.picture].image : NULL;
     canvas->blend_mode = kiln_tmd_page_blend(primitive->page);
     draw_triangle(canvas, &spots[0], &spots[1], &spots[2]);
     if (primitive->corner_count != 3)
@@ -179,10 +179,10 @@ static void draw(Canvas *canvas, const TmdWalk *walk) {
 // Centres the model, and gives the side of a canvas on which it can be drawn in good time.
 static unsigned frame(Canvas *canvas, const KilnTmd *tmd, unsigned side) {
     const double filled = 0.92, most_pixels = 3e8;
-    Box whole = EMPTY_BOX;
+    BoundingBox whole = EMPTY_BOX;
     double covered = 0, sprites = 0;
     for (TmdWalk walk = {tmd}; tmd_walk(&walk);) {
-        Box box = EMPTY_BOX;
+        BoundingBox box = EMPTY_BOX;
         for (unsigned i = 0; i < walk.primitive.corner_count; i++)
             box_add(&box,
                     in_view(kiln_tmd_vector(walk.object.vertices, walk.primitive.vertices[i])));
@@ -205,7 +205,7 @@ Image model_preview(Arena *arena, KilnBytes tmd, const KilnBytes *tims, size_t t
     KilnTmd view;
     if (kiln_tmd_open(tmd, &view) != KILN_OK)
         return image_new(arena, size, size);
-    Canvas canvas = {.wardrobe = wardrobe_new(arena, tims, tim_count)};
+    Canvas canvas = {.textures = tmd_textures_new(arena, tims, tim_count)};
     const unsigned side = frame(&canvas, &view, OVERSAMPLING * size);
     canvas.image = image_new(arena, side, side);
     canvas.depths = ARENA_NEW(arena, float, image_area(&canvas.image));

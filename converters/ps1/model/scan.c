@@ -3,8 +3,8 @@
 #include "converters/base/path.h"
 #include "converters/ps1/model/scanner.h"
 
-static const Material *material_of(const Scanner *scanner, const Face *face) {
-    return (const Material *)scanner->materials.records + face->material;
+static const ScannedMaterial *material_of(const Scanner *scanner, const Face *face) {
+    return (const ScannedMaterial *)scanner->materials.records + face->material;
 }
 
 static bool fail_too_many(const Scanner *scanner) {
@@ -12,13 +12,13 @@ static bool fail_too_many(const Scanner *scanner) {
                     "would have more than %d polygons; simplify it", MODEL_POLYGON_LIMIT);
 }
 
-static bool check_tiling(const Scanner *scanner, const Face *face, const Span spans[2]) {
+static bool check_tiling(const Scanner *scanner, const Face *face, const UvSpan spans[2]) {
     const double copies = KILN_MAX(spans[0].high, spans[1].high);
     return copies <= TILING_LIMIT ||
            job_fail(scanner->job, scanner->import->path,
                     "repeats the texture %s %.0f times across one face, and the most is %d; scale "
                     "its UVs down",
-                    scanner->gallery.images.items[material_of(scanner, face)->image].name,
+                    scanner->image_set.images.items[material_of(scanner, face)->image].name,
                     ceil(copies), TILING_LIMIT);
 }
 
@@ -31,12 +31,12 @@ static bool fold_textures(const Scanner *scanner, Mesh *mesh) {
             continue;
         any = true;
         if (!check_tiling(scanner, face,
-                          (Span[]){face_span(mesh, face, 0), face_span(mesh, face, 1)}))
+                          (UvSpan[]){face_span(mesh, face, 0), face_span(mesh, face, 1)}))
             return false;
     }
     if (!any)
         return true;
-    const Material *materials = scanner->materials.records;
+    const ScannedMaterial *materials = scanner->materials.records;
     Tiling *tilings = ARENA_NEW(mesh->arena, Tiling, scanner->materials.count);
     for (size_t i = 0; i < scanner->materials.count; i++)
         for (int axis = 0; axis < 2; axis++)
@@ -50,13 +50,13 @@ static bool fold_textures(const Scanner *scanner, Mesh *mesh) {
 static bool note_texture_uses(const Scanner *scanner, const Mesh *mesh) {
     for (const Face *face = mesh->faces.items; face < mesh->faces.items + mesh->faces.count;
          face++) {
-        const Material *material = material_of(scanner, face);
+        const ScannedMaterial *material = material_of(scanner, face);
         if (material->image == NO_IMAGE)
             continue;
-        const Span spans[2] = {face_span(mesh, face, 0), face_span(mesh, face, 1)};
+        const UvSpan spans[2] = {face_span(mesh, face, 0), face_span(mesh, face, 1)};
         if (!check_tiling(scanner, face, spans))
             return false;
-        TextureUse *use = &scanner->gallery.images.items[material->image].use;
+        TextureUse *use = &scanner->image_set.images.items[material->image].use;
         texture_use_add(use, spans);
         use->alpha =
             face_blends(mesh, face) ? TEXTURE_TRANSLUCENT : KILN_MAX(use->alpha, material->alpha);
@@ -96,7 +96,7 @@ static bool scan_object(Scanner *scanner, const SourceObject *object) {
     arena_release(arena, mesh.corners.slots);
     // An object that has collapsed stays, empty, so that the others keep their numbers at any
     // scale.
-    const SceneObject scanned = {
+    const ScannedObject scanned = {
         object->name,
         pivot,
         {mesh.corners.records, mesh.corners.count * sizeof(Corner)},
@@ -114,7 +114,7 @@ static bool scan_at(Scanner *scanner, const Hierarchy *hierarchy, double scale) 
     *scanner = (Scanner){scanner->job,
                          scanner->import,
                          scanner->settings,
-                         scanner->gallery,
+                         scanner->image_set,
                          .scene.totals.scale = scale,
                          .box = EMPTY_BOX};
     for (size_t i = 0; i < hierarchy->objects.count; i++)
@@ -208,10 +208,10 @@ static bool scan_import(Job *job, const Import *import, const ModelSettings *set
         !judge(&scanner, &hierarchy))
         return false;
     scanner.scene.images =
-        (ModelImages){scanner.gallery.images.items, scanner.gallery.images.count};
+        (ModelImages){scanner.image_set.images.items, scanner.image_set.images.count};
     scanner.scene.materials = scanner.materials.records;
     scanner.scene.material_count = scanner.materials.count;
-    scene_write(scene, &scanner.scene);
+    scanned_write(scene, &scanner.scene);
     return true;
 }
 

@@ -74,9 +74,10 @@ static bool choose_material(Recipe *recipe) {
     recipe->plain_colour = rgba_from(recipe->colour);
     recipe->vertex_rgb &= !lit_texture;
 
-    Material material = {NO_IMAGE, recipe->unlit, (surface->two_sided || settings->two_sided)};
+    ScannedMaterial material = {NO_IMAGE, recipe->unlit,
+                                (surface->two_sided || settings->two_sided)};
     if (recipe->uvs) {
-        if (!gallery_add(scanner->job, &scanner->gallery, surface, tint, &material.image))
+        if (!image_set_add(scanner->job, &scanner->image_set, surface, tint, &material.image))
             return false;
         material.alpha = (uint8_t)surface->alpha;
         material.wraps = (uint8_t)(surface->wraps[0] | surface->wraps[1] << WRAP_BITS);

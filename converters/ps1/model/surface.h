@@ -2,15 +2,7 @@
 #ifndef KILN_PS1_MODEL_SURFACE_H
 #define KILN_PS1_MODEL_SURFACE_H
 
-#include "converters/ps1/model/tiling.h"
-
-// An image as a material names it.
-typedef struct {
-    const char *written;  // NULL if there is none
-    KilnBytes embedded;   // if the model holds it
-    const char *named_in; // the file, from whose folder it counts
-    unsigned line;
-} ImageName;
+#include "converters/ps1/model/texture.h"
 
 typedef struct {
     const char *name;

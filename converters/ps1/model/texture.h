@@ -4,6 +4,7 @@
 #define KILN_PS1_MODEL_TEXTURE_H
 
 #include "converters/ps1/texture/tim_convert.h"
+#include "converters/reduce/mesh/tiling.h"
 
 enum {
     TEXTURE_CELLS = 4096,     // into which each axis of an image is divided, to record its use
@@ -74,6 +75,9 @@ typedef struct {
 
 #define TEXTURE_DEFAULTS                                                                           \
     { .tim = TIM_DEFAULTS }
+
+// Records a face, by what face_span() gives for each axis.
+void texture_use_add(TextureUse *use, const UvSpan spans[2]);
 
 // Adds `other` to `use`. The order of several merges makes no difference.
 void texture_merge(TextureUse *use, const TextureUse *other);

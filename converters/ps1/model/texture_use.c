@@ -1,6 +1,6 @@
-#include "converters/ps1/model/tiling.h"
+#include "converters/ps1/model/texture.h"
 
-static void mark_cells(AxisUse *use, Span span) {
+static void mark_cells(AxisUse *use, UvSpan span) {
     const unsigned first = KILN_MIN((unsigned)(span.low * TEXTURE_CELLS), TEXTURE_CELLS - 1);
     const double end = KILN_MIN(span.high, 1) * TEXTURE_CELLS;
     const unsigned last = end > first + 1 ? (unsigned)end - ((unsigned)end == end) : first;
@@ -10,11 +10,11 @@ static void mark_cells(AxisUse *use, Span span) {
     use->reach = KILN_MAX(use->reach, span.high);
 }
 
-static uint64_t pieces_along(Span span, unsigned step) {
+static uint64_t pieces_along(UvSpan span, unsigned step) {
     return (uint64_t)fmax(ceil(span.high / (1 << step)), 1);
 }
 
-void texture_use_add(TextureUse *use, const Span spans[2]) {
+void texture_use_add(TextureUse *use, const UvSpan spans[2]) {
     mark_cells(&use->axes[0], spans[0]);
     mark_cells(&use->axes[1], spans[1]);
     if (spans[0].high <= 1 && spans[1].high <= 1)

@@ -52,27 +52,27 @@ static bool add_folder(Job *job, const char *folder, const char *prefix, unsigne
     return true;
 }
 
-static size_t count_bare(const KilnTmd *tmd, Wardrobe *wardrobe) {
+static size_t count_bare(const KilnTmd *tmd, TmdTextures *textures) {
     size_t bare = 0;
-    Fit fit;
+    TexelOrigin origin;
     for (TmdWalk walk = {tmd}; tmd_walk(&walk);)
         bare += walk.primitive.mode & KILN_TMD_TEXTURED &&
-                !wardrobe_find(wardrobe, &walk.primitive, &fit);
+                !tmd_textures_find(textures, &walk.primitive, &origin);
     return bare;
 }
 
 // Models of different scenes may use one place in VRAM, and the TMD cannot say which TIM is its
 // own.
-static void warn_of_rivals(Job *job, const char *path, const KilnTmd *tmd, Wardrobe *wardrobe,
+static void warn_of_rivals(Job *job, const char *path, const KilnTmd *tmd, TmdTextures *textures,
                            const Texts *paths, size_t own_count) {
     for (TmdWalk walk = {tmd}; tmd_walk(&walk);) {
-        Fit fit;
-        if (!wardrobe_find(wardrobe, &walk.primitive, &fit) ||
-            wardrobe->skins.items[fit.skin].tim < own_count)
+        TexelOrigin origin;
+        if (!tmd_textures_find(textures, &walk.primitive, &origin) ||
+            textures->pictures.items[origin.picture].tim < own_count)
             continue;
-        const size_t chosen = wardrobe->skins.items[fit.skin].tim;
+        const size_t chosen = textures->pictures.items[origin.picture].tim;
         for (size_t rival = chosen + 1; rival < paths->count; rival++) {
-            if (tim_serves(&wardrobe->tims.items[rival], &walk.primitive)) {
+            if (tim_serves(&textures->tims.items[rival], &walk.primitive)) {
                 job_warn(job, path,
                          "is shown with %s, but %s lies in the same place; choose with --with",
                          paths->items[chosen], paths->items[rival]);
@@ -84,12 +84,12 @@ static void warn_of_rivals(Job *job, const char *path, const KilnTmd *tmd, Wardr
 
 // Those that `kiln tmd` wrote beside the model; if they are not enough, all that are near it.
 static bool find_tims(Job *job, const char *path, const KilnTmd *tmd, const char *with,
-                      Candidates *candidates, Wardrobe *wardrobe) {
+                      Candidates *candidates, TmdTextures *textures) {
     enum { DEPTH_WITH = 4, DEPTH_BESIDE = 1 };
     Arena *arena = job->arena;
     const char *folder = with ? with : path_directory(arena, path);
-    *wardrobe = wardrobe_new(arena, NULL, 0);
-    if (!count_bare(tmd, wardrobe))
+    *textures = tmd_textures_new(arena, NULL, 0);
+    if (!count_bare(tmd, textures))
         return true;
     const bool one_file = with && input_examine(job, with).kind != FILE_DIRECTORY;
     if (one_file ? !add_tim(job, with, candidates)
@@ -97,14 +97,14 @@ static bool find_tims(Job *job, const char *path, const KilnTmd *tmd, const char
                                candidates))
         return false;
     const size_t own_count = candidates->files.count;
-    *wardrobe = wardrobe_new(arena, candidates->files.items, own_count);
-    if (!one_file && count_bare(tmd, wardrobe)) {
+    *textures = tmd_textures_new(arena, candidates->files.items, own_count);
+    if (!one_file && count_bare(tmd, textures)) {
         if (!add_folder(job, folder, "", with ? DEPTH_WITH : DEPTH_BESIDE, candidates))
             return false;
-        *wardrobe = wardrobe_new(arena, candidates->files.items, candidates->files.count);
-        warn_of_rivals(job, path, tmd, wardrobe, &candidates->paths, own_count);
+        *textures = tmd_textures_new(arena, candidates->files.items, candidates->files.count);
+        warn_of_rivals(job, path, tmd, textures, &candidates->paths, own_count);
     }
-    const size_t bare = count_bare(tmd, wardrobe);
+    const size_t bare = count_bare(tmd, textures);
     if (bare)
         job_warn(job, path,
                  "no TIM was found for %zu textured primitive%s; name their folder with --with",
@@ -116,12 +116,12 @@ bool tmd_export(Job *job, const Source *source, const ExportSettings *settings) 
     enum { PREVIEW_SIZE = 512 };
     KilnTmd tmd;
     Candidates candidates = {0};
-    Wardrobe wardrobe;
+    TmdTextures textures;
     if (!tmd_read(job, source, &tmd) ||
-        !find_tims(job, source->path, &tmd, settings->with, &candidates, &wardrobe))
+        !find_tims(job, source->path, &tmd, settings->with, &candidates, &textures))
         return false;
     if (!path_has_extension(settings->output, "png"))
-        return obj_export(job, &tmd, &wardrobe, settings->output);
+        return obj_export(job, &tmd, &textures, settings->output);
     const Image preview = model_preview(job->arena, tmd.bytes, candidates.files.items,
                                         candidates.files.count, PREVIEW_SIZE);
     return image_output_png(job, settings->output, &preview);

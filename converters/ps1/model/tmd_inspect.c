@@ -1,8 +1,8 @@
 // The TMD's row in the table of formats.
 #include "converters/base/json.h"
-#include "converters/ps1/model/mesh.h"
 #include "converters/ps1/model/tmd_export.h"
-#include "converters/ps1/model/wardrobe.h"
+#include "converters/ps1/model/tmd_textures.h"
+#include "converters/reduce/mesh/mesh.h"
 
 static bool recognise(KilnBytes head, uint64_t size) {
     return head.size >= KILN_TMD_HEADER_BYTES && kiln_le32(head.data) == KILN_TMD_ID &&
@@ -111,7 +111,7 @@ static bool describe(Job *job, const Source *source, cJSON *facts) {
         return false;
     double polygons = 0, bytes = 0;
     bool yaroze = true;
-    Box box = EMPTY_BOX;
+    BoundingBox box = EMPTY_BOX;
     for (TmdWalk walk = {&tmd}; tmd_walk(&walk);) {
         polygons += kiln_tmd_is_polygon(&walk.primitive);
         bytes += packet_bytes(&walk.primitive);

@@ -1,10 +1,10 @@
-#include "converters/ps1/model/gallery.h"
+#include "converters/ps1/model/image_set.h"
 
 #include <ctype.h>
 
 #include "converters/base/input.h"
 #include "converters/base/path.h"
-#include "converters/ps1/model/companion.h"
+#include "converters/read/model/referenced_file.h"
 
 typedef struct {
     const char *identity, *name;
@@ -13,22 +13,22 @@ typedef struct {
 } Found;
 
 // A search may list several folders, and every mesh of a material asks for the same file.
-static const char *find_once(Job *job, Gallery *gallery, const ImageName *image) {
+static const char *find_once(Job *job, ImageSet *image_set, const ImageName *image) {
     const KilnBytes key =
         text_bytes(text_format(job->arena, "%s\n%s", image->named_in, image->written));
-    if (map_add(job->arena, &gallery->searches, key, gallery->paths.count))
-        LIST_PUSH(job->arena, &gallery->paths,
-                  find_companion(job, image->named_in, image->written));
-    return gallery->paths.items[*map_find(&gallery->searches, key)];
+    if (map_add(job->arena, &image_set->searches, key, image_set->paths.count))
+        LIST_PUSH(job->arena, &image_set->paths,
+                  find_referenced_file(job, image->named_in, image->written));
+    return image_set->paths.items[*map_find(&image_set->searches, key)];
 }
 
-static bool find_image(Job *job, Gallery *gallery, const ImageName *image, Found *found) {
+static bool find_image(Job *job, ImageSet *image_set, const ImageName *image, Found *found) {
     *found = (Found){.name = image->written, .embedded = image->embedded};
     if (image->embedded.size) {
         found->identity = text_format(job->arena, "*%p", (const void *)image->embedded.data);
         return true;
     }
-    found->identity = found->name = found->path = find_once(job, gallery, image);
+    found->identity = found->name = found->path = find_once(job, image_set, image);
     return found->path ||
            job_fail_at(job, image->named_in, image->line,
                        "cannot find the texture %s; put it beside this file, or mend the path%s",
@@ -72,42 +72,43 @@ static bool bake(Job *job, const Surface *surface, const Found *texture, const F
 }
 
 // Unlike every other, even on a disk that ignores letter case.
-static const char *unique_name(Arena *arena, Gallery *gallery, const char *written) {
+static const char *unique_name(Arena *arena, ImageSet *image_set, const char *written) {
     enum { LONGEST = 80 };
     char *stem = path_stem(arena, path_normalise(arena, written));
     stem = text_printable(arena, text_format(arena, "%.*s", LONGEST, *stem ? stem : "image"));
     for (char *at = stem; (at = strpbrk(at, "/:*?\"<>|"));)
         *at = '_';
-    for (size_t suffix = 0;; suffix = suffix ? suffix + 1 : gallery->images.count + 1) {
+    for (size_t suffix = 0;; suffix = suffix ? suffix + 1 : image_set->images.count + 1) {
         const char *name = suffix ? text_format(arena, "%s-%zu", stem, suffix) : stem;
         char *lower = text_copy(arena, name);
         for (char *at = lower; *at; at++)
             *at = (char)tolower((uint8_t)*at);
-        if (map_add(arena, &gallery->names, text_bytes(lower), 0))
+        if (map_add(arena, &image_set->names, text_bytes(lower), 0))
             return name;
     }
 }
 
-bool gallery_add(Job *job, Gallery *gallery, const Surface *surface, Rgba tint, uint32_t *number) {
+bool image_set_add(Job *job, ImageSet *image_set, const Surface *surface, Rgba tint,
+                   uint32_t *number) {
     Found texture, opacity = {0};
-    if (!find_image(job, gallery, &surface->texture, &texture) ||
+    if (!find_image(job, image_set, &surface->texture, &texture) ||
         (surface->opacity_map.written &&
-         !find_image(job, gallery, &surface->opacity_map, &opacity)))
+         !find_image(job, image_set, &surface->opacity_map, &opacity)))
         return false;
     const bool masked = opacity.identity && strcmp(opacity.identity, texture.identity) != 0;
     tint = is_white(tint) ? (Rgba){255, 255, 255, 255} : tint;
     const char *recipe = text_format(job->arena, "%02x%02x%02x %s\n%s", tint.r, tint.g, tint.b,
                                      texture.identity, masked ? opacity.identity : "");
-    if (map_add(job->arena, &gallery->numbers, text_bytes(recipe), gallery->images.count)) {
+    if (map_add(job->arena, &image_set->numbers, text_bytes(recipe), image_set->images.count)) {
         ModelImage image = {texture.path, texture.embedded,
-                            unique_name(job->arena, gallery, texture.name)};
+                            unique_name(job->arena, image_set, texture.name)};
         if (masked || !is_white(tint)) {
             image.path = NULL;
             if (!bake(job, surface, &texture, masked ? &opacity : NULL, tint, &image.embedded))
                 return false;
         }
-        LIST_PUSH(job->arena, &gallery->images, image);
+        LIST_PUSH(job->arena, &image_set->images, image);
     }
-    *number = (uint32_t)*map_find(&gallery->numbers, text_bytes(recipe));
+    *number = (uint32_t)*map_find(&image_set->numbers, text_bytes(recipe));
     return true;
 }

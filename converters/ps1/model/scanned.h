@@ -1,9 +1,9 @@
 // What model_scan() hands to model_compile(), and its flat form.
-#ifndef KILN_PS1_MODEL_SCENE_H
-#define KILN_PS1_MODEL_SCENE_H
+#ifndef KILN_PS1_MODEL_SCANNED_H
+#define KILN_PS1_MODEL_SCANNED_H
 
-#include "converters/ps1/model/mesh.h"
 #include "converters/ps1/model/model.h"
+#include "converters/reduce/mesh/mesh.h"
 
 #define NO_IMAGE UINT32_MAX
 
@@ -15,26 +15,26 @@ typedef struct {
     uint8_t unlit, two_sided;
     uint8_t alpha; // a TextureAlpha
     uint8_t wraps; // a Wrap for each axis; the faces have been cut for them
-} Material;
+} ScannedMaterial;
 
 typedef struct {
     const char *name;
     Vector pivot; // in TMD units
     KilnBytes corners, faces;
-} SceneObject;
+} ScannedObject;
 
 typedef struct {
     double scale; // TMD units for each of the source's
     uint64_t source_faces, duplicate_faces, collapsed_faces;
-} SceneTotals;
+} ScanTotals;
 
 typedef struct {
-    SceneTotals totals;
+    ScanTotals totals;
     ModelImages images;
-    const Material *materials;
+    const ScannedMaterial *materials;
     size_t material_count;
-    LIST(SceneObject) objects;
-} Scene;
+    LIST(ScannedObject) objects;
+} ScannedModel;
 
 // Whether a corner's alpha is low enough for the GPU's half-and-half to be nearer than solid.
 static inline bool alpha_blends(unsigned alpha) {
@@ -48,13 +48,13 @@ static inline bool face_blends(const Mesh *mesh, const Face *face) {
     return alpha_blends(sum / 3);
 }
 
-void scene_write(KilnWriter *writer, const Scene *scene);
+void scanned_write(KilnWriter *writer, const ScannedModel *scene);
 
 // The scene points into `bytes`.
-bool scene_read(Job *job, const char *path, KilnBytes bytes, Scene *scene);
+bool scanned_read(Job *job, const char *path, KilnBytes bytes, ScannedModel *scene);
 
 // A copy of an object's mesh to work on, with every index checked.
-bool scene_mesh(Job *job, const char *path, const Scene *scene, const SceneObject *object,
-                Mesh *mesh);
+bool scanned_mesh(Job *job, const char *path, const ScannedModel *scene,
+                  const ScannedObject *object, Mesh *mesh);
 
 #endif

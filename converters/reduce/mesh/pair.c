@@ -1,6 +1,6 @@
 // Joins triangles into quads. The GPU draws a quad as the same two triangles, so two that share
 // whole corners and face one way lose nothing, and cost one packet and one sort between them.
-#include "converters/ps1/model/mesh.h"
+#include "converters/reduce/mesh/mesh.h"
 
 // A side is a face's number times four, plus the corner that it starts at.
 static uint32_t corner_after(const Mesh *mesh, uint32_t side, uint32_t steps) {

@@ -1,4 +1,4 @@
-#include "converters/ps1/model/scene.h"
+#include "converters/ps1/model/scanned.h"
 
 #include "converters/base/stored.h"
 
@@ -7,7 +7,7 @@ static void write_part(KilnWriter *writer, const void *data, size_t size) {
     kiln_write_bytes(writer, data, size);
 }
 
-void scene_write(KilnWriter *writer, const Scene *scene) {
+void scanned_write(KilnWriter *writer, const ScannedModel *scene) {
     kiln_write_bytes(writer, &scene->totals, sizeof scene->totals);
     kiln_write_le64(writer, scene->images.count);
     for (size_t i = 0; i < scene->images.count; i++) {
@@ -17,10 +17,10 @@ void scene_write(KilnWriter *writer, const Scene *scene) {
         write_part(writer, image->embedded.data, image->embedded.size);
         kiln_write_bytes(writer, &image->use, sizeof image->use);
     }
-    write_part(writer, scene->materials, scene->material_count * sizeof(Material));
+    write_part(writer, scene->materials, scene->material_count * sizeof(ScannedMaterial));
     kiln_write_le64(writer, scene->objects.count);
     for (size_t i = 0; i < scene->objects.count; i++) {
-        const SceneObject *object = &scene->objects.items[i];
+        const ScannedObject *object = &scene->objects.items[i];
         write_string(writer, object->name);
         kiln_write_bytes(writer, &object->pivot, sizeof object->pivot);
         write_part(writer, object->corners.data, object->corners.size);
@@ -36,10 +36,10 @@ static bool fail_damaged(Job *job, const char *path) {
     return job_fail(job, path, "was read into a scene that is now damaged; convert it again");
 }
 
-bool scene_read(Job *job, const char *path, KilnBytes bytes, Scene *scene) {
+bool scanned_read(Job *job, const char *path, KilnBytes bytes, ScannedModel *scene) {
     Arena *arena = job->arena;
     KilnReader reader = kiln_reader(bytes);
-    *scene = (Scene){0};
+    *scene = (ScannedModel){0};
     read_struct(&reader, &scene->totals, sizeof scene->totals);
     LIST(ModelImage) images = {0};
     for (uint64_t left = kiln_read_le64(&reader); left && !reader.overrun; left--) {
@@ -53,9 +53,9 @@ bool scene_read(Job *job, const char *path, KilnBytes bytes, Scene *scene) {
     scene->images = (ModelImages){images.items, images.count};
     const KilnBytes materials = read_part(&reader);
     scene->materials = arena_copy(arena, materials.data, materials.size);
-    scene->material_count = materials.size / sizeof(Material);
+    scene->material_count = materials.size / sizeof(ScannedMaterial);
     for (uint64_t left = kiln_read_le64(&reader); left && !reader.overrun; left--) {
-        SceneObject object = {read_string(&reader)};
+        ScannedObject object = {read_string(&reader)};
         read_struct(&reader, &object.pivot, sizeof object.pivot);
         object.corners = read_part(&reader);
         object.faces = read_part(&reader);
@@ -67,8 +67,8 @@ bool scene_read(Job *job, const char *path, KilnBytes bytes, Scene *scene) {
     return !reader.overrun || fail_damaged(job, path);
 }
 
-bool scene_mesh(Job *job, const char *path, const Scene *scene, const SceneObject *object,
-                Mesh *mesh) {
+bool scanned_mesh(Job *job, const char *path, const ScannedModel *scene,
+                  const ScannedObject *object, Mesh *mesh) {
     const size_t face_count = object->faces.size / sizeof(Face);
     // The welder has no slots, and makes them only if a corner is added.
     *mesh = (Mesh){
@@ -84,8 +84,8 @@ bool scene_mesh(Job *job, const char *path, const Scene *scene, const SceneObjec
 }
 
 bool model_images(Job *job, const char *path, KilnBytes scene, ModelImages *images) {
-    Scene read;
-    const bool sound = scene_read(job, path, scene, &read);
+    ScannedModel read;
+    const bool sound = scanned_read(job, path, scene, &read);
     *images = read.images;
     return sound;
 }

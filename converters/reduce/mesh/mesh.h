@@ -1,10 +1,10 @@
 // One object's polygons, in the console's axes and whole units, and what can be done to them.
-#ifndef KILN_PS1_MODEL_MESH_H
-#define KILN_PS1_MODEL_MESH_H
+#ifndef KILN_REDUCE_MESH_MESH_H
+#define KILN_REDUCE_MESH_MESH_H
 
-#include "converters/ps1/model/vector.h"
-#include "converters/ps1/model/welder.h"
 #include "converters/read/image/image.h"
+#include "converters/read/model/vector.h"
+#include "converters/read/model/welder.h"
 #include "formats/tmd.h"
 
 // All that a polygon has at one corner. Faces that agree on all of it share the corner.
@@ -38,7 +38,7 @@ typedef struct {
     Vector position, normal;
     double colour[4];
     double uv[2];
-} Point;
+} MeshPoint;
 
 static inline unsigned face_sides(const Face *face) {
     return face->corners[3] == NO_CORNER ? 3 : 4;
@@ -78,9 +78,9 @@ static inline uint32_t mesh_add_corner(Mesh *mesh, const Corner *corner) {
     return WELD(mesh->arena, &mesh->corners, corner);
 }
 
-Point mesh_point(const Mesh *mesh, uint32_t corner);
-uint32_t mesh_add_point(Mesh *mesh, const Point *point);
-Point point_between(const Point *a, const Point *b, double share_of_b);
+MeshPoint mesh_point(const Mesh *mesh, uint32_t corner);
+uint32_t mesh_add_point(Mesh *mesh, const MeshPoint *point);
+MeshPoint point_between(const MeshPoint *a, const MeshPoint *b, double share_of_b);
 
 // Whether a ring of four corners may be a Face.
 bool mesh_is_quad(const Mesh *mesh, const uint32_t corners[4]);

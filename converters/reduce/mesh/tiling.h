@@ -1,9 +1,9 @@
 // The GPU cannot repeat a texture across a polygon, so faces are cut where their texture ends.
-#ifndef KILN_PS1_MODEL_TILING_H
-#define KILN_PS1_MODEL_TILING_H
+#ifndef KILN_REDUCE_MESH_TILING_H
+#define KILN_REDUCE_MESH_TILING_H
 
-#include "converters/ps1/model/mesh.h"
-#include "converters/ps1/model/texture.h"
+#include "converters/read/model/source_model.h"
+#include "converters/reduce/mesh/mesh.h"
 
 // The copies of its image that one face may cross, along an axis.
 enum { TILING_LIMIT = 1024 };
@@ -12,13 +12,9 @@ enum { TILING_LIMIT = 1024 };
 typedef struct {
     double copy;
     double low, high;
-} Span;
+} UvSpan;
 
-Span face_span(const Mesh *mesh, const Face *face, int axis);
-
-void texture_use_add(TextureUse *use, const Span spans[2]);
-
-typedef enum { WRAP_REPEAT, WRAP_MIRROR, WRAP_CLAMP } Wrap;
+UvSpan face_span(const Mesh *mesh, const Face *face, int axis);
 
 // How one material's faces are cut along an axis.
 typedef struct {

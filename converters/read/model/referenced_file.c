@@ -1,4 +1,4 @@
-#include "converters/ps1/model/companion.h"
+#include "converters/read/model/referenced_file.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -42,7 +42,7 @@ static char *without_escapes(Arena *arena, const char *uri) {
     return path;
 }
 
-const char *find_companion(Job *job, const char *named_in, const char *written) {
+const char *find_referenced_file(Job *job, const char *named_in, const char *written) {
     const char *directory = path_directory(job->arena, named_in);
     const char *found = find_nearby(job, directory, written);
     return found || !strchr(written, '%')

@@ -1,20 +1,20 @@
-#include "converters/ps1/model/wardrobe.h"
+#include "converters/ps1/model/tmd_textures.h"
 
-Wardrobe wardrobe_new(Arena *arena, const KilnBytes *tims, size_t count) {
-    Wardrobe wardrobe = {arena};
+TmdTextures tmd_textures_new(Arena *arena, const KilnBytes *tims, size_t count) {
+    TmdTextures textures = {arena};
     for (size_t i = 0; i < count; i++) {
         KilnTim tim;
-        const bool sound = kiln_tim_view(tims[i], &tim) == KILN_OK && tim.pixels.data &&
+        const bool valid = kiln_tim_view(tims[i], &tim) == KILN_OK && tim.pixels.data &&
                            kiln_tim_block_in_vram(&tim.pixels);
-        LIST_PUSH(arena, &wardrobe.tims, sound ? tim : (KilnTim){0});
+        LIST_PUSH(arena, &textures.tims, valid ? tim : (KilnTim){0});
     }
-    return wardrobe;
+    return textures;
 }
 
-static Fit origin_in_page(const KilnTim *tim, uint16_t page) {
+static TexelOrigin origin_in_page(const KilnTim *tim, uint16_t page) {
     const int texels_per_cell = (int)kiln_tim_texels(tim->mode, 1);
-    return (Fit){.left = (tim->pixels.x - (int)kiln_tmd_page_x(page)) * texels_per_cell,
-                 .top = tim->pixels.y - (int)kiln_tmd_page_y(page)};
+    return (TexelOrigin){.left = (tim->pixels.x - (int)kiln_tmd_page_x(page)) * texels_per_cell,
+                         .top = tim->pixels.y - (int)kiln_tmd_page_y(page)};
 }
 
 // Which of the TIM's palettes the primitive names, or -1.
@@ -41,27 +41,29 @@ bool tim_serves(const KilnTim *tim, const KilnTmdPrimitive *primitive) {
         u += primitive->uvs[i] & 0xFF;
         v += primitive->uvs[i] >> 8;
     }
-    const Fit origin = origin_in_page(tim, primitive->page);
+    const TexelOrigin origin = origin_in_page(tim, primitive->page);
     const int x = u / corners - origin.left, y = v / corners - origin.top;
     return x >= 0 && x < (int)kiln_tim_width(tim) && y >= 0 && y < tim->pixels.height &&
            palette_named(tim, primitive->clut) >= 0;
 }
 
-bool wardrobe_find(Wardrobe *wardrobe, const KilnTmdPrimitive *primitive, Fit *fit) {
+bool tmd_textures_find(TmdTextures *textures, const KilnTmdPrimitive *primitive,
+                       TexelOrigin *origin) {
     size_t number = 0;
-    while (number < wardrobe->tims.count && !tim_serves(&wardrobe->tims.items[number], primitive))
+    while (number < textures->tims.count && !tim_serves(&textures->tims.items[number], primitive))
         number++;
-    if (number == wardrobe->tims.count)
+    if (number == textures->tims.count)
         return false;
-    const KilnTim *tim = &wardrobe->tims.items[number];
+    const KilnTim *tim = &textures->tims.items[number];
     const unsigned palette = (unsigned)palette_named(tim, primitive->clut);
-    *fit = origin_in_page(tim, primitive->page);
-    for (; fit->skin < wardrobe->skins.count; fit->skin++)
-        if (wardrobe->skins.items[fit->skin].tim == number &&
-            wardrobe->skins.items[fit->skin].palette == palette)
+    *origin = origin_in_page(tim, primitive->page);
+    for (; origin->picture < textures->pictures.count; origin->picture++)
+        if (textures->pictures.items[origin->picture].tim == number &&
+            textures->pictures.items[origin->picture].palette == palette)
             return true;
-    LIST_PUSH(wardrobe->arena, &wardrobe->skins,
-              (Skin){number, palette, tim_to_image(wardrobe->arena, tim, palette, ALPHA_BLENDED)});
+    LIST_PUSH(
+        textures->arena, &textures->pictures,
+        (TimPicture){number, palette, tim_to_image(textures->arena, tim, palette, ALPHA_BLENDED)});
     return true;
 }
 

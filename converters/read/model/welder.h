@@ -1,7 +1,7 @@
 // Numbers small records in the order that they are first seen, and keeps one copy of each. Unlike
 // a Map it owns its keys, and is inlined for each size: a model looks up millions of them.
-#ifndef KILN_PS1_MODEL_WELDER_H
-#define KILN_PS1_MODEL_WELDER_H
+#ifndef KILN_READ_MODEL_WELDER_H
+#define KILN_READ_MODEL_WELDER_H
 
 #include <string.h>
 

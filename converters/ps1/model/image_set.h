@@ -1,6 +1,6 @@
 // The images that one model shows, each once.
-#ifndef KILN_PS1_MODEL_GALLERY_H
-#define KILN_PS1_MODEL_GALLERY_H
+#ifndef KILN_PS1_MODEL_IMAGE_SET_H
+#define KILN_PS1_MODEL_IMAGE_SET_H
 
 #include "converters/ps1/model/model.h"
 #include "converters/ps1/model/surface.h"
@@ -12,12 +12,13 @@ typedef struct {
     Map names;   // in lower case
     Texts paths; // that searches have found
     Map searches;
-} Gallery;
+} ImageSet;
 
 // Finds a surface's texture, and gives its number. A lit polygon cannot be tinted and a TIM has no
 // separate mask, so a `tint` other than white, or an opacity map, makes an image of the model's
 // own.
-bool gallery_add(Job *job, Gallery *gallery, const Surface *surface, Rgba tint, uint32_t *number);
+bool image_set_add(Job *job, ImageSet *image_set, const Surface *surface, Rgba tint,
+                   uint32_t *number);
 
 static inline bool is_white(Rgba colour) {
     return KILN_MIN(colour.r, KILN_MIN(colour.g, colour.b)) >= 252; // 31 of 31 on the screen

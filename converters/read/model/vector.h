@@ -1,6 +1,6 @@
 // Three-dimensional vectors.
-#ifndef KILN_PS1_MODEL_VECTOR_H
-#define KILN_PS1_MODEL_VECTOR_H
+#ifndef KILN_READ_MODEL_VECTOR_H
+#define KILN_READ_MODEL_VECTOR_H
 
 #include <math.h>
 
@@ -45,11 +45,11 @@ static inline Vector triangle_normal(Vector a, Vector b, Vector c) {
 
 typedef struct {
     Vector low, high;
-} Box;
+} BoundingBox;
 
-#define EMPTY_BOX ((Box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
+#define EMPTY_BOX ((BoundingBox){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
-static inline void box_add(Box *box, Vector a) {
+static inline void box_add(BoundingBox *box, Vector a) {
     const Vector low = box->low, high = box->high;
     box->low =
         (Vector){a.x < low.x ? a.x : low.x, a.y < low.y ? a.y : low.y, a.z < low.z ? a.z : low.z};

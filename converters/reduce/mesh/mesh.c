@@ -1,14 +1,14 @@
-#include "converters/ps1/model/mesh.h"
+#include "converters/reduce/mesh/mesh.h"
 
-Point mesh_point(const Mesh *mesh, uint32_t corner) {
+MeshPoint mesh_point(const Mesh *mesh, uint32_t corner) {
     const Corner *at = mesh_corner(mesh, corner);
-    return (Point){vector_from(at->position),
-                   vector_from(at->normal),
-                   {at->colour.r, at->colour.g, at->colour.b, at->colour.a},
-                   {at->uv[0], at->uv[1]}};
+    return (MeshPoint){vector_from(at->position),
+                       vector_from(at->normal),
+                       {at->colour.r, at->colour.g, at->colour.b, at->colour.a},
+                       {at->uv[0], at->uv[1]}};
 }
 
-uint32_t mesh_add_point(Mesh *mesh, const Point *point) {
+uint32_t mesh_add_point(Mesh *mesh, const MeshPoint *point) {
     const double *colour = point->colour;
     const Corner corner = {round_position(point->position),
                            round_normal(point->normal),
@@ -19,7 +19,8 @@ uint32_t mesh_add_point(Mesh *mesh, const Point *point) {
 }
 
 // Adds `weight` times the step from `from` to `to`.
-static void point_step(Point *point, const Point *from, const Point *to, double weight) {
+static void point_step(MeshPoint *point, const MeshPoint *from, const MeshPoint *to,
+                       double weight) {
     point->position = vector_add(
         point->position, vector_scale(vector_subtract(to->position, from->position), weight));
     point->normal =
@@ -30,8 +31,8 @@ static void point_step(Point *point, const Point *from, const Point *to, double 
         point->uv[i] += (to->uv[i] - from->uv[i]) * weight;
 }
 
-Point point_between(const Point *a, const Point *b, double share_of_b) {
-    Point point = *a;
+MeshPoint point_between(const MeshPoint *a, const MeshPoint *b, double share_of_b) {
+    MeshPoint point = *a;
     point_step(&point, a, b, share_of_b);
     return point;
 }
@@ -60,11 +61,11 @@ bool mesh_is_quad(const Mesh *mesh, const uint32_t corners[4]) {
 
 bool mesh_is_affine(const Mesh *mesh, const Face *quad) {
     const double colour_tolerance = 4, normal_tolerance = KILN_TMD_NORMAL_LENGTH / 16.0;
-    const Point a = mesh_point(mesh, quad->corners[0]), b = mesh_point(mesh, quad->corners[1]);
-    const Point c = mesh_point(mesh, quad->corners[2]), d = mesh_point(mesh, quad->corners[3]);
+    const MeshPoint a = mesh_point(mesh, quad->corners[0]), b = mesh_point(mesh, quad->corners[1]);
+    const MeshPoint c = mesh_point(mesh, quad->corners[2]), d = mesh_point(mesh, quad->corners[3]);
     const Vector normal = triangle_normal(a.position, b.position, c.position);
     const double whole = vector_dot(normal, normal);
-    Point expected = a; // at d, if the first triangle went on
+    MeshPoint expected = a; // at d, if the first triangle went on
     point_step(&expected, &a, &b,
                vector_dot(triangle_normal(a.position, d.position, c.position), normal) / whole);
     point_step(&expected, &a, &c,

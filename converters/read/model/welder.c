@@ -1,4 +1,4 @@
-#include "converters/ps1/model/welder.h"
+#include "converters/read/model/welder.h"
 
 void welder_reserve(Arena *arena, Welder *welder, size_t count, size_t size) {
     if (count <= welder->capacity)

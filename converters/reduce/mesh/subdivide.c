@@ -1,4 +1,4 @@
-#include "converters/ps1/model/mesh.h"
+#include "converters/reduce/mesh/mesh.h"
 
 typedef struct {
     Mesh *mesh;
@@ -11,8 +11,8 @@ static double distance(const Mesh *mesh, uint32_t a, uint32_t b) {
 }
 
 static uint32_t midpoint(Mesh *mesh, uint32_t a, uint32_t b) {
-    const Point from = mesh_point(mesh, a), to = mesh_point(mesh, b);
-    const Point middle = point_between(&from, &to, 0.5);
+    const MeshPoint from = mesh_point(mesh, a), to = mesh_point(mesh, b);
+    const MeshPoint middle = point_between(&from, &to, 0.5);
     return mesh_add_point(mesh, &middle);
 }
 

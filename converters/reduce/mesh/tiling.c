@@ -1,13 +1,13 @@
-#include "converters/ps1/model/tiling.h"
+#include "converters/reduce/mesh/tiling.h"
 
 // A face that pokes less than this into the next copy is held back, not cut: it is half a texel
 // of the widest page.
-static const double overshoot = 0.5 / KILN_PAGE_TEXELS;
+static const double overshoot = 0.5 / 256;
 
 // A point this near to a cut lies on it.
 static const double on_the_line = 1e-7;
 
-Span face_span(const Mesh *mesh, const Face *face, int axis) {
+UvSpan face_span(const Mesh *mesh, const Face *face, int axis) {
     double low = INFINITY, high = -INFINITY;
     for (unsigned i = 0; i < face_sides(face); i++) {
         const double at = mesh_corner(mesh, face->corners[i])->uv[axis];
@@ -15,12 +15,12 @@ Span face_span(const Mesh *mesh, const Face *face, int axis) {
         high = KILN_MAX(high, at);
     }
     if (low >= 0 && low < 1 - overshoot && high <= 1)
-        return (Span){0, low, high};
+        return (UvSpan){0, low, high};
     const double nearest = floor(low + overshoot);
     const double copy = high > nearest ? nearest : floor(low);
     const double whole = floor(high - copy);
     const bool pokes = whole >= 1 && high - copy - whole <= overshoot;
-    return (Span){copy, KILN_MAX(low - copy, 0), pokes ? whole : high - copy};
+    return (UvSpan){copy, KILN_MAX(low - copy, 0), pokes ? whole : high - copy};
 }
 
 // Evenly spaced cuts along one axis of a texture.
@@ -33,7 +33,7 @@ static Cuts cuts_along(const Mesh *mesh, const Face *face, const Tiling *tilings
     const AxisTiling *tiling = &tilings[face->material].axes[axis];
     if (tiling->wrap == WRAP_REPEAT && !tiling->period)
         return (Cuts){0};
-    const Span span = face_span(mesh, face, axis);
+    const UvSpan span = face_span(mesh, face, axis);
     if (tiling->wrap == WRAP_CLAMP) {
         const double end = span.copy + span.high;
         const bool at_start = span.copy < 0 && end > 0, at_end = span.copy < 1 && end > 1;
@@ -55,7 +55,7 @@ typedef struct {
     double along; // from 0 to 1
 } Crossing;
 
-typedef LIST(Point) Ring;
+typedef LIST(MeshPoint) Ring;
 
 typedef struct {
     Mesh *mesh;
@@ -159,7 +159,7 @@ static Ring outline(const Cutter *cutter) {
         Edge edge;
         uint32_t ends[2];
         const bool reversed = edge_of(mesh, &cutter->face, side, &edge, ends);
-        const Point from = mesh_point(mesh, ends[0]), to = mesh_point(mesh, ends[1]);
+        const MeshPoint from = mesh_point(mesh, ends[0]), to = mesh_point(mesh, ends[1]);
         LIST_PUSH(mesh->arena, &ring, reversed ? to : from);
         const uint32_t number = WELDED(&cutter->edges, &edge);
         if (number == NOT_WELDED)
@@ -202,7 +202,7 @@ static void add_piece(Cutter *cutter, const Ring *ring) {
     mesh_add_polygon(mesh, cutter->corners.items, cutter->corners.count, &like);
 }
 
-static int side_of(const Point *point, int axis, double line) {
+static int side_of(const MeshPoint *point, int axis, double line) {
     return (point->uv[axis] > line + on_the_line) - (point->uv[axis] < line - on_the_line);
 }
 
@@ -211,7 +211,7 @@ static Ring clip(Arena *arena, const Ring *ring, int axis, double line, int side
     Ring part = {0};
     bool reached = false;
     for (size_t i = 0; i < ring->count; i++) {
-        const Point *here = &ring->items[i], *next = &ring->items[(i + 1) % ring->count];
+        const MeshPoint *here = &ring->items[i], *next = &ring->items[(i + 1) % ring->count];
         const int here_side = side_of(here, axis, line);
         reached |= here_side == side;
         if (here_side != -side)

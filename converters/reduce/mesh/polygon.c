@@ -1,5 +1,5 @@
 // Cuts polygons of any shape into faces, by clipping ears.
-#include "converters/ps1/model/mesh.h"
+#include "converters/reduce/mesh/mesh.h"
 
 static bool same_position(const Mesh *mesh, uint32_t a, uint32_t b) {
     return memcmp(&mesh_corner(mesh, a)->position, &mesh_corner(mesh, b)->position,
