@@ -38,6 +38,13 @@ Output *output_bytes(Job *job, const char *path, KilnBytes bytes) {
     return append(job, output, bytes, true) ? output : NULL;
 }
 
+Output *output_asset(Job *job, const char *path, KilnAssetKind kind, KilnBytes bytes) {
+    Output *output = output_bytes(job, path, bytes);
+    if (output)
+        output->shape.kind = kind;
+    return output;
+}
+
 bool output_write(Job *job, Output *output, KilnBytes bytes) {
     return append(job, output, bytes, false);
 }

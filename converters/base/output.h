@@ -6,11 +6,14 @@
 #include <cjson/cJSON.h>
 
 #include "converters/base/job.h"
+#include "converters/base/shape.h"
 
 struct Output {
     const char *path; // "-" is standard output
     uint64_t size;
-    cJSON *facts; // an object for what was chosen and what it costs; --json prints it
+    cJSON *facts;     // an object for what was chosen and what it costs; --json prints it
+    AssetShape shape; // for the linker
+    AssetQuality quality;
     bool closed;
     KilnWriter kept; // its bytes, under a host that does not write
     void *host_state;
@@ -18,6 +21,9 @@ struct Output {
 
 // A whole file. `bytes` need not outlive the call. Gives NULL on failure.
 Output *output_bytes(Job *job, const char *path, KilnBytes bytes);
+
+// The same for a file that can be in a scene.
+Output *output_asset(Job *job, const char *path, KilnAssetKind kind, KilnBytes bytes);
 
 // A file too large to hold at once. Closing is only needed to keep few files open.
 Output *output_open(Job *job, const char *path);

@@ -247,6 +247,7 @@ static bool compile(Job *job, const void *context, KilnWriter *note) {
     const Unit *model = compilation->model;
     KilnBytes scene, tmd;
     Output *output = output_open(job, model->output);
+    output->shape.kind = KILN_ASSET_MODEL;
     return fetch_scene(job, model, &scene) &&
            model_compile(job, model->members.items[0].path, scene, &settings_of(model)->model,
                          compilation->textures, &tmd, output->facts) &&

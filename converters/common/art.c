@@ -47,6 +47,8 @@ bool art_quantise(Job *job, const char *name, const Image *images, size_t count,
     return true;
 }
 
-void art_add_psnr(cJSON *facts, const Image *source, const Image *shown, const ColourSpace *space) {
-    cJSON_AddNumberToObject(facts, "psnr", round(image_psnr(source, shown, space) * 1000) / 1000);
+void art_add_psnr(Output *output, const Image *source, const Image *shown,
+                  const ColourSpace *space) {
+    output->quality.psnr = image_psnr(source, shown, space);
+    cJSON_AddNumberToObject(output->facts, "psnr", round(output->quality.psnr * 1000) / 1000);
 }

@@ -24,6 +24,7 @@ bool art_quantise(Job *job, const char *name, const Image *images, size_t count,
                   const ArtSettings *settings, QuantiseSettings wanted, Quantised *result);
 
 // Adds `psnr` to an output's facts.
-void art_add_psnr(cJSON *facts, const Image *source, const Image *shown, const ColourSpace *space);
+void art_add_psnr(Output *output, const Image *source, const Image *shown,
+                  const ColourSpace *space);
 
 #endif

@@ -62,7 +62,7 @@ static void store_indexed(const Palette *palette, const uint8_t *indices, KilnBi
 
 static bool output_bitmap(Job *job, const char *path, KilnBytes file, const Image *source,
                           bool measure) {
-    const Output *output = output_bytes(job, path, file);
+    Output *output = output_asset(job, path, KILN_ASSET_BITMAP, file);
     KilnBitmap bitmap;
     if (!output || kiln_bitmap_view(file, &bitmap) != KILN_OK)
         return false;
@@ -70,7 +70,7 @@ static bool output_bitmap(Job *job, const char *path, KilnBytes file, const Imag
     if (measure) {
         const ColourSpace space = space_of(bitmap.format);
         Image shown = bitmap_to_image(job->arena, &bitmap);
-        art_add_psnr(output->facts, source, &shown, &space);
+        art_add_psnr(output, source, &shown, &space);
         image_release(job->arena, &shown);
     }
     return true;

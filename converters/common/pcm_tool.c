@@ -37,8 +37,8 @@ static bool run(Job *job, const Request *request, const void *given) {
                          settings->big_endian};
     KilnWriter writer = arena_writer(job->arena);
     kiln_pcm_write(&writer, &pcm, sound.samples);
-    const Output *output =
-        output_bytes(job, request_output(job->arena, request, 0, "kpc"), kiln_written(&writer));
+    const Output *output = output_asset(job, request_output(job->arena, request, 0, "kpc"),
+                                        KILN_ASSET_PCM, kiln_written(&writer));
     if (output)
         pcm_add_facts(output->facts, &pcm);
     return output != NULL;

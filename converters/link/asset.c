@@ -73,8 +73,8 @@ static const struct {
 
 void asset_measure(const char *name, KilnBytes bytes, const cJSON *facts, AssetShape *shape) {
     *shape = (AssetShape){KILN_ASSET_FILE, (uint32_t)bytes.size,
-                          path_has_extension(name, STREAM_EXTENSIONS), fact(facts, "width"),
-                          fact(facts, "height")};
+                          path_has_extension(name, STREAM_EXTENSIONS),
+                          .width = fact(facts, "width"), fact(facts, "height")};
     for (size_t i = 0; !fact(facts, "copied") && i < KILN_COUNT(kinds); i++) {
         if (!path_has_extension(name, kinds[i].extensions))
             continue;

@@ -4,23 +4,12 @@
 
 #include <cjson/cJSON.h>
 
-#include "formats/archive.h"
+#include "converters/base/shape.h"
 #include "formats/gs_texture.h"
 
 #define STREAM_EXTENSIONS "xa str"
 
-// This and the next two are stored and hashed as they are: no pointers, and no padding.
-typedef struct {
-    uint32_t kind; // a KilnAssetKind
-    uint32_t size;
-    uint32_t streamed;           // 1 if it is read from the disc as it plays, so is in no scene
-    uint32_t width, height, bpp; // of a picture, without padding
-    uint32_t cells;              // a TIM's width in VRAM
-    uint32_t clut_width, clut_rows;
-    uint32_t rate, sound_bytes;        // in sound RAM
-    uint32_t psm, palette_psm, levels; // of a PS2 texture
-} AssetShape;
-
+// This and the next are stored and hashed as they are: no pointers, and no padding.
 typedef struct {
     uint16_t x, y, clut_x, clut_y; // in VRAM
     uint32_t address;              // in sound RAM

@@ -102,7 +102,8 @@ static bool write_songs(Job *job, const Request *request, const Song *songs, siz
         writer.size = 0;
         kiln_seq_write(&writer, &songs[i].seq);
         const char *path = request_output(job->arena, request, i, "seq");
-        if (!with_facts(output_bytes(job, path, kiln_written(&writer)), songs[i].facts))
+        if (!with_facts(output_asset(job, path, KILN_ASSET_SONG, kiln_written(&writer)),
+                        songs[i].facts))
             return false;
     }
     return true;

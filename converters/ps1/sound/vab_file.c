@@ -9,7 +9,7 @@ Output *vab_output(Job *job, const char *path, const KilnBank *bank) {
     kiln_vab_write_header(&header, bank);
     if (!path_has_extension(path, "vh vb")) {
         kiln_vab_write_body(&header, bank);
-        return output_bytes(job, path, kiln_written(&header));
+        return output_asset(job, path, KILN_ASSET_BANK, kiln_written(&header));
     }
     KilnWriter body = arena_writer(job->arena);
     kiln_vab_write_body(&body, bank);

@@ -38,7 +38,7 @@ static Output *write_file(Job *job, const char *path, const KilnVag *vag, const 
         kiln_write_bytes(&writer, channels->blocks.data, channels->blocks.size);
         kiln_write_fill(&writer, 0, kiln_vag_ram_bytes(vag) - vag->channel_bytes);
     }
-    Output *output = output_bytes(job, path, kiln_written(&writer));
+    Output *output = output_asset(job, path, KILN_ASSET_SOUND, kiln_written(&writer));
     arena_release(job->arena, writer.data);
     return output;
 }
@@ -109,14 +109,16 @@ bool vag_convert(Job *job, const char *input, const char *output, const VagSetti
         power.noise += channels[encoding.channel].power.noise;
     }
     arena_release(job->arena, stream.sound.samples);
-    const Output *written = write_file(job, output, &vag, channels, settings->raw);
+    Output *written = write_file(job, output, &vag, channels, settings->raw);
     for (size_t channel = 0; channel < vag.channels; channel++)
         arena_release(job->arena, channels[channel].blocks.data);
     if (!written)
         return false;
     add_facts(written->facts, &vag, &layout);
-    if (measure)
-        cJSON_AddNumberToObject(written->facts, "snr", adpcm_snr(power));
+    if (measure) {
+        written->quality.snr = adpcm_snr(power);
+        cJSON_AddNumberToObject(written->facts, "snr", written->quality.snr);
+    }
     tell_choices(job, input, &stream, &vag);
     return true;
 }

@@ -204,6 +204,7 @@ bool xa_convert(Job *job, const Texts *inputs, const char *output, const XaSetti
     make_buffers(xa);
     make_fillers(xa);
     xa->output = output_open(job, output);
+    xa->output->shape.streamed = true;
     for (size_t round = 0; round < xa->rounds; round++)
         if ((round % xa->batch == 0 && !encode_batch(xa, round)) || !write_round(xa, round))
             return false;

@@ -50,8 +50,8 @@ static bool output_sheet(Job *job, const char *path, const Sheet *sheet, const T
             return false;
     if (!sheet->extension)
         return true;
-    const Output *table =
-        output_bytes(job, path_with_extension(job->arena, path, sheet->extension), sheet->table);
+    const Output *table = output_asset(job, path_with_extension(job->arena, path, sheet->extension),
+                                       KILN_ASSET_TABLE, sheet->table);
     if (table)
         cJSON_AddNumberToObject(table->facts, "pages", (double)sheet->page_count);
     return table;

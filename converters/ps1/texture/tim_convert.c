@@ -204,6 +204,8 @@ Output *tim_output(Job *job, const char *path, const TimFile *file, const TimSet
     if (!output)
         return NULL;
     const KilnTim *tim = &file->view;
+    output->shape = (AssetShape){.kind = KILN_ASSET_TIM, .width = file->width};
+    output->quality.psnr = file->psnr;
     cJSON_AddNumberToObject(output->facts, "width", file->width);
     cJSON_AddNumberToObject(output->facts, "height", file->height);
     cJSON_AddNumberToObject(output->facts, "bpp", kiln_tim_bpp(tim->mode));

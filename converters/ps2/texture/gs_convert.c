@@ -35,13 +35,13 @@ static bool place(Job *job, const char *name, int at, GsItem *item) {
     return true;
 }
 
-static void add_psnr(Arena *arena, cJSON *facts, const KilnGsTexture *texture,
+static void add_psnr(Arena *arena, Output *output, const KilnGsTexture *texture,
                      const Image *source) {
     const KilnGsShape *shape = &texture->shape;
     const unsigned psm = texture->pixels[KILN_GS_PALETTE] ? shape->palette_psm : shape->psm;
     const ColourSpace space = gs_space(kiln_gs_layout(psm)->bits);
     const Image shown = gs_texture_image(arena, texture, 0, kiln_gs_texa(shape));
-    art_add_psnr(facts, source, &shown, &space);
+    art_add_psnr(output, source, &shown, &space);
 }
 
 bool gs_convert(Job *job, const char *input, const char *output, const GsSettings *settings,
@@ -62,13 +62,13 @@ bool gs_convert(Job *job, const char *input, const char *output, const GsSetting
     else
         kiln_gs_packet_write(&writer, &texture, item.blocks, settings->swizzle);
     const size_t skipped = settings->raw ? KILN_GS_PACKET_HEADER_BYTES : 0;
-    const Output *file =
-        output_bytes(job, output, (KilnBytes){writer.data + skipped, writer.size - skipped});
+    Output *file = output_asset(job, output, KILN_ASSET_GS,
+                                (KilnBytes){writer.data + skipped, writer.size - skipped});
     if (!file)
         return false;
     gs_add_shape_facts(file->facts, &texture.shape);
     cJSON_AddNumberToObject(file->facts, "block", item.blocks[0]);
     if (measure)
-        add_psnr(job->arena, file->facts, &texture, &source);
+        add_psnr(job->arena, file, &texture, &source);
     return true;
 }
