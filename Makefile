@@ -40,7 +40,7 @@ HOST_FLAGS = -std=c11 -D_GNU_SOURCE -ffp-contract=off -pthread -I. $(LIBRARY_CFL
 AVX2_FLAGS := -mavx2 -mpclmul -DKERNEL_FOR_AVX2
 # Each program keeps only the code and the shared libraries that it uses.
 SECTIONS := -ffunction-sections -fdata-sections
-HOST_LIBS = -pthread -Wl,--gc-sections,--as-needed $(LIBRARY_LIBS) -lresolv -lm
+HOST_LIBS = -pthread -Wl,--gc-sections,--as-needed $(LIBRARY_LIBS) -lm
 
 # A short line for each step; V=1 shows the commands.
 step = $(if $(V),,@printf '  %-6s %s\n' '$1' '$(or $2,$@)';) mkdir -p $(@D);

@@ -109,11 +109,12 @@ const Host reading_host = {examine,
                            read_input,
                            close_input,
                            .parallel = os_parallel,
-                           .isolate = os_isolate};
+                           .isolate = os_isolate,
+                           .programs = &os_programs};
 
-static const Host writing_host = {examine,        list,        open_input,
-                                  read_input,     close_input, write_output,
-                                  make_directory, os_parallel, os_isolate};
+static const Host writing_host = {examine,     list,         open_input,     read_input,
+                                  close_input, write_output, make_directory, os_parallel,
+                                  os_isolate,  &os_programs};
 
 void disk_host_attach(Job *job) {
     job->host = &writing_host;

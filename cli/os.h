@@ -49,6 +49,12 @@ void os_remove_if_killed(const OsLitter *newest);
 
 // --- Threads and processes
 
+extern const ProgramHost os_programs;
+
+// Ends this process after so much CPU time, and caps its memory at 4 GiB. For a program of Kiln's
+// that runs a library which a damaged file can hang.
+void os_limit_self(unsigned seconds);
+
 unsigned os_core_count(void);
 void os_parallel(unsigned threads, size_t count, ParallelTask task, void *context);
 

@@ -76,7 +76,10 @@ int os_open_device(const char *path, int *handle) {
 int os_create_temporary(Arena *arena, const char *directory, const char **path, int *handle) {
     // mkstemp would make the file private, whatever the umask says.
     do {
-        *path = text_format(arena, "%s/.kiln-%08x.tmp", *directory ? directory : ".", arc4random());
+        struct timespec now;
+        timespec_get(&now, TIME_UTC);
+        *path = text_format(arena, "%s/.kiln-%08x.tmp", *directory ? directory : ".",
+                            (unsigned)getpid() << 16 ^ (unsigned)now.tv_nsec);
         *handle = open(*path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     } while (*handle < 0 && errno == EEXIST);
     return outcome(*handle);

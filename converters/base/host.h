@@ -24,6 +24,30 @@ static inline KilnBytes file_identity(const FileInfo *info) {
 typedef void (*ParallelTask)(void *context, size_t index);
 typedef void (*IsolatedTask)(void *context, KilnWriter *reply);
 
+typedef struct {
+    const char *const *words; // the program's name, its arguments, and NULL
+    bool beside_kiln;         // it is one of Kiln's own, and is not looked for on PATH
+    KilnBytes input;          // all of its standard input
+} ProgramCall;
+
+enum { PROGRAM_ERROR_BYTES = 4096 };
+
+typedef struct {
+    int status; // that it exited with, or -1
+    bool crashed;
+    bool timed_out;     // by os_limit_self()
+    const char *errors; // the start of what it wrote to standard error
+} ProgramEnd;
+
+typedef struct Program Program;
+
+// program.h describes these.
+typedef struct {
+    int (*start)(Arena *arena, const ProgramCall *call, Program **program);
+    size_t (*read)(Program *program, void *buffer, size_t size);
+    ProgramEnd (*finish)(Arena *arena, Program *program);
+} ProgramHost;
+
 // Calls that give an int give 0 or an errno value.
 typedef struct {
     FileInfo (*examine)(Job *job, const char *path);
@@ -42,6 +66,8 @@ typedef struct {
     // A host without these runs the tasks on the calling thread.
     void (*parallel)(unsigned threads, size_t count, ParallelTask task, void *context);
     int (*isolate)(unsigned seconds, IsolatedTask task, void *context, KilnWriter *reply);
+
+    const ProgramHost *programs; // NULL if it can start none
 } Host;
 
 #endif

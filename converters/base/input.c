@@ -2,10 +2,10 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <iconv.h>
 #include <inttypes.h>
 #include <string.h>
 
+#include "converters/base/encoding.h"
 #include "converters/base/path.h"
 
 typedef struct {
@@ -107,17 +107,8 @@ bool input_bytes(Job *job, const char *path, KilnBytes *bytes) {
 }
 
 static bool decode_utf16(Job *job, const char *path, KilnBytes *bytes) {
-    size_t room = 2 * bytes->size;
-    char *const decoded = ARENA_NEW(job->arena, char, room);
-    char *from = (char *)bytes->data;
-    char *to = decoded;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if (converter == (iconv_t)-1)
-        return fail_to_read(job, path, errno);
-    const size_t result = iconv(converter, &from, &bytes->size, &to, &room);
-    iconv_close(converter);
-    *bytes = (KilnBytes){(const uint8_t *)decoded, (size_t)(to - decoded)};
-    return result != (size_t)-1 || job_fail(job, path, "is damaged UTF-16; save it as UTF-8");
+    *bytes = encoding_convert(job->arena, "UTF-8", "UTF-16", *bytes);
+    return bytes->data || job_fail(job, path, "is damaged UTF-16; save it as UTF-8");
 }
 
 bool source_text(Job *job, const Source *source, char **text) {
@@ -201,7 +192,7 @@ static const char *find_entry(Job *job, const char *directory, const char *name)
 const char *input_find(Job *job, const char *directory, const char *written) {
     char *rest = path_normalise(job->arena, written);
     const char *found = *rest == '/' ? "/" : directory;
-    for (const char *part; found && (part = strsep(&rest, "/"));)
+    for (const char *part; found && (part = text_cut(&rest, "/"));)
         if (*part)
             found = find_entry(job, found, part);
     return found && *found && input_examine(job, found).kind != FILE_ABSENT ? found : NULL;

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 const Option *option_find(const Option *table, const char *name) {
     for (; table && table->name; table++)
@@ -31,7 +30,8 @@ static const char *read_integer(const Option *option, const char *text, int base
 }
 
 static bool set_integer(const Option *option, const char *text, int *field) {
-    const char *rest = read_integer(option, text, strncasecmp(text, "0x", 2) == 0 ? 16 : 10, field);
+    const char *rest =
+        read_integer(option, text, text_order_any_case(text, "0x", 2) == 0 ? 16 : 10, field);
     return rest && !*rest;
 }
 
@@ -50,7 +50,7 @@ static bool set_number(const Option *option, const char *text, double *field) {
 
 static bool set_choice(const Option *option, const char *text, int *field) {
     for (const Choice *choice = option->choices; choice->name; choice++) {
-        if (strcasecmp(choice->name, text) == 0) {
+        if (text_same_any_case(choice->name, text)) {
             *field = choice->value;
             return true;
         }

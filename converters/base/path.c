@@ -41,8 +41,11 @@ bool path_has_extension(const char *path, const char *extensions) {
 // The first `length` bytes of `head`, then `glue`, then `tail`.
 static char *concatenate(Arena *arena, const char *head, size_t length, const char *glue,
                          const char *tail) {
-    char *joined = arena_resize(arena, NULL, length + strlen(glue) + strlen(tail) + 1, 1);
-    stpcpy(stpcpy(mempcpy(joined, head, length), glue), tail);
+    const size_t glue_length = strlen(glue), tail_size = strlen(tail) + 1;
+    char *joined = arena_resize(arena, NULL, length + glue_length + tail_size, 1);
+    memcpy(joined, head, length);
+    memcpy(joined + length, glue, glue_length + 1);
+    memcpy(joined + length + glue_length, tail, tail_size);
     return joined;
 }
 

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 #include "converters/base/map.h"
 
@@ -63,8 +62,48 @@ char *written_text(KilnWriter *writer) {
     return (char *)writer->data;
 }
 
+const uint8_t *bytes_find(KilnBytes bytes, KilnBytes part) {
+    if (!part.size)
+        return bytes.data;
+    for (size_t at = 0; kiln_has(bytes, at, part.size);) {
+        const uint8_t *first = memchr(bytes.data + at, *part.data, bytes.size - at - part.size + 1);
+        if (!first || memcmp(first, part.data, part.size) == 0)
+            return first;
+        at = (size_t)(first - bytes.data) + 1;
+    }
+    return NULL;
+}
+
 bool bytes_hold(KilnBytes bytes, const char *text) {
-    return bytes.size && memmem(bytes.data, bytes.size, text, strlen(text));
+    return bytes_find(bytes, text_bytes(text));
+}
+
+char *text_cut(char **rest, const char *separators) {
+    char *const piece = *rest;
+    *rest = piece ? strpbrk(piece, separators) : NULL;
+    if (*rest)
+        *(*rest)++ = '\0';
+    return piece;
+}
+
+int text_order_any_case(const char *a, const char *b, size_t most) {
+    for (size_t i = 0; i < most; i++) {
+        const int order = (uint8_t)text_lower(a[i]) - (uint8_t)text_lower(b[i]);
+        if (order || !a[i])
+            return order;
+    }
+    return 0;
+}
+
+bool text_same_any_case(const char *a, const char *b) {
+    return text_order_any_case(a, b, SIZE_MAX) == 0;
+}
+
+const char *text_find_any_case(const char *text, const char *part) {
+    for (const size_t length = strlen(part); text_order_any_case(text, part, length) != 0; text++)
+        if (!*text)
+            return NULL;
+    return text;
 }
 
 char *text_trimmed(Arena *arena, const char *text) {
@@ -95,7 +134,7 @@ bool text_in_list(const char *word, const char *words) {
     const size_t wanted = strlen(word);
     while (*words) {
         const size_t length = strcspn(words, " ");
-        if (length == wanted && strncasecmp(word, words, length) == 0)
+        if (length == wanted && text_order_any_case(word, words, length) == 0)
             return true;
         words += length + (words[length] == ' ');
     }
@@ -105,7 +144,7 @@ bool text_in_list(const char *word, const char *words) {
 Texts text_words(Arena *arena, const char *words) {
     Texts list = {0};
     char *rest = text_copy(arena, words);
-    for (const char *word; (word = strsep(&rest, " "));)
+    for (const char *word; (word = text_cut(&rest, " "));)
         LIST_PUSH(arena, &list, word);
     return list;
 }
@@ -113,7 +152,7 @@ Texts text_words(Arena *arena, const char *words) {
 enum { EDIT_DISTANCE_REACH = 255 }; // characters compared
 
 static size_t edit_distance(const char *a, const char *b) {
-    const size_t b_length = strnlen(b, EDIT_DISTANCE_REACH);
+    const size_t b_length = KILN_MIN(strlen(b), EDIT_DISTANCE_REACH);
     size_t row[EDIT_DISTANCE_REACH + 1];
     for (size_t j = 0; j <= b_length; j++)
         row[j] = j;

@@ -14,7 +14,13 @@ char *text_format(Arena *arena, const char *format, ...) KILN_PRINTF(2);
 char *text_vformat(Arena *arena, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));
 
+// Where `part` first stands in `bytes`, or NULL.
+const uint8_t *bytes_find(KilnBytes bytes, KilnBytes part);
 bool bytes_hold(KilnBytes bytes, const char *text);
+
+// Ends `*rest` at its first separator, moves it past that, and gives the piece before. `*rest` is
+// NULL after the last piece, and so is the next result.
+char *text_cut(char **rest, const char *separators);
 
 // Without the white space at either end.
 char *text_trimmed(Arena *arena, const char *text);
@@ -26,6 +32,16 @@ char *text_size(Arena *arena, uint64_t bytes);
 const char *text_plural(uint64_t count);
 
 bool text_starts_with(const char *text, const char *start);
+
+// Letter case is ASCII's, whatever the locale.
+static inline char text_lower(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? (char)(letter - 'A' + 'a') : letter;
+}
+
+// As strncmp(), but in any letter case. `most` may be SIZE_MAX.
+int text_order_any_case(const char *a, const char *b, size_t most);
+bool text_same_any_case(const char *a, const char *b);
+const char *text_find_any_case(const char *text, const char *part);
 
 // Whether `word` is one of the space-separated `words`, in any letter case.
 bool text_in_list(const char *word, const char *words);

@@ -6,7 +6,6 @@
 #include <libxml/parserInternals.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 // What the parser's callbacks learn. They may not allocate from the arena, which can longjmp.
 typedef struct {
@@ -113,7 +112,7 @@ const char *xml_name(const xmlNode *element) {
 }
 
 bool xml_is(const xmlNode *element, const char *name) {
-    return strcasecmp(xml_name(element), name) == 0;
+    return text_same_any_case(xml_name(element), name);
 }
 
 unsigned xml_line(const xmlNode *element) {
@@ -122,7 +121,7 @@ unsigned xml_line(const xmlNode *element) {
 
 const char *xml_attribute(const xmlNode *element, const char *name) {
     for (const xmlAttr *at = element->properties; at; at = at->next)
-        if (strcasecmp((const char *)at->name, name) == 0)
+        if (text_same_any_case((const char *)at->name, name))
             return at->children && at->children->content ? (const char *)at->children->content : "";
     return NULL;
 }
@@ -135,7 +134,7 @@ bool xml_integer(Job *job, const char *path, const xmlNode *element, const char 
     text += strspn(text, " ");
     char *end;
     errno = 0;
-    *value = strtoll(text, &end, strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
+    *value = strtoll(text, &end, text_order_any_case(text, "0x", 2) == 0 ? 16 : 10);
     if (!errno && end != text && !end[strspn(end, " ")] && *value >= low && *value <= high)
         return true;
     return job_fail_at(job, path, xml_line(element),

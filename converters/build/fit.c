@@ -1,8 +1,8 @@
 // "fit": lowers depths, sample rates and budgets one rung at a time, always where that adds the
 // least error for each byte that it saves.
-#include <math.h>
 #include <string.h>
 
+#include "converters/base/maths.h"
 #include "converters/build/build.h"
 #include "converters/reduce/sound/load.h"
 
@@ -80,11 +80,11 @@ static double error_of(const Variant *variant) {
         for (const Product *product = record->products.items;
              product < record->products.items + record->products.count; product++)
             error += (double)product->shape.width * product->shape.height *
-                     pow(10, -psnr_of(product) / 10);
+                     exact_pow(10, -psnr_of(product) / 10);
     } else if (variant->unit->recipe != &recipes[RECIPE_SOUND]) {
         // A bank is not measured. It is taken to lose a hundredth of a second's energy as it
         // halves.
-        error = -0.01 * log2((double)cost_of(variant) + 1);
+        error = -0.01 * exact_log2((double)cost_of(variant) + 1);
     } else if (record->note.size) {
         memcpy(&error, record->note.data, sizeof error);
     }

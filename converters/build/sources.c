@@ -1,13 +1,12 @@
 #include "converters/build/sources.h"
 
-#include <fnmatch.h>
 #include <limits.h>
 #include <string.h>
-#include <strings.h>
 
 #include "cli/os.h"
 #include "converters/base/input.h"
 #include "converters/base/path.h"
+#include "converters/base/wildcard.h"
 #include "converters/build/folder.h"
 
 // --- Walking
@@ -63,7 +62,7 @@ static bool walk_folder(Walk *walk, const char *folder, unsigned depth) {
 
 static int by_name(const void *left, const void *right) {
     const SourceFile *a = left, *b = right;
-    const int order = strcasecmp(a->name, b->name);
+    const int order = text_order_any_case(a->name, b->name, SIZE_MAX);
     return order ? order : strcmp(a->name, b->name);
 }
 
@@ -78,16 +77,15 @@ bool sources_walk(Job *job, const char *art, const char *output, SourceFiles *so
 // --- Patterns
 
 static const char *next_part(const char *path) {
-    const char *end = strchrnul(path, '/');
+    const char *end = path + strcspn(path, "/");
     return *end ? end + 1 : end;
 }
 
 static bool part_matches(const char *pattern, const char *name) {
-    char pattern_part[NAME_MAX + 1] = "", name_part[NAME_MAX + 1] = "";
-    strncat(pattern_part, pattern, KILN_MIN(strcspn(pattern, "/"), NAME_MAX));
-    strncat(name_part, name, KILN_MIN(strcspn(name, "/"), NAME_MAX));
-    return strcmp(pattern_part, name_part) == 0 ||
-           fnmatch(pattern_part, name_part, FNM_CASEFOLD) == 0;
+    const KilnBytes wanted = {(const uint8_t *)pattern, strcspn(pattern, "/")};
+    const KilnBytes part = {(const uint8_t *)name, strcspn(name, "/")};
+    return (wanted.size == part.size && memcmp(pattern, name, part.size) == 0) ||
+           wildcard_matches(wanted, part);
 }
 
 bool pattern_matches(const char *pattern, const char *name) {
@@ -121,7 +119,7 @@ void sources_match(Arena *arena, const SourceFiles *sources, const char *pattern
     size_t low = 0;
     for (size_t high = sources->count; low < high;) {
         const size_t middle = (low + high) / 2;
-        if (strncasecmp(sources->items[middle].name, pattern, fixed) < 0)
+        if (text_order_any_case(sources->items[middle].name, pattern, fixed) < 0)
             low = middle + 1;
         else
             high = middle;
@@ -130,9 +128,10 @@ void sources_match(Arena *arena, const SourceFiles *sources, const char *pattern
     const char *tail = path_name(pattern);
     for (const char *wildcard; (wildcard = strpbrk(tail, "*?]"));)
         tail = wildcard + 1;
-    for (; low < sources->count && strncasecmp(sources->items[low].name, pattern, fixed) == 0;
+    for (;
+         low < sources->count && text_order_any_case(sources->items[low].name, pattern, fixed) == 0;
          low++)
-        if (strcasestr(sources->items[low].name, tail) &&
+        if (text_find_any_case(sources->items[low].name, tail) &&
             pattern_matches(pattern, sources->items[low].name))
             LIST_PUSH(arena, matches, (unsigned)low);
 }

@@ -1,7 +1,6 @@
 #include "converters/link/report.h"
 
-#include <resolv.h>
-
+#include "converters/base/base64.h"
 #include "converters/read/image/colour.h"
 
 static const char head[] =
@@ -40,9 +39,7 @@ typedef struct {
 
 static void write_data(Page *page, const char *type, KilnBytes bytes) {
     write_format(&page->html, "data:%s;base64,", type);
-    const size_t room = KILN_DIVIDE_UP(bytes.size, 3) * 4 + 1;
-    b64_ntop(bytes.data, bytes.size, (char *)kiln_write_space(&page->html, room), room);
-    page->html.size--;
+    write_base64(&page->html, bytes);
 }
 
 // A picture is a style, so that it is stored once however many scenes show it.

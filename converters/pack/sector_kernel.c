@@ -1,6 +1,5 @@
 #include "converters/pack/sector_kernel.h"
 
-#include <endian.h>
 #include <string.h>
 
 #ifdef KERNEL_FOR_AVX2
@@ -76,7 +75,7 @@ INLINE void shorten(Vector first, const uint8_t *rest, size_t size, size_t strid
 INLINE uint64_t load_word(const uint8_t *at) {
     uint64_t word;
     memcpy(&word, at, sizeof word);
-    return le64toh(word);
+    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? word : __builtin_bswap64(word);
 }
 
 // The same by F^4, whose terms are 64, 112 and 124 bits apart, which leaves two words.

@@ -23,7 +23,7 @@ sources() {
             [[ $manual == *"$option"* ]] || { echo "kiln-$tool(1) lacks $option"; false; }
         done
     done
-    equal "$(kiln --completions | wc -l)" "$(find "$ROOT/cli/tools" -name '*.c' | wc -l)"
+    equal "$(kiln --completions | wc -l)" "$(find "$ROOT"/{cli,converters} -path '*/cli/tools/*.c' -o -name '*_tool.c' | wc -l)"
     equal "$(kiln tim --version)" "$(kiln --version)"
 }
 

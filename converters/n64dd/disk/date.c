@@ -1,13 +1,13 @@
 #include "converters/n64dd/disk/date.h"
 
-#include <time.h>
+#include <stdio.h>
 
+#include "converters/base/calendar.h"
 #include "converters/base/epoch.h"
 
-static KilnDdTime time_from(const struct tm *parts) {
-    return (KilnDdTime){
-        (uint16_t)(parts->tm_year + 1900), (uint8_t)(parts->tm_mon + 1), (uint8_t)parts->tm_mday,
-        (uint8_t)parts->tm_hour,           (uint8_t)parts->tm_min,       (uint8_t)parts->tm_sec};
+static KilnDdTime time_from(CalendarTime time) {
+    return (KilnDdTime){(uint16_t)time.year, (uint8_t)time.month,  (uint8_t)time.day,
+                        (uint8_t)time.hour,  (uint8_t)time.minute, (uint8_t)time.second};
 }
 
 bool dd_default_time(Job *job, KilnDdTime *time) {
@@ -16,19 +16,17 @@ bool dd_default_time(Job *job, KilnDdTime *time) {
     int64_t epoch;
     if (!epoch_of_build(job, &epoch))
         return false;
-    const time_t seconds = KILN_CLAMP(epoch, start_of_1996, end_of_2095);
-    struct tm parts;
-    *time = time_from(gmtime_r(&seconds, &parts));
+    *time = time_from(calendar_time(KILN_CLAMP(epoch, start_of_1996, end_of_2095)));
     return true;
 }
 
 bool dd_parse_time(const char *text, KilnDdTime *time) {
-    struct tm parts = {0};
-    const char *end = strptime(text, "%Y-%m-%d", &parts);
-    if (end && *end)
-        end = strptime(end + (*end == 'T'), " %H:%M:%S", &parts);
-    *time = time_from(&parts);
-    return end && !*end && kiln_dd_time_is_valid(time);
+    CalendarTime parts = {0};
+    int end = 0;
+    sscanf(text, "%4u-%2u-%2u%n%*[T ]%2u:%2u:%2u%n", &parts.year, &parts.month, &parts.day, &end,
+           &parts.hour, &parts.minute, &parts.second, &end);
+    *time = time_from(parts);
+    return end && !text[end] && kiln_dd_time_is_valid(time);
 }
 
 char *dd_time_text(Arena *arena, const KilnDdTime *time) {

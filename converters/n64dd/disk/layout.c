@@ -1,6 +1,5 @@
 // Reads a disk's layout from XML. kiln-dd(1) describes the elements.
 #include <string.h>
-#include <strings.h>
 
 #include "converters/base/path.h"
 #include "converters/base/xml.h"
@@ -65,7 +64,7 @@ static bool read_files(const Layout *layout, const xmlNode *element, const char 
 static bool read_slot(const Layout *layout, const xmlNode *element, DdPlan *plan) {
     Job *job = layout->job;
     const char *checksum = xml_attribute(element, "checksum");
-    const bool classic = checksum && strcasecmp(checksum, "classic") == 0;
+    const bool classic = checksum && text_same_any_case(checksum, "classic");
     if (checksum && !text_in_list(checksum, "crc32 classic"))
         return job_fail_at(job, layout->path, xml_line(element),
                            "a checksum is crc32 or classic, not \"%s\"", checksum);

@@ -1,7 +1,6 @@
 #include "converters/n64dd/disk/system_area.h"
 
 #include <string.h>
-#include <strings.h>
 
 static const struct {
     const char *name;
@@ -85,7 +84,7 @@ const char *dd_region_name(const KilnDdSystem *system) {
 
 DdRegion dd_region_named(const char *name) {
     DdRegion region = DD_REGION_DEVELOPMENT;
-    while (region != DD_REGION_UNSTATED && strcasecmp(regions[region].name, name) != 0)
+    while (region != DD_REGION_UNSTATED && !text_same_any_case(regions[region].name, name))
         region--;
     return region;
 }

@@ -1,33 +1,25 @@
 #include "converters/n64dd/disk/volume.h"
 
-#include <iconv.h>
 #include <string.h>
 
+#include "converters/base/encoding.h"
 #include "converters/base/path.h"
 
 // Microsoft's Shift-JIS, which unlike the standard one keeps '\' and '~' as they are in ASCII.
 static const char shift_jis[] = "CP932";
 
-static bool recode(const char *to, const char *from, KilnBytes text, char *out, size_t room) {
-    iconv_t converter = iconv_open(to, from);
-    if (converter == (iconv_t)-1)
-        return false;
-    char *in = (char *)text.data;
-    const bool exact = iconv(converter, &in, &text.size, &out, &room) == 0;
-    iconv_close(converter);
-    return exact;
-}
-
 char *dd_from_shift_jis(Arena *arena, const uint8_t *field, size_t size) {
-    enum { MOST_GROWTH = 3 }; // a one-byte kana takes three bytes of UTF-8
-    const KilnBytes text = {field, strnlen((const char *)field, size)};
-    char *out = ARENA_NEW(arena, char, size *MOST_GROWTH + 1);
-    const bool valid = recode("UTF-8", shift_jis, text, out, MOST_GROWTH * size);
-    return text_printable(arena, valid ? out : text_from_bytes(arena, text));
+    const char *stored = text_from_bytes(arena, (KilnBytes){field, size});
+    const KilnBytes text = encoding_convert(arena, "UTF-8", shift_jis, text_bytes(stored));
+    return text_printable(arena, text.data ? (const char *)text.data : stored);
 }
 
-bool dd_to_shift_jis(const char *text, uint8_t *field, size_t size) {
-    return recode(shift_jis, "UTF-8", text_bytes(text), (char *)field, size);
+bool dd_to_shift_jis(Arena *arena, const char *text, uint8_t *field, size_t size) {
+    const KilnBytes stored = encoding_convert(arena, shift_jis, "UTF-8", text_bytes(text));
+    if (!stored.data || stored.size > size)
+        return false;
+    memcpy(field, stored.data, stored.size);
+    return true;
 }
 
 static const char *leaf_name(Arena *arena, const KilnMfsEntry *entry) {

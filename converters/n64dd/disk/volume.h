@@ -52,6 +52,6 @@ bool dd_volume_edit(Job *job, DdDisk *disk, const DdMfsPlan *plan, const KilnDdT
 char *dd_from_shift_jis(Arena *arena, const uint8_t *field, size_t size);
 
 // Fills a field of zeros. Gives false if the text is too long or has no Shift-JIS spelling.
-bool dd_to_shift_jis(const char *text, uint8_t *field, size_t size);
+bool dd_to_shift_jis(Arena *arena, const char *text, uint8_t *field, size_t size);
 
 #endif

@@ -48,7 +48,7 @@ static bool format(Job *job, const Edit *edit, const char *name) {
     DdDisk *disk = edit->disk;
     const unsigned type = disk->system.type;
     uint8_t field[KILN_MFS_NAME_BYTES] = {0};
-    if (!dd_to_shift_jis(name, field, sizeof field))
+    if (!dd_to_shift_jis(job->arena, name, field, sizeof field))
         return job_fail(job, disk->path, "the volume name \"%s\" must fit %zu bytes of Shift-JIS",
                         name, sizeof field);
     const KilnMfs table = {ARENA_NEW(job->arena, uint8_t, kiln_mfs_table_bytes(type)), type};
@@ -67,12 +67,12 @@ static bool format(Job *job, const Edit *edit, const char *name) {
 static bool spell(Job *job, const DdItem *item, const char *name, KilnMfsEntry *entry) {
     const char *dot = entry->flags & KILN_MFS_FILE ? strrchr(name, '.') : NULL;
     if (dot && dot > name && dot[1] &&
-        dd_to_shift_jis(dot + 1, entry->extension, sizeof entry->extension))
+        dd_to_shift_jis(job->arena, dot + 1, entry->extension, sizeof entry->extension))
         name =
             text_from_bytes(job->arena, (KilnBytes){(const uint8_t *)name, (size_t)(dot - name)});
     else
         memset(entry->extension, 0, sizeof entry->extension);
-    return dd_to_shift_jis(name, entry->name, sizeof entry->name) ||
+    return dd_to_shift_jis(job->arena, name, entry->name, sizeof entry->name) ||
            job_fail(job, item->path,
                     "cannot go in an MFS volume, where \"%s\" must fit %zu bytes of Shift-JIS; "
                     "rename it",
@@ -168,8 +168,8 @@ static bool store_contents(Job *job, const Edit *edit, const DdItem *item, KilnM
 
 static bool add_file(Job *job, const Edit *edit, unsigned folder, const DdItem *item) {
     char *rest = text_copy(job->arena, item->name);
-    const char *name = strsep(&rest, "/");
-    for (; rest; name = strsep(&rest, "/"))
+    const char *name = text_cut(&rest, "/");
+    for (; rest; name = text_cut(&rest, "/"))
         if (!enter_folder(job, edit, item, name, &folder))
             return false;
     KilnMfsEntry entry = new_entry(edit, KILN_MFS_FILE, folder);

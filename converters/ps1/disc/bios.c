@@ -79,7 +79,7 @@ const char *bios_read_config(Arena *arena, KilnBytes config, KilnChecker *checke
         return NULL;
     }
     check_numbers(arena, text, checker);
-    const char *path = strsep(&boot, blanks);
+    const char *path = text_cut(&boot, blanks);
     if (boot && strlen(boot) > ARGUMENT_LIMIT)
         kiln_report(checker, KILN_ERROR, "cnf-argument",
                     "has an argument of %zu bytes after the BOOT file, and the BIOS holds %d",

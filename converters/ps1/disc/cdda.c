@@ -1,6 +1,5 @@
 #include "converters/ps1/disc/cdda.h"
 
-#include <endian.h>
 #include <string.h>
 
 #include "converters/base/path.h"
@@ -42,6 +41,6 @@ bool cdda_read(Job *job, Cdda *cdda, void *sectors, uint32_t count) {
         return false;
     uint16_t *samples = sectors;
     for (size_t i = 0; i < size / sizeof *samples; i++)
-        samples[i] = htole16(samples[i]);
+        kiln_put_le16((uint8_t *)&samples[i], samples[i]);
     return true;
 }

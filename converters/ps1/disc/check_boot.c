@@ -17,7 +17,7 @@ static bool check_license(const Volume *volume, Boot *boot) {
     if (!cd_read_data(volume->image, LICENSE_TEXT_LBA, sizeof text, text))
         return false;
     for (size_t i = 0; i < KILN_COUNT(regions); i++)
-        if (memmem(text, sizeof text, regions[i][0], strlen(regions[i][0])))
+        if (bytes_hold((KilnBytes){text, sizeof text}, regions[i][0]))
             boot->region = regions[i][1];
     if (boot->region)
         report_at(volume->findings, LICENSE_TEXT_LBA, NULL, KILN_NOTE, "licence-region",

@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "formats/cd.h"
 
@@ -44,7 +43,7 @@ const TrackFormat *cue_track_format(const char *name) {
         {"MODE2/2336", 2, KILN_CD_MODE2_BYTES},  {"MODE2/2352", 2, KILN_CD_SECTOR_BYTES},
     };
     for (size_t i = 0; i < KILN_COUNT(formats); i++)
-        if (strcasecmp(name, formats[i].name) == 0)
+        if (text_same_any_case(name, formats[i].name))
             return &formats[i];
     return NULL;
 }
@@ -96,7 +95,7 @@ static bool read_file(Parser *parser, char *rest) {
         *--end = '\0';
     while (end > name && !strchr(" \t\"", end[-1]))
         end--;
-    if (strcasecmp(end, "BINARY") != 0)
+    if (!text_same_any_case(end, "BINARY"))
         return refuse(parser, "cue-syntax", "a FILE must end in BINARY; Kiln reads no other kind");
     while (end > name && strchr(blanks, end[-1]))
         end--;

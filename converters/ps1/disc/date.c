@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
+#include "converters/base/calendar.h"
 #include "converters/base/epoch.h"
 
 enum {
@@ -14,17 +14,10 @@ enum {
     JAPAN = 36, // what mkpsxiso takes a missing zone for
 };
 
-static IsoDate from_seconds(time_t seconds, int zone) {
-    const time_t local = seconds + zone * SECONDS_PER_ZONE;
-    struct tm parts = {0};
-    gmtime_r(&local, &parts);
-    return (IsoDate){(unsigned)(parts.tm_year + FIRST_YEAR),
-                     (unsigned)parts.tm_mon + 1,
-                     (unsigned)parts.tm_mday,
-                     (unsigned)parts.tm_hour,
-                     (unsigned)parts.tm_min,
-                     (unsigned)parts.tm_sec,
-                     .zone = zone};
+static IsoDate from_seconds(int64_t seconds, int zone) {
+    const CalendarTime time = calendar_time(seconds + zone * SECONDS_PER_ZONE);
+    return (IsoDate){time.year,   time.month,  time.day,    time.hour,
+                     time.minute, time.second, .zone = zone};
 }
 
 bool iso_date_default(Job *job, IsoDate *date) {
@@ -37,13 +30,9 @@ bool iso_date_default(Job *job, IsoDate *date) {
 }
 
 IsoDate iso_date_in_zone(const IsoDate *date, int zone) {
-    struct tm parts = {.tm_year = (int)date->year - FIRST_YEAR,
-                       .tm_mon = (int)date->month - 1,
-                       .tm_mday = (int)date->day,
-                       .tm_hour = (int)date->hour,
-                       .tm_min = (int)date->minute,
-                       .tm_sec = (int)date->second};
-    return from_seconds(timegm(&parts) - date->zone * SECONDS_PER_ZONE, zone);
+    const CalendarTime time = {date->year, date->month,  date->day,
+                               date->hour, date->minute, date->second};
+    return from_seconds(calendar_seconds(&time) - date->zone * SECONDS_PER_ZONE, zone);
 }
 
 bool iso_date_parse(const char *text, IsoDate *date) {

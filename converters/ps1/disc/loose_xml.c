@@ -18,7 +18,7 @@ static void blank_comments(char *text) {
 static void blank_declaration(char *text) {
     char *start = text + strspn(text, " \t\r\n");
     const char *end = strncmp(start, "<?xml", strlen("<?xml")) == 0 ? strstr(start, "?>") : NULL;
-    const char *wide = strcasestr(start, "utf-16");
+    const char *wide = text_find_any_case(start, "utf-16");
     if (end && (start != text || (wide && wide < end)))
         blank(start, end + strlen("?>"));
 }

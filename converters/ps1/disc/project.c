@@ -1,6 +1,5 @@
 // mkpsxiso's project files.
 #include <string.h>
-#include <strings.h>
 
 #include "converters/base/path.h"
 #include "converters/ps1/disc/cue.h"
@@ -385,7 +384,7 @@ static bool read_tracks(Project *project, const xmlNode *root) {
     for (const xmlNode *track = xml_first(root); track; track = xml_next(track)) {
         const bool first = track == xml_first(root);
         const char *type = xml_attribute(track, "type"), *expected = first ? "data" : "audio";
-        if (!type || strcasecmp(type, expected) != 0)
+        if (!type || !text_same_any_case(type, expected))
             return fail_in(project, track,
                            "this track needs type=\"%s\": a disc has one data track, then audio",
                            expected);

@@ -1,8 +1,7 @@
 // libsnd finds a sounding voice by its program, not by its channel. So a channel is switched back
 // to a program whenever something has to reach notes that it started there.
+#include "converters/base/maths.h"
 #include "converters/read/song/score.h"
-
-#include <math.h>
 
 enum { UNKNOWN = 0xFF, LEAST_TICKS_PER_FRAME = 4 };
 
@@ -31,9 +30,9 @@ typedef struct {
 } Arranger;
 
 uint8_t pan_for_position(double position, double *near_gain) {
-    const double angle = (1 - fmin(fabs(position), 1)) * M_PI / 4;
-    const long from_edge = lround(63 * sqrt(tan(angle)));
-    *near_gain = cos(angle);
+    const double angle = (1 - fmin(fabs(position), 1)) * PI / 4;
+    const long from_edge = lround(63 * sqrt(exact_tan(angle)));
+    *near_gain = exact_cos(angle);
     return (uint8_t)(position < 0 ? from_edge : 127 - from_edge);
 }
 

@@ -1,8 +1,7 @@
 // The SPU has no filter, no pitch envelope and a dull interpolator. All three are seen to in the
 // samples themselves.
+#include "converters/base/maths.h"
 #include "converters/ps1/song/plan.h"
-
-#include <math.h>
 
 #define OPEN_CUTOFF 0.49 // cycles a frame, at which a filter does nothing
 #define AUDIBLE_GLIDE_CENTS 10.0
@@ -39,7 +38,7 @@ static double cutoff_for(const Sweep *sweep, double height) {
     const double top_cents = 13500; // which means no filter
     const double cents =
         sweep->articulation->cutoff_cents + sweep->articulation->sweep_cents * height;
-    const double hertz = key_0_hertz * exp2(fmax(cents, 1500) / 1200);
+    const double hertz = key_0_hertz * exact_exp2(fmax(cents, 1500) / 1200);
     return cents >= top_cents ? OPEN_CUTOFF : fmin(hertz / sweep->frame_rate, OPEN_CUTOFF);
 }
 
@@ -56,7 +55,7 @@ static void outline(const Plan *plan, const Part *part, double octaves[SWEEP_POI
     static const double seconds[SWEEP_POINTS] = {0.01, 0.05, 0.2, 0.5};
     const Sweep sweep = sweep_of(plan, part, (SoundLoop){0});
     for (int i = 0; i < SWEEP_POINTS; i++)
-        octaves[i] = log2(OPEN_CUTOFF / cutoff_at(&sweep, seconds[i] * sweep.frame_rate));
+        octaves[i] = exact_log2(OPEN_CUTOFF / cutoff_at(&sweep, seconds[i] * sweep.frame_rate));
 }
 
 // Above the pitch at which it settles.
@@ -92,12 +91,12 @@ typedef struct {
 
 static void run_filter(Filter *filter, const Sweep *sweep, const int16_t *from, float *to,
                        size_t first, size_t end) {
-    const double damping = M_SQRT2 * pow(10, -sweep->articulation->resonance_db / 20);
+    const double damping = ROOT_2 * exact_pow(10, -sweep->articulation->resonance_db / 20);
     const float offset = 1e-6F; // keeps silence from decaying into slow denormal numbers
     float band = filter->band;
     float low = filter->low;
     while (first < end) {
-        const double g = tan(M_PI * cutoff_at(sweep, (double)first));
+        const double g = exact_tan(PI * cutoff_at(sweep, (double)first));
         const double gain = 1 / (1 + g * (g + damping));
         const float keep = (float)(2 * gain - 1);
         const float cross = (float)(2 * g * gain);
@@ -196,8 +195,8 @@ static void unroll(const Plan *plan, Wave *wave) {
     size_t opening = 0;
     for (; opening < most && (old.loop.end || position < (double)old.frames); position += step) {
         if (opening % FRAMES_PER_CUTOFF == 0)
-            step =
-                exp2(glide_cents_at(sweep.articulation, (double)opening / sweep.frame_rate) / 1200);
+            step = exact_exp2(
+                glide_cents_at(sweep.articulation, (double)opening / sweep.frame_rate) / 1200);
         positions[opening++] = position;
     }
     // Started a fraction late, the opening ends on a whole frame and the rest is a plain copy.
@@ -299,7 +298,7 @@ static float frame_before(const Sound *sound, size_t index, size_t distance) {
 static void brighten(const Sound *sound, double rate, float *to) {
     const double spacing = sound->rate / rate;
     const size_t distance = (size_t)fmax(round(spacing), 1);
-    const float amount = (float)(0.2 * pow(spacing / (double)distance, 2));
+    const float amount = (float)(0.2 * exact_pow(spacing / (double)distance, 2));
     const int16_t *from = sound->samples;
     for (size_t i = 0; i < sound->frames; i++) {
         const bool inside =

@@ -3,10 +3,10 @@
 // one that is too high to hear well, goes first.
 #include "converters/ps1/song/plan.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "converters/base/json.h"
+#include "converters/base/maths.h"
 #include "converters/reduce/sound/spectrum.h"
 
 // The furthest that a rate is moved for the sake of the pitch register.
@@ -33,7 +33,7 @@ typedef struct {
 } Ladder;
 
 static double ratio_of(int rung) {
-    return exp2(-(double)rung / BANDS_PER_OCTAVE);
+    return exact_exp2(-(double)rung / BANDS_PER_OCTAVE);
 }
 
 // The register must reach the highest note, with a margin for fitting the loop, and should
@@ -69,18 +69,19 @@ static void fine_tune(const Plan *plan, Wave *wave, size_t *spare) {
         usual_step(plan, wave->model) * KILN_SPU_UNIT_PITCH / wave->sound.rate;
     if (pitch_per_hertz * wave->coding.rate < LEAST_PITCH / 2.0)
         return;
-    const double nearest = round(STEPS_PER_OCTAVE * log2(pitch_per_hertz * wave->coding.rate));
+    const double nearest =
+        round(STEPS_PER_OCTAVE * exact_log2(pitch_per_hertz * wave->coding.rate));
     const size_t allowed = layout_of(wave, wave->coding).bytes + *spare;
     double least = INFINITY;
     for (int step = -STEPS_DOWN; step <= STEPS_UP; step++) {
         const double rounding_down = 0.5; // what the register loses on average
         const double rate =
-            (exp2((nearest + step) / STEPS_PER_OCTAVE) - rounding_down) / pitch_per_hertz;
+            (exact_exp2((nearest + step) / STEPS_PER_OCTAVE) - rounding_down) / pitch_per_hertz;
         const SampleLayout layout = layout_of(wave, coding_at(rate, FIT_KEEP_RATE));
-        const double cents = 1200 * log2(layout.rate / rate);
+        const double cents = 1200 * exact_log2(layout.rate / rate);
         // All else being equal, the rate stays where it was.
         const double cost =
-            (double)layout.bytes * exp2((abs(step) * 2.0 - step) / STEPS_PER_OCTAVE) +
+            (double)layout.bytes * exact_exp2((abs(step) * 2.0 - step) / STEPS_PER_OCTAVE) +
             bytes_like_a_cent * cents * cents;
         if (layout.bytes <= allowed && cost < least) {
             least = cost;
@@ -116,7 +117,7 @@ static void measure_bands(const Analyser *analyser, const Wave *wave, double ban
 // The band of the mix, counted from 1 Hz upwards, in which a wave's top band is usually heard.
 static int top_mix_band(const Plan *plan, const Wave *wave) {
     const double top = usual_step(plan, wave->model) * KILN_SPU_CLOCK / 2;
-    return (int)KILN_CLAMP(lround(log2(top) * BANDS_PER_OCTAVE) - 1, 1, MIX_BANDS - 2);
+    return (int)KILN_CLAMP(lround(exact_log2(top) * BANDS_PER_OCTAVE) - 1, 1, MIX_BANDS - 2);
 }
 
 static void price_bands(const Plan *plan, Ladder *ladders) {
@@ -135,11 +136,11 @@ static void price_bands(const Plan *plan, Ladder *ladders) {
     for (size_t i = 0; i < plan->waves.count; i++) {
         for (int band = 0; band < BANDS; band++) {
             const int heard = KILN_MAX(tops[i] - band, 1);
-            const double hertz = exp2((heard + 0.5) / BANDS_PER_OCTAVE);
+            const double hertz = exact_exp2((heard + 0.5) / BANDS_PER_OCTAVE);
             const double cover = mix[heard] + (mix[heard - 1] + mix[heard + 1]) / 4 + total * 1e-5;
             // The root, because an instrument that is quiet on average still has its solos.
             const double share = cover > 0 ? sqrt(ladders[i].costs[band] / cover) : 0;
-            ladders[i].costs[band] = share / (1 + pow(hertz / 7000, 4));
+            ladders[i].costs[band] = share / (1 + exact_pow(hertz / 7000, 4));
         }
     }
 }

@@ -1,6 +1,5 @@
+#include "converters/base/maths.h"
 #include "converters/ps1/song/plan.h"
-
-#include <math.h>
 
 #define SILENT_DB 60.0      // below a note's full level
 #define CHOKE_SECONDS 0.03  // in which a hi-hat is stopped by the next
@@ -203,7 +202,7 @@ static bool resolve_score(Resolver *resolver, Score *score) {
 static Envelope envelope_of(const Contour *contour) {
     const double to_silence = SILENT_DB / CONTOUR_RANGE_DB;
     return (Envelope){contour->delay + contour->attack, contour->hold, contour->decay * to_silence,
-                      pow(10, (contour->sustain - 1) * CONTOUR_RANGE_DB / 20),
+                      exact_pow(10, (contour->sustain - 1) * CONTOUR_RANGE_DB / 20),
                       contour->release * to_silence};
 }
 
@@ -211,7 +210,7 @@ static Envelope envelope_of(const Contour *contour) {
 // tell, or the drop is slight, an even fall through the sustain level comes closer.
 static void even_out(Envelope *envelope, double longest_seconds) {
     const double slowest_decay = 0.4, slight_db = 3; // the first in seconds
-    const double drop_db = -20 * log10(envelope->sustain);
+    const double drop_db = -20 * exact_log10(envelope->sustain);
     const double settled = envelope->hold + envelope->decay * drop_db / SILENT_DB;
     if (drop_db <= 0 || drop_db > SILENT_DB || settled < slowest_decay ||
         (longest_seconds > 1.5 * settled && drop_db > slight_db))
@@ -279,7 +278,7 @@ static int end_delay(const Envelope *envelope, uint32_t frame_rate) {
     KilnVabTone tone;
     tone_fit_envelope(&tone, envelope);
     KilnEnvelope tail = {KILN_ENVELOPE_RELEASE, tone.adsr1, tone.adsr2, KILN_SPU_FULL_LEVEL};
-    const double time_constant = envelope->release * 20 / (SILENT_DB * M_LN10);
+    const double time_constant = envelope->release * 20 / (SILENT_DB * LN_10);
     const double seconds = fmax(time_constant / 16, 1.0 / (parts_of_a_frame * frame_rate));
     double energy = 0;
     while (tail.level > KILN_SPU_FULL_LEVEL / 16) {

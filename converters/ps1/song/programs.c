@@ -1,9 +1,8 @@
 // A VAB has no velocity ranges and 16 tones to a program. So an instrument's tones are dealt onto
 // PAGES on which no two layers share a key, and a page becomes one program for each channel of a
 // song that plays it.
+#include "converters/base/maths.h"
 #include "converters/ps1/song/plan.h"
-
-#include <math.h>
 
 #define IN_TUNE_CENTS 5.0
 #define OUT_OF_TUNE_CENTS 7.0
@@ -42,14 +41,15 @@ static double wanted_pitch(const Plan *plan, const Part *part, int key) {
 }
 
 static double cents_between(uint16_t played, double wanted) {
-    return fabs(1200 * log2(KILN_MAX(played, 1) / wanted));
+    return fabs(1200 * exact_log2(KILN_MAX(played, 1) / wanted));
 }
 
 // The register is a whole number, so at low pitches the nearest setting is not always the best.
 static double add_key(Tuning *tuning, int key, double pitch, bool is_first) {
     if (is_first)
         *tuning = (Tuning){
-            (int)floor(STEPS_PER_SEMITONE * (key - 12 * log2(pitch / KILN_SPU_UNIT_PITCH))) - 1};
+            (int)floor(STEPS_PER_SEMITONE * (key - 12 * exact_log2(pitch / KILN_SPU_UNIT_PITCH))) -
+            1};
     for (int i = 0; i < CANDIDATES; i++) {
         const int steps = key * STEPS_PER_SEMITONE - (tuning->first + i);
         const uint16_t played = kiln_spu_pitch(0, steps * (128 / STEPS_PER_SEMITONE));
@@ -102,7 +102,7 @@ static double tone_gain(const Plan *plan, const Part *part, uint8_t *pan) {
     double near_gain;
     *pan = pan_for_position(part->articulation.position, &near_gain);
     // A resonant filter lowers everything by half the height of its peak.
-    return part->gain * near_gain * pow(10, -part->articulation.resonance_db / 40) /
+    return part->gain * near_gain * exact_pow(10, -part->articulation.resonance_db / 40) /
            plan->waves.items[part->wave].scale;
 }
 

@@ -1,8 +1,8 @@
 #include "converters/ps1/song/spu_model.h"
 
-#include <math.h>
 #include <string.h>
 
+#include "converters/base/maths.h"
 #include "formats/adpcm.h"
 
 enum {
@@ -33,9 +33,9 @@ struct SpuModel {
 // The chip's "Gaussian" table is a four-term cosine window (psx-spx, "4-Point Gaussian
 // Interpolation"). These terms give each entry to within 6 parts in 32768.
 static int16_t interpolation_weight(int entry) {
-    const double angle = M_PI * (511.5 - entry) / 512;
-    return (int16_t)lround(8160.004 + 11216.625 * cos(angle) + 3319.433 * cos(2 * angle) +
-                           269.387 * cos(3 * angle));
+    const double angle = PI * (511.5 - entry) / 512;
+    return (int16_t)lround(8160.004 + 11216.625 * exact_cos(angle) +
+                           3319.433 * exact_cos(2 * angle) + 269.387 * exact_cos(3 * angle));
 }
 
 SpuModel *spu_model_new(Arena *arena, KilnBytes ram) {

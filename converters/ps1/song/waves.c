@@ -1,15 +1,16 @@
 // Which parts share a sample, and how much of each recording is ever heard.
 #include "converters/ps1/song/plan.h"
 
-#include <math.h>
 #include <string.h>
+
+#include "converters/base/maths.h"
 
 #define WIDEST_BEND_CENTS 4800 // that a sample's rate is lowered to make room for
 
 double part_step(const Plan *plan, const Part *part, int key) {
     const size_t instrument = plan->layers.items[part->layer].instrument;
     return zone_step(part->source, key) *
-           exp2(plan->instruments.items[instrument].tuning_cents / 1200.0);
+           exact_exp2(plan->instruments.items[instrument].tuning_cents / 1200.0);
 }
 
 double usual_step(const Plan *plan, const Part *part) {
@@ -113,7 +114,7 @@ static double audible_seconds(const Envelope *envelope, double held) {
 // Widens the wave's range of pitches to the part's, and gives the frames that its notes reach.
 static double survey(const Plan *plan, const Part *part, Wave *wave) {
     const Layer *layer = &plan->layers.items[part->layer];
-    const double bend = exp2(fmin(layer->widest_bend_cents, WIDEST_BEND_CENTS) / 1200);
+    const double bend = exact_exp2(fmin(layer->widest_bend_cents, WIDEST_BEND_CENTS) / 1200);
     double reach = 0;
     for (int key = 0; key < MIDI_KEYS; key++) {
         if (!layer->keys[key].longest)

@@ -1,12 +1,12 @@
 #include "converters/ps1/sound/instruments.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "converters/base/input.h"
 #include "converters/base/json.h"
+#include "converters/base/maths.h"
 #include "converters/base/path.h"
 #include "converters/ps1/sound/tone.h"
 #include "formats/vag.h"
@@ -179,7 +179,7 @@ static void read_envelope(Fields *fields, KilnVabTone *tone) {
     envelope.release = number(fields, "release", 0, LONGEST_PHASE, envelope.release);
     // The list gives the time to reach the sustain level, and the fit takes the time for 60 dB.
     if (envelope.sustain > 0.001 && envelope.sustain < 1)
-        envelope.decay *= 3 / -log10(envelope.sustain);
+        envelope.decay *= 3 / -exact_log10(envelope.sustain);
     tone_fit_envelope(tone, &envelope);
 
     const cJSON *words = field(fields, "adsr");

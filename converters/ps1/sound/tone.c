@@ -1,13 +1,12 @@
 #include "converters/ps1/sound/tone.h"
 
-#include <math.h>
-
+#include "converters/base/maths.h"
 #include "formats/vag.h"
 
 enum { SHIFT_STEPS = 16, SHIFT_UNIT = 8 }; // in a semitone, and of the `shift` field
 
 bool tone_tune(KilnVabTone *tone, double rate, double root_key, double cents) {
-    const double exact = root_key + 12 * log2(KILN_VAG_PS1_CLOCK / rate) - cents / 100;
+    const double exact = root_key + 12 * exact_log2(KILN_VAG_PS1_CLOCK / rate) - cents / 100;
     const double steps = round(exact * SHIFT_STEPS);
     const double centre = ceil(steps / SHIFT_STEPS);
     tone->centre = (uint8_t)KILN_CLAMP(centre, 0, KILN_VAB_FULL);
@@ -17,7 +16,7 @@ bool tone_tune(KilnVabTone *tone, double rate, double root_key, double cents) {
 
 double tone_rate(const KilnVabTone *tone, int key) {
     const int steps = (key - tone->centre) * SHIFT_STEPS + tone->shift / SHIFT_UNIT;
-    return KILN_VAG_PS1_CLOCK * exp2(steps / (12.0 * SHIFT_STEPS));
+    return KILN_VAG_PS1_CLOCK * exact_exp2(steps / (12.0 * SHIFT_STEPS));
 }
 
 // A rate is a phase's shift times 4 plus its step. Decay and release have only step 0.
@@ -46,7 +45,7 @@ static double fall_seconds(int rate, double level) {
     const int step = 8 - rate % STEPS;
     const double rounding = 0.5 / (step << KILN_MAX(0, 11 - shift));
     return ldexp(16.0 / KILN_VAG_PS1_CLOCK, shift) / step *
-           log((1 + rounding) / (level + rounding));
+           exact_log((1 + rounding) / (level + rounding));
 }
 
 static double phase_seconds(int rate, double level) {
@@ -66,7 +65,7 @@ static unsigned nearest_rate(double seconds, double level, int unit, int slowest
 }
 
 static double seconds_to_reach(double level, double seconds_for_60_db) {
-    return seconds_for_60_db * -log10(level) / 3;
+    return seconds_for_60_db * -exact_log10(level) / 3;
 }
 
 void tone_fit_envelope(KilnVabTone *tone, const Envelope *envelope) {

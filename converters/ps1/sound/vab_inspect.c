@@ -1,9 +1,9 @@
 // Banks in info, check and export: a VAB, or either half of a VH and VB that lie side by side.
-#include <math.h>
 #include <string.h>
 
 #include "converters/base/format.h"
 #include "converters/base/json.h"
+#include "converters/base/maths.h"
 #include "converters/base/path.h"
 #include "converters/ps1/sound/instruments.h"
 #include "converters/ps1/sound/playback.h"
@@ -128,7 +128,8 @@ static void list_tone(Arena *arena, const KilnVab *vab, const KilnVabProgram *pr
     cJSON_AddNumberToObject(entry, "rate", rate);
     cJSON_AddItemToObject(entry, "keys", cJSON_CreateIntArray(keys, 2));
     cJSON_AddNumberToObject(entry, "root", key);
-    cJSON_AddNumberToObject(entry, "cents", round(1200 * log2(tone_rate(tone, key) / rate)) + 0.0);
+    cJSON_AddNumberToObject(entry, "cents",
+                            round(1200 * exact_log2(tone_rate(tone, key) / rate)) + 0.0);
     cJSON_AddNumberToObject(entry, "volume", fmin(volume, KILN_VAB_FULL));
     cJSON_AddNumberToObject(
         entry, "pan", KILN_CLAMP(tone->pan + program->pan - KILN_VAB_PAN_MIDDLE, 0, KILN_VAB_FULL));

@@ -1,8 +1,9 @@
 #include "converters/read/image/colour.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "converters/base/maths.h"
 
 enum { GS_OPAQUE = 128 };
 
@@ -92,5 +93,6 @@ double image_psnr(const Image *source, const Image *shown, const ColourSpace *sp
             samples += 3;
         }
     }
-    return error > 0 ? fmin(10 * log10(255.0 * 255.0 * samples / error), PSNR_EXACT) : PSNR_EXACT;
+    return error > 0 ? fmin(10 * exact_log10(255.0 * 255.0 * samples / error), PSNR_EXACT)
+                     : PSNR_EXACT;
 }

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "converters/base/input.h"
 #include "converters/base/xml.h"
@@ -30,9 +29,9 @@ static void collect_elements(Arena *arena, const xmlNode *parent, Records *recor
 
 static void collect_lines(Arena *arena, char *text, Records *records) {
     for (unsigned number = 1; text; number++) {
-        char *line = strsep(&text, strchr(text, '\n') ? "\n" : "\r");
+        char *line = text_cut(&text, strchr(text, '\n') ? "\n" : "\r");
         line += strspn(line, " \t");
-        const char *tag = strsep(&line, " \t");
+        const char *tag = text_cut(&line, " \t");
         if (line)
             LIST_PUSH(arena, records, (Record){tag, number, .pairs = line});
     }
@@ -66,7 +65,8 @@ static const char *value_of(Arena *arena, const Record *record, const char *key)
     for (const char *at = record->pairs; *at;) {
         at += strspn(at, " \t\r");
         const size_t key_length = strcspn(at, "= \t\r");
-        const bool found = key_length == strlen(key) && strncasecmp(at, key, key_length) == 0;
+        const bool found =
+            key_length == strlen(key) && text_order_any_case(at, key, key_length) == 0;
         at += key_length + (at[key_length] == '=');
         const bool quoted = *at == '"';
         const size_t length = strcspn(at + quoted, quoted ? "\"" : " \t\r");
@@ -277,7 +277,7 @@ bool bmfont_read(Atlas *atlas) {
     font->atlas = atlas;
     for (size_t i = 0; i < records.count; i++)
         for (size_t j = 0; j < KILN_COUNT(readers); j++)
-            if (strcasecmp(records.items[i].tag, readers[j].tag) == 0 &&
+            if (text_same_any_case(records.items[i].tag, readers[j].tag) &&
                 !readers[j].read(font, &records.items[i]))
                 return false;
     if (!font->has_common || !font->glyphs.count)

@@ -28,7 +28,7 @@ bool sheet_recognise(Job *job, const char *path, SheetKind *kind) {
         if (strstr(head, "\"frames\"") && strstr(head, "\"frame\"") && strstr(head, "\"w\""))
             *kind = SHEET_ASEPRITE;
     } else if (strncmp(head, "BMF", 3) == 0 ||
-               (strcasestr(head, "common") && strcasestr(head, "lineHeight"))) {
+               (text_find_any_case(head, "common") && text_find_any_case(head, "lineHeight"))) {
         *kind = SHEET_BMFONT;
     }
     return true;

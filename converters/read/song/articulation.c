@@ -1,8 +1,7 @@
 // From a zone's generators and modulators to seconds, factors and cents.
 #include "converters/read/song/soundfont.h"
 
-#include <math.h>
-
+#include "converters/base/maths.h"
 #include "formats/spu.h"
 
 // Fonts are voiced on E-mu's hardware, which lowers the volume by this share of the stated amount.
@@ -21,7 +20,7 @@ static Stroke stroke_of(const Zone *zone, int key, int velocity) {
 }
 
 static double concave(double x) {
-    return x < 1 ? fmin(-40 / CONTOUR_RANGE_DB * log10(1 - x), 1) : 1;
+    return x < 1 ? fmin(-40 / CONTOUR_RANGE_DB * exact_log10(1 - x), 1) : 1;
 }
 
 static double curve(unsigned shape, double x) {
@@ -63,7 +62,7 @@ static double value(Stroke stroke, unsigned generator, double low, double high) 
 
 static double stage_seconds(Stroke stroke, unsigned generator, double extra_cents) {
     const double cents = value(stroke, generator, INT16_MIN, INT16_MAX) + extra_cents;
-    return exp2(KILN_CLAMP(cents, -12000, 8000) / 1200);
+    return exact_exp2(KILN_CLAMP(cents, -12000, 8000) / 1200);
 }
 
 static Contour contour_of(Stroke stroke, unsigned first) {
@@ -107,13 +106,14 @@ double zone_step(const Zone *zone, int key) {
                          value(stroke, SF_COARSE_TUNE, -120, 120) * 100 +
                          value(stroke, SF_FINE_TUNE, -1200, 1200) + zone->correction_cents +
                          settled_glide_cents(stroke);
-    return exp2(KILN_CLAMP(cents, -14400, 14400) / 1200) * zone->recording.rate / KILN_SPU_CLOCK;
+    return exact_exp2(KILN_CLAMP(cents, -14400, 14400) / 1200) * zone->recording.rate /
+           KILN_SPU_CLOCK;
 }
 
 double zone_gain(const Zone *zone, int key, int velocity) {
     const double centibels = EMU_ATTENUATION_SHARE * zone->generators[SF_ATTENUATION] +
                              modulation(stroke_of(zone, key, velocity), SF_ATTENUATION);
-    return pow(10, -KILN_CLAMP(centibels, 0, 1440) / 200);
+    return exact_pow(10, -KILN_CLAMP(centibels, 0, 1440) / 200);
 }
 
 Articulation zone_articulate(const Zone *zone, int key, int velocity) {

@@ -207,7 +207,8 @@ static bool check_nothing_follows(SoundFile *file) {
     if (!source_read(file->job, &file->source, file->offset, rest, size))
         return false;
     for (size_t i = 0; i < KILN_COUNT(headers); i++)
-        if (memmem(rest, size, headers[i], HEADER_BYTES))
+        if (bytes_find((KilnBytes){(const uint8_t *)rest, size},
+                       (KilnBytes){(const uint8_t *)headers[i], HEADER_BYTES}))
             return job_fail(file->job, file->source.path,
                             "is several MP3 files joined end to end; save it again as one");
     arena_release(file->job->arena, rest);

@@ -100,7 +100,7 @@ static SoundLoop find_loop(KilnBytes comments, unsigned rate, size_t frames) {
         if (comment.size && comment.size <= LONGEST_TAG)
             memcpy(tag, comment.data, comment.size);
         char *value = tag;
-        strsep(&value, "=");
+        text_cut(&value, "=");
         size_t *place = text_in_list(tag, "LOOPSTART LOOP_START")     ? &start
                         : text_in_list(tag, "LOOPLENGTH LOOP_LENGTH") ? &length
                         : text_in_list(tag, "LOOPEND LOOP_END")       ? &end

@@ -1,5 +1,5 @@
-#include <math.h>
 
+#include "converters/base/maths.h"
 #include "converters/read/image/image.h"
 
 // Red, green and blue in linear light, each times alpha, and alpha.
@@ -37,11 +37,13 @@ static Taps *plan_axis(Arena *arena, unsigned from, unsigned to) {
     return taps;
 }
 
-// The curve is rounded to 20 bits, so that the last bit of a libm's pow() cannot reach an output.
+// The curve is rounded to 20 bits, so that the last bit of a libm's exact_pow() cannot reach an
+// output.
 static void make_srgb_curve(float linear[256]) {
     for (int i = 0; i < 256; i++) {
         const double value = i / 255.0;
-        const double light = value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
+        const double light =
+            value <= 0.04045 ? value / 12.92 : exact_pow((value + 0.055) / 1.055, 2.4);
         linear[i] = (float)(round(light * 0x100000) / 0x100000);
     }
 }

@@ -4,8 +4,9 @@
 // are steered toward the expected history, and the result is proved by decoding it.
 #include "converters/reduce/sound/encoder.h"
 
-#include <math.h>
 #include <string.h>
+
+#include "converters/base/maths.h"
 
 enum {
     FRAMES = KILN_ADPCM_FRAMES,
@@ -304,5 +305,6 @@ void adpcm_measure(const AdpcmCoding *coding, const AdpcmRun *run, KilnAdpcmHist
 }
 
 double adpcm_snr(AdpcmPower power) {
-    return power.noise > 0 ? round(1000 * log10(fmax(power.signal, 1) / power.noise)) / 100 : 120;
+    return power.noise > 0 ? round(1000 * exact_log10(fmax(power.signal, 1) / power.noise)) / 100
+                           : 120;
 }

@@ -1,10 +1,10 @@
 #include "converters/reduce/sound/load.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "converters/base/maths.h"
 #include "converters/read/sound/file.h"
 
 static const float FULL_SCALE = 32768;
@@ -64,7 +64,7 @@ static void plan_mix(SoundDecoder *decoder) {
         float total = 0;
         for (unsigned from = 0; from < sources; from++) {
             const bool own = side ? side[from] == "LR"[to] : from % shared == to % shared;
-            weights[from] = own ? 1 : side && side[from] == 'C' ? (float)M_SQRT1_2 : 0;
+            weights[from] = own ? 1 : side && side[from] == 'C' ? (float)(ROOT_2 / 2) : 0;
             total += weights[from];
         }
         for (unsigned from = 0; from < sources; from++)
@@ -239,7 +239,7 @@ bool sound_open(Job *job, const char *path, const SoundSettings *settings, Sound
     if (settings->normalize && !scan(decoder, sound->rate, sound->frames, INFINITY, &loudness))
         return false;
     const double scale = loudness.peak > 1e-10F ? INT16_MAX / loudness.peak : FULL_SCALE;
-    decoder->gain = (float)(scale * pow(10, settings->gain / 20));
+    decoder->gain = (float)(scale * exact_pow(10, settings->gain / 20));
     decoder->direct = decoder->gain == FULL_SCALE && sound->rate == stream->file_rate &&
                       sound->channels == stream->file_channels &&
                       sound_file_is_16_bit(&decoder->file);
@@ -280,7 +280,7 @@ bool sound_read(const SoundStream *stream, int16_t *samples, size_t frames) {
         job_warn(
             decoder->file.job, decoder->file.source.path,
             "its peak is %.1f dB over full scale and was clipped; lower --gain or use --normalize",
-            20 * log10((double)decoder->peak));
+            20 * exact_log10((double)decoder->peak));
     return true;
 }
 

@@ -1,8 +1,8 @@
 #include "converters/reduce/sound/resampler.h"
 
-#include <math.h>
 #include <string.h>
 
+#include "converters/base/maths.h"
 #include "converters/reduce/sound/resampler_kernel.h"
 
 enum { CACHE_LINE = 64, BESSEL_TERMS = 14, GROUP = 32 };
@@ -41,10 +41,10 @@ size_t resampler_reach(double ratio, ResampleQuality quality) {
 static void design_row(float *row, size_t reach, double cutoff, const double *series,
                        double fraction) {
     const double per_area = 1 / (double)(reach * reach);
-    const double twice_cosine = 2 * cos(M_PI * cutoff);
+    const double twice_cosine = 2 * exact_cos(PI * cutoff);
     double distance = 1 - (double)reach - fraction;
-    double sine = sin(M_PI * cutoff * distance);
-    double earlier = sin(M_PI * cutoff * (distance - 1));
+    double sine = exact_sin(PI * cutoff * distance);
+    double earlier = exact_sin(PI * cutoff * (distance - 1));
     double total = 0;
     for (size_t tap = 0; tap < 2 * reach; tap++) {
         const double arch = 1 - distance * distance * per_area;
@@ -56,7 +56,7 @@ static void design_row(float *row, size_t reach, double cutoff, const double *se
             odd = odd * (arch * arch) + series[term - 1];
         }
         const double weight =
-            (even + odd * arch) * (fabs(distance) < 1e-9 ? M_PI * cutoff : sine / distance);
+            (even + odd * arch) * (fabs(distance) < 1e-9 ? PI * cutoff : sine / distance);
         row[tap] = (float)weight;
         total += weight;
         const double next = twice_cosine * sine - earlier;
