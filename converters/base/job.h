@@ -28,6 +28,7 @@ struct Job {
     unsigned threads;        // that job_parallel() may use; 0 counts as 1
     bool misused;            // the error is in the command line, not in a file
     bool may_replace_inputs; // set by a tool that edits a file in place
+    bool holds_outputs;      // what is written stays in memory, until output_release()
     const char *fence;       // the real path of a folder that no link may lead an output out of
 
     LIST(Message) messages;

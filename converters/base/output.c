@@ -22,7 +22,7 @@ static const char *reason(int error) {
 
 static bool append(Job *job, Output *output, KilnBytes bytes, bool last) {
     int error = 0;
-    if (job->host->write)
+    if (job->host->write && !job->holds_outputs)
         error = job->host->write(job, output, bytes, last);
     else if (bytes.data)
         kiln_write_bytes(&output->kept, bytes.data, bytes.size);
@@ -55,6 +55,11 @@ bool output_zeros(Job *job, Output *output, size_t count) {
 
 bool output_close(Job *job, Output *output) {
     return output->closed || append(job, output, (KilnBytes){0}, true);
+}
+
+bool output_release(Job *job, Output *output) {
+    output->size = job->host->write ? 0 : output->size;
+    return !job->host->write || append(job, output, kiln_written(&output->kept), true);
 }
 
 bool output_directory(Job *job, const char *path) {

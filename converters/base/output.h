@@ -31,6 +31,9 @@ bool output_write(Job *job, Output *output, KilnBytes bytes);
 bool output_zeros(Job *job, Output *output, size_t count); // may leave a hole on the disk
 bool output_close(Job *job, Output *output);
 
+// Hands over an output that was made, and perhaps patched, under the job's `holds_outputs`.
+bool output_release(Job *job, Output *output);
+
 // A folder that is to exist even if no output goes into it.
 bool output_directory(Job *job, const char *path);
 

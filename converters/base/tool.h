@@ -29,6 +29,8 @@ enum {
     TOOL_NAMES_OUTPUT = 64, // its input may name the output, so -o can be left out
 };
 
+typedef struct Stages Stages; // see ps1/model/stages.h
+
 typedef struct {
     const char *name;
     const char *operands; // "IN -o OUT.tim"
@@ -40,6 +42,7 @@ typedef struct {
     bool (*run)(Job *job, const Request *request, const void *settings);
     // May name another tool, with the same options, whose program is to take over this command.
     const char *(*successor)(const Request *request);
+    const Stages *stages; // if what it makes shows textures, which `kiln build` is to place
 } Tool;
 
 extern const Choice effort_choices[];

@@ -46,13 +46,8 @@ static bool link_and_deliver(Build *build) {
     build->runner.failures += has_errors(build->job);
     if (must_stop(build))
         return true;
-    if (!build_place(build))
-        return false;
-    models_compile(build);
-    if (must_stop(build))
-        return true;
-    return build_deliver(build) && !build->runner.failures && build_disc(build) &&
-           (!build->settings->report || build_report(build));
+    return build_place(build) && build_deliver(build) && !build->runner.failures &&
+           build_disc(build) && (!build->settings->report || build_report(build));
 }
 
 static bool attempt(Build *build, const Request *request, bool afresh) {

@@ -1,7 +1,7 @@
 // One run of `kiln build`. Its stages, in order:
 //
 //     plan.c     sources and rules -> units, each a call of one tool, converted through the cache
-//     models.c   the stages of models and their textures
+//     stages.c   a unit that shows textures: scanned, compiled and relocated; textures.c makes them
 //     placing.c  products -> assets and scenes -> places; fit.c lowers what does not fit
 //     deliver.c  assets, archives and assets.h -> the output folder; then disc.c and report.c
 #ifndef KILN_BUILD_BUILD_H
@@ -9,7 +9,7 @@
 
 #include "converters/build/manifest.h"
 #include "converters/build/steps.h"
-#include "converters/read/image/image.h"
+#include "converters/ps1/model/stages.h"
 
 #define REPORT_NAME "report.html"
 
@@ -52,16 +52,16 @@ struct Unit {
     Variant *variant;   // the one in use
     unsigned first_asset, asset_count;
 
-    // A model's variant only scans it.
+    // If its tool has stages.
+    Step scan;
     LIST(ModelTexture *) textures;
-    Step compile;
 };
 
 // Where an asset came from.
 typedef struct {
     Unit *unit;
-    const Member *member;   // NULL for what a unit's members share
-    const Product *product; // NULL for a model that is not compiled
+    const Member *member; // NULL for what a unit's members share
+    const Product *product;
 } Origin;
 
 struct Build {
@@ -96,26 +96,47 @@ Variant *variant_new(const Unit *unit, int lowered);
 // A copy of the tool's settings, with the variant's option lowered.
 void *variant_settings(Arena *arena, const Variant *variant);
 
-// --- idle.c
+// Whether it has been scanned, if it has stages, and the textures that it needs are converted.
+bool unit_is_ready(const Unit *unit);
+
+// --- unused_keys.c
 
 // Call it once every source has its unit.
-void build_warn_of_idle_keys(const Build *build);
+void build_warn_of_unused_keys(const Build *build);
 
-// --- models.c
+// --- stages.c
 
-void model_prepare_scan(const Unit *model, Step *step);
+// An image that a scanned source shows.
+typedef struct {
+    const char *path; // "" if it is embedded
+    const char *name;
+    const Product *embedded;
+    TextureUse use;
+} Need;
 
-// Gives each image that the scanned models use a unit.
-bool models_claim_textures(Build *build);
+const Stages *unit_stages(const Unit *unit); // NULL if its tool has none
 
-// Takes over the step of a unit that has model textures among its members.
+void scan_prepare(Unit *unit);
+Need scan_read_need(const Unit *unit, KilnReader *note);
+
+// For a unit that is ready. The key adds what was scanned, and the textures' layouts, to `key`.
+uint64_t compile_key(const Unit *unit, uint64_t key);
+bool compile_unit(Job *job, const Unit *unit, const Request *request, const void *settings);
+
+// Writes its textures' places into its first product.
+void relocate_unit(Arena *arena, const Unit *unit, uint8_t *file, size_t size);
+
+// --- textures.c
+
+// Gives each image that the scanned sources need a unit.
+bool textures_claim(Build *build);
+
+// Takes over the step of a unit that has such images among its members.
 void textures_prepare(const Variant *variant, Step *step);
 
 bool texture_converted(const ModelTexture *texture);
-unsigned texture_asset(const ModelTexture *texture); // once the link has its assets
-
-// Compiles every model against its textures' places.
-void models_compile(Build *build);
+TextureLayout texture_layout(const ModelTexture *texture); // once it is converted
+unsigned texture_asset(const ModelTexture *texture);       // once the link has its assets
 
 // The picture that a member's texture was made from, for the report.
 bool member_picture(Job *job, const Member *member, Image *image);

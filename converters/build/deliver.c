@@ -13,21 +13,34 @@ typedef struct {
     unsigned index; // of an asset or a scene
 } Subject;
 
+// The unit, if the asset is the product that shows its textures; else NULL.
+static const Unit *textured_unit(const Build *build, unsigned asset) {
+    const Unit *unit = build->origins.items[asset].unit;
+    return unit->textures.count && asset == unit->first_asset ? unit : NULL;
+}
+
 bool build_fetch(Job *job, const Build *build, unsigned asset, KilnBytes *bytes) {
     const Product *product = build->origins.items[asset].product;
     uint8_t *data;
     if (!cache_fetch(job, build->runner.cache, product, &data))
         return false;
     asset_move(&build->link.assets.items[asset], data);
+    const Unit *unit = textured_unit(build, asset);
+    if (unit)
+        relocate_unit(job->arena, unit, data, product->shape.size);
     *bytes = (KilnBytes){data, product->shape.size};
     return true;
 }
 
 static uint64_t asset_key(const Build *build, unsigned asset) {
     const Asset *placed = &build->link.assets.items[asset];
-    return hash_text(
-        HASH_VALUE(build->origins.items[asset].product->hash + placed->shape.kind, placed->place),
-        placed->name);
+    uint64_t key = build->origins.items[asset].product->hash + placed->shape.kind;
+    const Unit *unit = textured_unit(build, asset);
+    for (size_t i = 0; unit && i < unit->textures.count; i++) {
+        const Asset *texture = &build->link.assets.items[texture_asset(unit->textures.items[i])];
+        key = HASH_VALUE(HASH_VALUE(key, texture->place), texture->shape);
+    }
+    return hash_text(HASH_VALUE(key, placed->place), placed->name);
 }
 
 static bool make_asset(Job *job, const void *context, KilnBytes *bytes) {
@@ -123,6 +136,14 @@ static bool may_write_header(const Build *build) {
                     "was not written by Kiln, and would be lost; move it, or name another folder");
 }
 
+static bool is_placed(const Build *build, unsigned asset) {
+    const Unit *unit = textured_unit(build, asset);
+    for (size_t i = 0; unit && i < unit->textures.count; i++)
+        if (build->link.assets.items[texture_asset(unit->textures.items[i])].rejected)
+            return false;
+    return !build->link.assets.items[asset].rejected;
+}
+
 bool build_deliver(Build *build) {
     if (!may_write_header(build))
         return false;
@@ -136,7 +157,7 @@ bool build_deliver(Build *build) {
         const Asset *asset = &build->link.assets.items[i];
         if (!may_write(build, asset, &own_names))
             return false;
-        if (!asset->rejected && build->origins.items[i].product)
+        if (is_placed(build, i))
             add(build, &deliveries, (Delivery){asset->name, asset_key(build, i), make_asset}, i);
     }
     return folder_deliver(build->folder, deliveries.items, deliveries.count);

@@ -7,10 +7,7 @@
 // --- Assets
 
 static bool is_complete(const Unit *unit) {
-    for (size_t i = 0; i < unit->textures.count; i++)
-        if (!texture_converted(unit->textures.items[i]))
-            return false;
-    return unit->variant->step.succeeded;
+    return unit_is_ready(unit) && unit->variant->step.succeeded;
 }
 
 static AssetPins pins_of(Build *build, const Unit *unit, const Member *member) {
@@ -36,7 +33,6 @@ static void add_assets(Build *build, Unit *unit) {
     Arena *arena = build->job->arena;
     Link *link = &build->link;
     const Record *record = unit->variant->step.record;
-    const bool is_model = unit->recipe == &recipes[RECIPE_MODEL];
     Map members = {0};
     for (size_t i = 0;
          i < unit->members.count && unit->members.count > 1 && unit->recipe->extensions; i++)
@@ -50,16 +46,12 @@ static void add_assets(Build *build, Unit *unit) {
                                                           : NULL;
         Asset asset = {product->name, member ? member->path : unit->variant->step.subject,
                        product->shape, pins_of(build, unit, member), unit->first_asset + i};
-        if (is_model) {
-            asset.name = unit->output;
-            asset.shape = (AssetShape){KILN_ASSET_MODEL};
-        }
         if (i)
             share_palette(&link->assets.items[unit->first_asset], &asset);
         if (i && !own)
             asset.pins.at[0] = asset.pins.at[1] = NOT_PINNED;
         LIST_PUSH(arena, &link->assets, asset);
-        LIST_PUSH(arena, &build->origins, (Origin){unit, member, is_model ? NULL : product});
+        LIST_PUSH(arena, &build->origins, (Origin){unit, member, product});
     }
 }
 

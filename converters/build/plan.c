@@ -4,7 +4,6 @@
 #include "converters/base/path.h"
 #include "converters/build/build.h"
 #include "converters/build/fingerprint.h"
-#include "converters/ps1/texture/tim_convert.h"
 
 // --- Units
 
@@ -84,6 +83,8 @@ static bool run_tool(Job *job, const void *context, KilnWriter *note) {
     request.outputs = merges_members(unit) ? NULL : outputs.items;
     if (unit->recipe == &recipes[RECIPE_SONG] && unit->rules->share)
         option_set(job->arena, option_find(tool->options, "bank"), unit->output, settings);
+    if (tool->stages)
+        return compile_unit(job, unit, &request, settings);
     return tool->run(job, &request, settings) &&
            (!variant->lowered || fit_measure_sound(job, variant, note));
 }
@@ -102,27 +103,52 @@ Variant *variant_new(const Unit *unit, int lowered) {
         .work = run_tool,
         .context = variant,
         .measure = build->settings->report || build->manifest.fit,
-        .kind = lowered                 ? STEP_TRIAL
-                : unit->recipe->gathers ? STEP_SCOUT
-                                        : STEP_CONVERSION,
+        .kind = lowered ? STEP_TRIAL : STEP_CONVERSION,
     };
     for (const Member *member = first; member < first + unit->members.count; member++) {
         step->key = hash_text(step->key, member->name);
         step->weight += member->source ? member->source->info.size : 0;
     }
-    if (unit->recipe == &recipes[RECIPE_MODEL])
-        model_prepare_scan(unit, step);
-    else
-        textures_prepare(variant, step);
+    if (unit_stages(unit) && unit_is_ready(unit)) {
+        step->key = compile_key(unit, step->key);
+        step->key_reason = "it has changed, or the way that its textures are laid out";
+    }
+    textures_prepare(variant, step);
     return variant;
 }
 
-static void convert_units(Build *build, size_t first) {
+bool unit_is_ready(const Unit *unit) {
+    for (size_t i = 0; i < unit->textures.count; i++)
+        if (!texture_converted(unit->textures.items[i]))
+            return false;
+    return !unit_stages(unit) || unit->scan.succeeded;
+}
+
+// A tool with no stages is simply run, and what it read is what it needs.
+static void scan_units(Build *build) {
     Steps steps = {0};
-    for (size_t i = first; i < build->units.count; i++) {
+    for (size_t i = 0; i < build->units.count; i++) {
         Unit *unit = build->units.items[i];
+        if (unit_stages(unit)) {
+            scan_prepare(unit);
+        } else {
+            unit->variant = variant_new(unit, 0);
+            unit->variant->step.kind = STEP_SCAN;
+        }
+        LIST_PUSH(build->job->arena, &steps, unit->variant ? &unit->variant->step : &unit->scan);
+    }
+    steps_run(&build->runner, &steps);
+}
+
+static void convert_units(Build *build, bool those_with_textures) {
+    Steps steps = {0};
+    for (size_t i = 0; i < build->units.count; i++) {
+        Unit *unit = build->units.items[i];
+        if (unit->variant || (unit->textures.count > 0) != those_with_textures)
+            continue;
         unit->variant = variant_new(unit, 0);
-        LIST_PUSH(build->job->arena, &steps, &unit->variant->step);
+        if (unit_is_ready(unit))
+            LIST_PUSH(build->job->arena, &steps, &unit->variant->step);
     }
     steps_run(&build->runner, &steps);
 }
@@ -191,44 +217,57 @@ SourceFile *build_find_source(Build *build, const char *path) {
     return index ? &sources[*index] : NULL;
 }
 
-// What a sheet or an instrument list read, the disc's audio tracks and an image's recoloured copies
-// need no file of their own.
-static bool claim_gathered(Build *build) {
+// The files that an option lists, such as an image's recoloured copies, become part of the source
+// that has the option.
+static bool claim_listed_files(Build *build, const SourceFile *source) {
+    const Tool *tool = source->recipe->to[build->settings->target].tool;
+    for (const Option *option = tool->options; option && option->name; option++) {
+        Resolved options;
+        if (option->kind != OPTION_FILES)
+            continue;
+        if (!manifest_resolve(build->job, &build->manifest, &source->rules, tool, &options))
+            return false;
+        const Texts *files = (const Texts *)((const char *)options.settings + option->field);
+        for (size_t i = 0; i < files->count; i++)
+            if (build_find_source(build, files->items[i]) != source)
+                claim(build, files->items[i]);
+    }
+    return true;
+}
+
+static bool claim_named_files(Build *build) {
     const Texts *tracks = &build->manifest.disc.settings.audio;
     for (size_t i = 0; i < tracks->count && build->settings->target == TARGET_PS1; i++)
         claim(build, tracks->items[i]);
+    for (size_t i = 0; i < build->sources.count; i++) {
+        const SourceFile *source = &build->sources.items[i];
+        if (source->recipe && source->rules.count && !claim_listed_files(build, source))
+            return false;
+    }
+    return true;
+}
+
+static void claim_scanned_files(Build *build) {
     for (size_t i = 0; i < build->units.count; i++) {
-        const Record *record = build->units.items[i]->variant->step.record;
+        const Unit *unit = build->units.items[i];
+        const Record *record = unit->variant ? unit->variant->step.record : unit->scan.record;
         for (size_t j = 0; record && j < record->inputs.count; j++)
             claim(build, record->inputs.items[j].path);
     }
-    for (size_t i = 0; i < build->sources.count && build->settings->target == TARGET_PS1; i++) {
-        const SourceFile *source = &build->sources.items[i];
-        Resolved options;
-        if (source->recipe != &recipes[RECIPE_IMAGE] || !source->rules.count)
-            continue;
-        if (!manifest_resolve(build->job, &build->manifest, &source->rules,
-                              source->recipe->to[TARGET_PS1].tool, &options))
-            return false;
-        const Texts *copies = &((const TimSettings *)options.settings)->variants;
-        for (size_t j = 0; j < copies->count; j++)
-            if (build_find_source(build, copies->items[j]) != source)
-                claim(build, copies->items[j]);
-    }
-    return true;
 }
 
 bool build_convert(Build *build) {
     for (size_t i = 0; i < build->sources.count; i++)
         if (!choose_recipe(build, &build->sources.items[i]))
             return false;
-    if (!add_sources(build, true))
+    if (!claim_named_files(build) || !add_sources(build, true))
         return false;
-    convert_units(build, 0);
-    const size_t gatherers = build->units.count;
-    if (!claim_gathered(build) || !models_claim_textures(build) || !add_sources(build, false))
+    scan_units(build);
+    claim_scanned_files(build);
+    if (!textures_claim(build) || !add_sources(build, false))
         return false;
-    build_warn_of_idle_keys(build);
-    convert_units(build, gatherers);
+    build_warn_of_unused_keys(build);
+    convert_units(build, false);
+    convert_units(build, true);
     return true;
 }

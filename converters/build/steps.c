@@ -175,7 +175,7 @@ bool steps_run(Runner *runner, const Steps *steps) {
         step->record = NULL;
         if (step->kind != STEP_LINK)
             LIST_PUSH(arena, &runner->causes, (Cause){step->subject, reason});
-        if (step->kind == STEP_SCOUT || step->kind == STEP_LINK || !runner->cache->folder->dry_run)
+        if (step->kind == STEP_SCAN || step->kind == STEP_LINK || !runner->cache->folder->dry_run)
             LIST_PUSH(arena, &tasks, (Task){runner, step, i});
     }
     if (tasks.count)

@@ -7,7 +7,7 @@
 
 typedef enum {
     STEP_CONVERSION,
-    STEP_SCOUT, // finds out what else is to be done, so runs even in a dry run
+    STEP_SCAN,  // finds out what else is to be done, so runs even in a dry run
     STEP_TRIAL, // may fail, and says nothing
     STEP_LINK,  // the build's own: not counted, and its notes are always shown
 } StepKind;

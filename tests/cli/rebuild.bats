@@ -23,7 +23,7 @@ small_game() {
     echo '{"rules": [{"match": "**", "rate": 22050}]}' >art/kiln.json
     equal "$(built converted)" art/jump.wav
     echo '{"rules": [{"match": "**", "rate": 22050}, {"match": "wood.png", "at": "900,300"}]}' >art/kiln.json
-    equal "$(built converted)" art/crate.obj
+    equal "$(built converted)" ""
     equal "$(macro ASSET_WOOD_TIM_X)" 900
     same_as_clean
 }

@@ -1,6 +1,9 @@
 // Kiln's own reading of OBJ and MTL, with the input as both, and all that follows Assimp's.
-#include "converters/ps1/model/convert.h"
+#include "converters/base/tool.h"
+#include "converters/read/image/image.h"
 #include "tests/support/memory_job.h"
+
+extern const Tool tmd_tool;
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Job *job = memory_job_new();
@@ -9,8 +12,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     memory_job_add(job, "a.png", kiln_written(&png));
     memory_job_add(job, "crate.obj", (KilnBytes){data, size});
     memory_job_add(job, "crate.mtl", (KilnBytes){data, size});
-    model_convert(job, "crate.obj", "crate.tmd", &(ModelSettings){0},
-                  &(TextureSettings)TEXTURE_DEFAULTS, EFFORT_FAST, false);
+    const char *path = "crate.obj";
+    const Request request = {.inputs = {&path, 1}, .output = "crate.tmd", .effort = EFFORT_FAST};
+    tmd_tool.run(job, &request, tmd_tool.defaults);
     memory_job_free(job);
     return 0;
 }

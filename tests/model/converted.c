@@ -1,7 +1,10 @@
 #include "tests/model/converted.h"
 
-#include "converters/ps1/model/convert.h"
+#include "converters/base/tool.h"
+#include "converters/ps1/model/model_options.h"
 #include "tests/support/unit.h"
+
+extern const Tool tmd_tool;
 
 void add_text(Job *job, const char *path, const char *text) {
     memory_job_add(job, path, text_bytes(text));
@@ -62,8 +65,8 @@ static bool run(Job *job, const char *path, const ModelSettings *settings,
     TextureSettings deep = TEXTURE_DEFAULTS;
     deep.tim.bpp = 16;
     job->outputs.count = job->messages.count = 0;
-    return model_convert(job, path, "out.tmd", settings, textures ? textures : &deep, EFFORT_FAST,
-                         false);
+    const Request request = {.inputs = {&path, 1}, .output = "out.tmd", .effort = EFFORT_FAST};
+    return tmd_tool.run(job, &request, &(TmdSettings){*settings, textures ? *textures : deep});
 }
 
 bool refused(Job *job, const char *path, ModelSettings settings, const char *part) {

@@ -1,19 +1,16 @@
-// Models in a build: each is scanned, each image is converted once for all the models that use it,
-// and each model is compiled when its textures have their places.
+// The images that scanned sources need. Each is converted once, for all the sources that show it.
 #include <string.h>
 
 #include "converters/base/output.h"
 #include "converters/base/path.h"
 #include "converters/build/build.h"
 #include "converters/build/fingerprint.h"
-#include "converters/ps1/model/model_options.h"
 
 struct ModelTexture {
-    const Unit *model; // the first to use it
-    unsigned image;    // which of that model's it is
-    uint64_t identity; // of the file, or of the embedded bytes
-    bool embedded;
-    bool stands_alone; // in a scene that has none of its models, so the game draws it itself
+    const Unit *model;       // the first to use it
+    const Product *embedded; // of that model's scan, or NULL for a file
+    uint64_t identity;       // of the file, or of the embedded bytes
+    bool stands_alone;       // in a scene that has none of its models, so the game draws it itself
     Member member;
     TextureUse use;
     Numbers rules; // its own and its models'
@@ -22,58 +19,16 @@ struct ModelTexture {
     unsigned index; // among the unit's members
 };
 
-static const TmdSettings *settings_of(const Unit *model) {
-    return model->options.settings;
-}
-
-static bool fetch_scene(Job *job, const Unit *model, KilnBytes *scene) {
-    const Product *product = &model->variant->step.record->products.items[0];
-    uint8_t *bytes;
-    const bool fetched = cache_fetch(job, model->build->runner.cache, product, &bytes);
-    *scene = (KilnBytes){bytes, product->shape.size};
-    return fetched;
-}
-
-// --- Scanning
-
-static bool scan(Job *job, const void *context, KilnWriter *note) {
-    const Unit *model = context;
-    const char *path = model->members.items[0].path;
-    KilnBytes scene;
-    ModelImages images;
-    if (!model_scan(job, path, &settings_of(model)->model, &scene) ||
-        !model_images(job, path, scene, &images))
-        return false;
-    for (const ModelImage *image = images.items; image < images.items + images.count; image++) {
-        write_string(note, image->path ? image->path : "");
-        write_string(note, image->name);
-        kiln_write_le64(note, content_hash(image->embedded));
-        kiln_write_bytes(note, &image->use, sizeof image->use);
-    }
-    return output_bytes(job, "scene", scene);
-}
-
-void model_prepare_scan(const Unit *model, Step *step) {
-    step->key = hash_text(step->key, model->build->art); // the scene holds its images' paths
-    step->work = scan;
-    step->isolates = true;
-    step->context = model;
-    step->measure = false;
-}
-
-// --- Textures
-
 typedef struct {
     LIST(ModelTexture *) all;
     Map by_identity;
 } Textures;
 
-static ModelTexture *read_texture(Build *build, const Unit *model, KilnReader *note,
+static ModelTexture *find_texture(Build *build, const Unit *model, const Need *need,
                                   Textures *textures) {
     Arena *arena = build->job->arena;
-    const char *path = read_string(note);
-    const char *name = read_string(note);
-    uint64_t identity = kiln_read_le64(note);
+    const char *path = need->path;
+    uint64_t identity = need->embedded ? need->embedded->hash : 0;
     SourceFile *source = *path ? build_find_source(build, path) : NULL;
     if (*path) {
         const FileInfo info = examine_once(build->job, path);
@@ -85,15 +40,15 @@ static ModelTexture *read_texture(Build *build, const Unit *model, KilnReader *n
 
     const Member *owner = &model->members.items[0];
     ModelTexture *texture = ARENA_NEW(arena, ModelTexture, 1);
-    *texture = (ModelTexture){model, (unsigned)model->textures.count, identity, !*path};
+    *texture = (ModelTexture){.model = model, .embedded = need->embedded, .identity = identity};
     if (source) {
         source->claimed = true;
-        source->converted_as |= 1 << RECIPE_IMAGE | 1 << RECIPE_MODEL;
+        source->converted_as |= 1U << RECIPE_IMAGE | 1U << (model->recipe - recipes);
         texture->member = (Member){source->name, source->path, .source = source, texture};
         numbers_append(arena, &texture->rules, &source->rules);
     } else {
         const char *stem = path_with_extension(arena, owner->name, "");
-        texture->member = (Member){text_format(arena, "%s.%s.image", stem, name),
+        texture->member = (Member){text_format(arena, "%s.%s.image", stem, need->name),
                                    *path ? path : owner->path, .texture = texture};
     }
     map_add(arena, &textures->by_identity, BYTES_OF(texture->identity), textures->all.count);
@@ -107,7 +62,8 @@ static bool give_unit(Build *build, ModelTexture *texture) {
     if (!manifest_resolve(build->job, &build->manifest, &texture->rules,
                           texture->model->conversion->tool, &options))
         return false;
-    texture->shaping = ((const TmdSettings *)options.settings)->texture.shaping;
+    texture->shaping =
+        stages_texture_settings(unit_stages(texture->model), options.settings)->shaping;
     texture->shaping.no_crop |= texture->stands_alone;
     texture->unit =
         build_add_member(build, &recipes[RECIPE_IMAGE], &texture->rules, texture->member);
@@ -140,19 +96,17 @@ static void find_lone_textures(const Build *build, const Textures *textures,
     arena_release(build->job->arena, unexplained);
 }
 
-bool models_claim_textures(Build *build) {
+bool textures_claim(Build *build) {
     Arena *arena = build->job->arena;
     Textures textures = {0};
     for (size_t i = 0; i < build->units.count; i++) {
         Unit *model = build->units.items[i];
-        if (model->recipe != &recipes[RECIPE_MODEL] || !model->variant->step.succeeded)
+        if (!model->scan.succeeded)
             continue;
-        for (KilnReader note = kiln_reader(model->variant->step.record->note);
-             kiln_reader_left(&note);) {
-            ModelTexture *texture = read_texture(build, model, &note, &textures);
-            TextureUse use;
-            read_struct(&note, &use, sizeof use);
-            texture_merge(&texture->use, &use);
+        for (KilnReader note = kiln_reader(model->scan.record->note); kiln_reader_left(&note);) {
+            const Need need = scan_read_need(model, &note);
+            ModelTexture *texture = find_texture(build, model, &need, &textures);
+            texture_merge(&texture->use, &need.use);
             numbers_append(arena, &texture->rules, &model->members.items[0].source->rules);
             LIST_PUSH(arena, &model->textures, texture);
         }
@@ -171,11 +125,10 @@ static bool load_source(Job *job, const Member *member, TextureSource *source) {
                       : (TextureSource){member->path};
     if (!texture || !texture->embedded)
         return image_load(job, member->path, &source->image);
-    KilnBytes scene;
-    ModelImages images;
-    return fetch_scene(job, texture->model, &scene) &&
-           model_images(job, member->path, scene, &images) &&
-           image_decode(job, member->path, images.items[texture->image].embedded, &source->image);
+    uint8_t *bytes;
+    return cache_fetch(job, texture->model->build->runner.cache, texture->embedded, &bytes) &&
+           image_decode(job, member->path, (KilnBytes){bytes, texture->embedded->shape.size},
+                        &source->image);
 }
 
 bool member_picture(Job *job, const Member *member, Image *image) {
@@ -234,74 +187,9 @@ bool texture_converted(const ModelTexture *texture) {
     return texture->unit->variant->step.succeeded;
 }
 
-// --- Compiling
-
-typedef struct {
-    const Unit *model;
-    PlacedTexture *textures;
-} Compilation;
-
-static bool compile(Job *job, const void *context, KilnWriter *note) {
-    (void)note;
-    const Compilation *compilation = context;
-    const Unit *model = compilation->model;
-    KilnBytes scene, tmd;
-    Output *output = output_open(job, model->output);
-    output->shape.kind = KILN_ASSET_MODEL;
-    return fetch_scene(job, model, &scene) &&
-           model_compile(job, model->members.items[0].path, scene, &settings_of(model)->model,
-                         compilation->textures, &tmd, output->facts) &&
-           output_write(job, output, tmd);
-}
-
-static bool place_textures(const Build *build, const Unit *model, PlacedTexture *placed) {
-    for (size_t i = 0; i < model->textures.count; i++) {
-        const ModelTexture *texture = model->textures.items[i];
-        const Asset *asset = &build->link.assets.items[texture_asset(texture)];
-        if (asset->rejected)
-            return false;
-        placed[i] = (PlacedTexture){
-            .x = asset->place.x, asset->place.y, asset->place.clut_x, asset->place.clut_y};
-        const uint8_t *layouts = texture->unit->variant->step.record->note.data;
-        memcpy(&placed[i].layout, layouts + texture->index * sizeof(TextureLayout),
-               sizeof(TextureLayout));
-    }
-    return true;
-}
-
-void models_compile(Build *build) {
-    Arena *arena = build->job->arena;
-    Steps steps = {0};
-    for (size_t i = 0; i < build->units.count; i++) {
-        Unit *model = build->units.items[i];
-        if (model->recipe != &recipes[RECIPE_MODEL] || !model->asset_count)
-            continue;
-        Compilation *compilation = ARENA_NEW(arena, Compilation, 1);
-        *compilation = (Compilation){model, ARENA_NEW(arena, PlacedTexture, model->textures.count)};
-        if (!place_textures(build, model, compilation->textures))
-            continue;
-        const Step *scanned = &model->variant->step;
-        const KilnBytes places = {(const uint8_t *)compilation->textures,
-                                  model->textures.count * sizeof(PlacedTexture)};
-        model->compile = (Step){
-            .name = text_format(arena, "/compile/%s", scanned->name),
-            .subject = scanned->subject,
-            .key = hash_bytes(places,
-                              HASH_VALUE(scanned->key, scanned->record->products.items[0].hash)),
-            .key_reason = "it has changed, or its textures have moved",
-            .work = compile,
-            .context = compilation,
-            .weight = scanned->weight,
-            .measure = build->settings->report,
-        };
-        LIST_PUSH(arena, &steps, &model->compile);
-    }
-    steps_run(&build->runner, &steps);
-    for (size_t i = 0; i < steps.count; i++) {
-        const unsigned index = ((const Compilation *)steps.items[i]->context)->model->first_asset;
-        if (!steps.items[i]->succeeded)
-            continue;
-        build->origins.items[index].product = &steps.items[i]->record->products.items[0];
-        build->link.assets.items[index].shape = build->origins.items[index].product->shape;
-    }
+TextureLayout texture_layout(const ModelTexture *texture) {
+    TextureLayout layout;
+    memcpy(&layout, texture->unit->variant->step.record->note.data + texture->index * sizeof layout,
+           sizeof layout);
+    return layout;
 }

@@ -1,9 +1,31 @@
-#include "converters/ps1/model/convert.h"
+#include "converters/ps1/model/stages.h"
 
 #include <string.h>
 
 #include "converters/base/path.h"
 #include "converters/pack/vram.h"
+
+enum { CLUTS_A_ROW = KILN_VRAM_WIDTH / KILN_CLUT_STEP };
+
+PlacedTexture texture_stand_in(TextureLayout layout, size_t index) {
+    layout.mode = KILN_TIM_4BPP;
+    return (PlacedTexture){.layout = layout,
+                           .clut_x = (uint16_t)(index % CLUTS_A_ROW * KILN_CLUT_STEP),
+                           .clut_y = (uint16_t)(index / CLUTS_A_ROW)};
+}
+
+uint16_t texture_relocate(const PlacedTextures *textures, uint8_t *page, uint8_t *clut) {
+    const PlacedTexture *texture = &textures->items[kiln_le16(clut)];
+    const KilnTim tim = {.mode = (KilnTimMode)texture->layout.mode,
+                         .pixels = {.x = texture->x, .y = texture->y},
+                         .clut = {.x = texture->clut_x, .y = texture->clut_y}};
+    // A stand-in's page attribute is all zeros but for the blend mode.
+    kiln_put_le16(page, kiln_le16(page) | kiln_tim_tpage(&tim, 0));
+    kiln_put_le16(clut, kiln_tim_palette_size(tim.mode) ? kiln_tim_clut(&tim, 0) : 0);
+    return (uint16_t)(kiln_tim_u(&tim) | kiln_tim_v(&tim) << 8);
+}
+
+// --- One source on its own
 
 // Right of the frame buffers of any screen mode.
 static const int usual_at[2] = {640, 0};
@@ -132,51 +154,54 @@ static void note_shrinking(Job *job, const Converted *converted, const TextureLa
                  used[1], converted->tim.width, converted->tim.height);
 }
 
-// A TMD stores no names, so a game must be told which object is which.
-static void note_objects(Job *job, const char *output, const cJSON *facts) {
-    enum { MOST_LISTED = 16 };
-    const cJSON *objects = cJSON_GetObjectItem(facts, "objects");
-    const int count = cJSON_GetArraySize(objects);
-    for (int i = 0; count > 1 && i < KILN_MIN(count, MOST_LISTED); i++) {
-        const cJSON *object = cJSON_GetArrayItem(objects, i),
-                    *x = cJSON_GetObjectItem(object, "pivot")->child;
-        job_note(job, output, "object %d is \"%s\", with its pivot at %.0f,%.0f,%.0f", i,
-                 cJSON_GetObjectItem(object, "name")->valuestring, x->valuedouble,
-                 x->next->valuedouble, x->next->next->valuedouble);
-    }
-    if (count > MOST_LISTED)
-        job_note(job, output, "--json lists all %d objects", count);
+// Keeps the products in memory, since the first has yet to be patched.
+static bool compile_and_relocate(Job *job, const Request *request, const void *settings,
+                                 const Stages *stages, KilnBytes scanned,
+                                 const PlacedTextures *textures) {
+    PlacedTexture *stand_ins = ARENA_NEW(job->arena, PlacedTexture, textures->count);
+    for (size_t i = 0; i < textures->count; i++)
+        stand_ins[i] = texture_stand_in(textures->items[i].layout, i);
+    const size_t first = job->outputs.count;
+    job->holds_outputs = true;
+    const bool compiled = stages->compile(job, request, settings, scanned, stand_ins);
+    job->holds_outputs = false;
+    if (!compiled)
+        return false;
+    const KilnWriter *product = &job->outputs.items[first]->kept;
+    stages->relocate(product->data, product->size, textures);
+    for (size_t i = first; i < job->outputs.count; i++)
+        if (!output_release(job, job->outputs.items[i]))
+            return false;
+    return true;
 }
 
-bool model_convert(Job *job, const char *path, const char *output, const ModelSettings *settings,
-                   const TextureSettings *texture_settings, Effort effort, bool measure) {
-    KilnBytes scene, tmd;
+bool stages_run(Job *job, const Request *request, const void *settings, const Stages *stages) {
+    const char *path = request->inputs.items[0];
+    const TextureSettings *texture_settings = stages_texture_settings(stages, settings);
+    KilnBytes scanned;
     ModelImages images;
-    if (!model_scan(job, path, settings, &scene) || !model_images(job, path, scene, &images))
+    if (!stages->scan(job, path, settings, &scanned, &images))
         return false;
-    if (images.count && strcmp(output, "-") == 0)
+    if (images.count && strcmp(request->output, "-") == 0)
         return job_misuse(
-            job, "%s has textures, whose TIMs go beside the TMD; give -o a file's name", path);
+            job, "%s has textures, whose TIMs go beside the output; give -o a file's name", path);
     Converted *converted = ARENA_NEW(job->arena, Converted, images.count);
-    PlacedTexture *textures = ARENA_NEW(job->arena, PlacedTexture, images.count);
+    const PlacedTextures textures = {.items = ARENA_NEW(job->arena, PlacedTexture, images.count),
+                                     .count = images.count};
     for (size_t i = 0; i < images.count; i++)
-        if (!convert_image(job, path, &images.items[i], texture_settings, effort, measure,
-                           &converted[i], &textures[i].layout))
+        if (!convert_image(job, path, &images.items[i], texture_settings, request->effort,
+                           request->measure, &converted[i], &textures.items[i].layout))
             return false;
     if (images.count &&
-        !place(job, path, converted, images.count, &texture_settings->tim, textures))
+        !place(job, path, converted, images.count, &texture_settings->tim, textures.items))
         return false;
-
-    Output *file = output_open(job, output);
-    if (!file || !model_compile(job, path, scene, settings, textures, &tmd, file->facts) ||
-        !output_write(job, file, tmd))
+    if (!compile_and_relocate(job, request, settings, stages, scanned, &textures))
         return false;
-    note_objects(job, output, file->facts);
     for (size_t i = 0; i < images.count; i++) {
         const char *ending = text_format(job->arena, "%s.tim", images.items[i].name);
-        note_shrinking(job, &converted[i], &textures[i].layout);
-        if (!tim_output(job, path_with_extension(job->arena, output, ending), &converted[i].tim,
-                        &texture_settings->tim))
+        note_shrinking(job, &converted[i], &textures.items[i].layout);
+        if (!tim_output(job, path_with_extension(job->arena, request->output, ending),
+                        &converted[i].tim, &texture_settings->tim))
             return false;
     }
     return true;

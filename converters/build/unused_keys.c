@@ -1,9 +1,9 @@
-// Warns of what the manifest asks in vain: a rule's key that no tool hears, and a scene's pattern
+// Warns of what the manifest asks in vain: a rule's key that no tool takes, and a scene's pattern
 // that brings nothing in. Patterns that match no file at all are reported as they are read.
 #include "converters/build/build.h"
 
 // Whether some target's tool for the source has the key, since one manifest serves them all.
-static bool hears(const SourceFile *source, const char *key) {
+static bool takes_key(const SourceFile *source, const char *key) {
     for (size_t recipe = 0; recipe < RECIPE_COUNT; recipe++) {
         for (Target target = 0; source->converted_as >> recipe & 1 && target < TARGET_COUNT;
              target++) {
@@ -15,7 +15,7 @@ static bool hears(const SourceFile *source, const char *key) {
     return source->left_out;
 }
 
-static const char *why_idle(const SourceFile *source) {
+static const char *why_unused(const SourceFile *source) {
     return source->converted_as ? "whose tool has no such option"
            : source->claimed    ? "which is converted as part of another source; match that one"
                                 : "which Kiln does not convert";
@@ -28,12 +28,12 @@ static void warn_of_key(const Build *build, size_t number, const char *key) {
     const SourceFile *example = &build->sources.items[matches->items[0]];
     for (size_t i = 0; i < matches->count; i++) {
         const SourceFile *source = &build->sources.items[matches->items[i]];
-        if (hears(source, key))
+        if (takes_key(source, key))
             return;
         example = example->recipe || !source->recipe ? example : source;
     }
     job_warn(build->job, build->manifest.path, "in rule %zu, \"%s\" has no effect on %s, %s",
-             number, key, example->name, why_idle(example));
+             number, key, example->name, why_unused(example));
 }
 
 static void warn_of_pattern(const Build *build, const DeclaredScene *scene, const Match *pattern) {
@@ -51,7 +51,7 @@ static void warn_of_pattern(const Build *build, const DeclaredScene *scene, cons
             scene->name, pattern->text, source->name);
 }
 
-void build_warn_of_idle_keys(const Build *build) {
+void build_warn_of_unused_keys(const Build *build) {
     const Manifest *manifest = &build->manifest;
     for (size_t i = 0; i < manifest->rules.count; i++)
         for (size_t j = 0; j < manifest->rules.items[i].settings.count; j++)
