@@ -13,8 +13,12 @@ enum {
     KILN_SEQ_CHANNELS = 16,
     KILN_SEQ_CENTRE = 64, // of a pan, and of a bend's high byte
     KILN_SEP_MOST_SONGS = 16,
+    // libsnd counts on these rates. The vblanks of a picture that is not interlaced come more
+    // slowly (psx-spx, "GPU Timings").
     KILN_NTSC_FRAME_RATE = 60,
     KILN_PAL_FRAME_RATE = 50,
+    KILN_NTSC_MILLIHERTZ = 59826,
+    KILN_PAL_MILLIHERTZ = 49761,
 };
 
 // An event's kind: MIDI's status byte without its channel, or the type of a meta event.

@@ -3,6 +3,7 @@
 enum {
     FULL = KILN_VAB_FULL,
     TENTHS = 10,
+    MOST_STEP = 1 << 20,          // far more than libsnd counts; it keeps a product within 32 bits
     MOST_EVENTS_PER_FRAME = 2048, // so that an endless loop that takes no time cannot hang
 };
 
@@ -34,9 +35,7 @@ static uint32_t tone_volume(const KilnVab *bank, uint32_t program_volume, const 
 static void tune(KilnVoice *voice, const KilnVabTone *tone, int bend) {
     // A bend downwards starts one 128th flat, as in libsnd.
     const int up = bend * tone->bend_up;
-    const int fine = bend > 0   ? up / 63 * 128 + up % 63 * 2
-                     : bend < 0 ? bend * tone->bend_down * 2 - 1
-                                : 0;
+    const int fine = bend < 0 ? bend * tone->bend_down * 2 - 1 : up / 63 * 128 + up % 63 * 2;
     voice->pitch = kiln_spu_pitch(voice->key - tone->centre, tone->shift + fine);
 }
 
@@ -93,13 +92,17 @@ static void remix(const KilnSequencer *sequencer, int number) {
 }
 
 static void start_note(KilnSequencer *sequencer, const KilnSeqEvent *event) {
-    const KilnNote note = {sequencer->bank, sequencer->bank_address, sequencer,
-                           sequencer->channels[event->channel].program, event->data[0]};
+    const KilnNote note = {.bank = sequencer->bank,
+                           .bank_address = sequencer->bank_address,
+                           .owner = sequencer,
+                           .program = sequencer->channels[event->channel].program,
+                           .key = event->data[0]};
     unsigned wanted;
     uint32_t taken = kiln_note_start(sequencer->pool, &note, &wanted);
     sequencer->unplayed += !wanted;
     for (int number = 0; taken; number++, taken >>= 1) {
         if (taken & 1) {
+            sequencer->ending &= ~(1U << number);
             sequencer->pool->voices[number].channel = event->channel;
             sequencer->pool->voices[number].velocity = event->data[1];
             remix(sequencer, number);
@@ -111,7 +114,7 @@ static void start_note(KilnSequencer *sequencer, const KilnSeqEvent *event) {
 
 // libsnd finds the voices that an event is for by the channel's program, whichever channel
 // started them.
-static void apply_to_voices(const KilnSequencer *sequencer, const KilnSeqEvent *event) {
+static void apply_to_voices(KilnSequencer *sequencer, const KilnSeqEvent *event) {
     KilnVoices *pool = sequencer->pool;
     const uint8_t program = sequencer->channels[event->channel].program;
     for (int number = 0; number < KILN_VOICE_COUNT; number++) {
@@ -126,7 +129,12 @@ static void apply_to_voices(const KilnSequencer *sequencer, const KilnSeqEvent *
             tune(voice, &tone, event->data[1] - KILN_SEQ_CENTRE);
             pool->changed |= 1U << number;
         } else if (voice->key == event->data[0]) {
-            kiln_voice_release(pool, number);
+            // Frames do not quite keep step with a score's ticks, so even a note of a whole
+            // frame may start and end in one. It is given until the next.
+            if (pool->key_on >> number & 1)
+                sequencer->ending |= 1U << number;
+            else
+                kiln_voice_release(pool, number);
         }
     }
 }
@@ -238,7 +246,8 @@ static void play_next(KilnSequencer *sequencer) {
 // --- The transport -----------------------------------------------------------------------------
 
 KilnStatus kiln_sequencer_start(KilnSequencer *sequencer, KilnVoices *pool, const KilnSeq *seq,
-                                const KilnVab *bank, uint32_t bank_address, unsigned frame_rate) {
+                                const KilnVab *bank, uint32_t bank_address, uint32_t millihertz) {
+    const uint32_t frame_rate = KILN_DIVIDE_UP(millihertz, 1000);
     if (!seq->tempo || !frame_rate || frame_rate > UINT8_MAX)
         return KILN_BAD_ARGUMENT;
     // Voices still ringing from an earlier song belong to its bank.
@@ -250,6 +259,8 @@ KilnStatus kiln_sequencer_start(KilnSequencer *sequencer, KilnVoices *pool, cons
     sequencer->playing = true;
     sequencer->repeat = false;
     sequencer->passes = sequencer->lost = sequencer->unplayed = sequencer->wait = 0;
+    sequencer->extra = sequencer->owed = sequencer->ending = 0;
+    sequencer->millihertz = millihertz;
     sequencer->pool = pool;
     sequencer->bank = bank;
     sequencer->bank_address = bank_address;
@@ -266,6 +277,9 @@ KilnStatus kiln_sequencer_start(KilnSequencer *sequencer, KilnVoices *pool, cons
 void kiln_sequencer_tick(KilnSequencer *sequencer) {
     if (!sequencer->playing)
         return;
+    for (int number = 0; sequencer->ending; number++, sequencer->ending >>= 1)
+        if (sequencer->ending & 1 && sequencer->pool->voices[number].owner == sequencer)
+            kiln_voice_release(sequencer->pool, number);
     // An event on the border of two frames plays in the earlier only if it is the first there.
     if (kiln_sequencer_due(sequencer)) {
         unsigned events = 0;
@@ -273,11 +287,16 @@ void kiln_sequencer_tick(KilnSequencer *sequencer) {
         do {
             waited = sequencer->wait;
             play_next(sequencer);
-        } while (sequencer->playing &&
-                 (sequencer->wait < sequencer->step || sequencer->wait == waited) &&
-                 ++events < MOST_EVENTS_PER_FRAME);
+        } while (
+            sequencer->playing &&
+            (sequencer->wait < sequencer->step + sequencer->extra || sequencer->wait == waited) &&
+            ++events < MOST_EVENTS_PER_FRAME);
     }
-    sequencer->wait -= KILN_MIN(sequencer->wait, sequencer->step);
+    sequencer->wait -= KILN_MIN(sequencer->wait, sequencer->step + sequencer->extra);
+    const uint32_t shortfall = sequencer->frame_rate * 1000U - sequencer->millihertz;
+    const uint32_t owed = sequencer->owed + KILN_MIN(sequencer->step, MOST_STEP) * shortfall;
+    sequencer->extra = owed / sequencer->millihertz;
+    sequencer->owed = owed % sequencer->millihertz;
 }
 
 void kiln_sequencer_stop(KilnSequencer *sequencer, bool cut) {

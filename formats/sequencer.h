@@ -26,8 +26,11 @@ typedef struct {
     const KilnVab *bank;
     uint32_t bank_address;
     uint16_t resolution;
-    uint8_t frame_rate, volume;
+    uint8_t frame_rate, volume; // the first as libsnd would have it: 60 or 50
+    uint32_t millihertz;
     uint32_t first_step, step, wait; // in tenths of a tick
+    uint32_t extra, owed; // what this frame adds to the step for being longer, and the remainder
+    uint32_t ending;      // voices whose notes ended in the frame in which they started
     KilnSeqCursor cursor, loop;
     KilnSeqEvent next;
     uint8_t loop_count;
@@ -36,17 +39,19 @@ typedef struct {
     uint8_t expression[KILN_VAB_PROGRAMS]; // plus 1; it replaces the program's volume
 } KilnSequencer;
 
-// `bank_address` is where the VB lies in sound RAM, in bytes, and `frame_rate` is 60 or 50. The
-// song's file, `bank` and its VH must stay in memory. Stop a playing sequencer first.
+// `bank_address` is where the VB lies in sound RAM, in bytes, and `millihertz` how often it will
+// really be ticked, such as KILN_NTSC_MILLIHERTZ. The song's file, `bank` and its VH must stay in
+// memory. Stop a playing sequencer first.
 KilnStatus kiln_sequencer_start(KilnSequencer *sequencer, KilnVoices *pool, const KilnSeq *seq,
-                                const KilnVab *bank, uint32_t bank_address, unsigned frame_rate);
+                                const KilnVab *bank, uint32_t bank_address, uint32_t millihertz);
 
 // Call it once a frame, as voices.h describes. It does a bounded amount of work on any score.
 void kiln_sequencer_tick(KilnSequencer *sequencer);
 
 // Whether the next tick will play any event.
 static inline bool kiln_sequencer_due(const KilnSequencer *sequencer) {
-    return sequencer->playing && sequencer->wait <= sequencer->step;
+    return sequencer->playing &&
+           (sequencer->ending || sequencer->wait <= sequencer->step + sequencer->extra);
 }
 
 // Stops, and lets the notes ring out through their releases or, with `cut`, silences them.

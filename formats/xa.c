@@ -85,12 +85,12 @@ void kiln_xa_unpack(const KilnXaCoding *coding, const uint8_t *data, KilnAdpcmUn
     }
 }
 
-static bool group_is_sound(const KilnXaCoding *coding, const uint8_t *group) {
-    bool sound = true;
+static bool group_is_valid(const KilnXaCoding *coding, const uint8_t *group) {
+    bool valid = true;
     for (unsigned at = 0; at < PARAMETER_BYTES; at++)
-        sound &= group[at] == group[4 + unit_of_parameter(coding, at)] &&
+        valid &= group[at] == group[4 + unit_of_parameter(coding, at)] &&
                  group[at] >> 4 < KILN_XA_FILTERS && (group[at] & 15U) <= 16 - coding->bits;
-    return sound;
+    return valid;
 }
 
 void kiln_xa_check_sector(const uint8_t sector[KILN_CD_MODE2_BYTES], size_t index,
@@ -103,7 +103,7 @@ void kiln_xa_check_sector(const uint8_t sector[KILN_CD_MODE2_BYTES], size_t inde
     }
     const KilnXaCoding coding = kiln_xa_coding(sector[AT_CODING]);
     for (unsigned group = 0; group < GROUPS; group++) {
-        if (!group_is_sound(&coding, sector + 2 * KILN_CD_SUBHEADER_BYTES + group * GROUP_BYTES)) {
+        if (!group_is_valid(&coding, sector + 2 * KILN_CD_SUBHEADER_BYTES + group * GROUP_BYTES)) {
             kiln_report(checker, KILN_ERROR, "xa-group",
                         "group %u of sector %zu has filters or shifts that are undefined or differ "
                         "from their copies",

@@ -76,7 +76,7 @@ static bool find_bank(const Build *build, unsigned song, unsigned *bank) {
 }
 
 static KilnBytes sound_of_song(Job *job, const Build *build, unsigned song, KilnBytes seq) {
-    Preview preview = {"", "", seq, .most_seconds = SONG_SECONDS};
+    SongPreview preview = {"", "", seq, .most_seconds = SONG_SECONDS};
     unsigned bank;
     Sound sound;
     const bool played = find_bank(build, song, &bank) &&

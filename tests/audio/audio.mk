@@ -3,7 +3,7 @@ PACKAGES_fuzz += ffmpeg
 
 build/sanitized/tests/unit/sound_adpcm_test \
 build/sanitized/tests/unit/sound_sample_test: build/sanitized/objects/tests/audio/listen.o
-build/bench/hear: build/objects/tests/audio/listen.o
+build/bench/hear build/bench/parts: build/objects/tests/audio/listen.o
 
 SOUND_SEED := fixtures/example/chime.wav --quiet
 

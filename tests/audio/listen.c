@@ -130,7 +130,7 @@ LoopReport listen_to_loop(Job *job, const Sound *source, KilnBytes blocks, doubl
         for (size_t i = 0; i < KILN_COUNT(wanted); i++)
             wanted[i] = (int16_t)lround(
                 level_at(source, (first - SETTLE + (double)i) * step, fmin(1, 1 / step)));
-        const Sample plain =
+        const EncodedSample plain =
             sample_encode(job, &(Sound){wanted, KILN_COUNT(wanted), 1, source->rate},
                           &(SampleSettings){.no_lead = true});
         const int16_t *unlooped = voice_play(job->arena, plain.blocks, KILN_ADPCM_PS1,

@@ -59,8 +59,8 @@ lateness() {
         '9001, Note_on_c, 0, 62, 99' '30007, Note_on_c, 0, 64, 99' '30020, Control_c, 0, 123, 0'
     kiln seq in.mid -o ntsc.seq
     kiln seq in.mid --pal -o pal.seq
-    [[ $(lateness in.mid ntsc.seq 60) == 0.* ]]
-    [[ $(lateness in.mid pal.seq 50) == 0.* ]]
+    [[ $(lateness in.mid ntsc.seq 59.826) == 0.* ]]
+    [[ $(lateness in.mid pal.seq 49.761) == 0.* ]]
 }
 
 @test "a loop survives the way to MIDI and back" {

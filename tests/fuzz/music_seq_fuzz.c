@@ -17,14 +17,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     exercise_format(&sep_format, (KilnBytes){data, size});
 
     const uint8_t *bank = memmem(data, size, "pBAV", 4);
-    const Preview preview = {"song",
-                             "bank",
-                             {data, size},
-                             bank ? (KilnBytes){bank, size - (size_t)(bank - data)}
-                                  : memory_job_output(band, "song.vab"),
-                             .song = size % 4 == 3,
-                             .pal = size % 2,
-                             .most_seconds = 0.5};
+    const SongPreview preview = {"song",
+                                 "bank",
+                                 {data, size},
+                                 bank ? (KilnBytes){bank, size - (size_t)(bank - data)}
+                                      : memory_job_output(band, "song.vab"),
+                                 .song = size % 4 == 3,
+                                 .pal = size % 2,
+                                 .most_seconds = 0.5};
     Job *job = memory_job_new();
     preview_render(job, &preview, &(Sound){0});
     memory_job_free(job);

@@ -1,6 +1,6 @@
-# awk -v rate=60 -f lateness.awk SOURCE.csv PLAYED.csv
+# awk -v rate=59.826 -f lateness.awk SOURCE.csv PLAYED.csv
 # Both are from midicsv: a song, sorted by time, and its SEQ exported as MIDI. This plays the second
-# with libsnd's arithmetic, and prints how many frames the worst note of the first is from the
+# with libsnd's arithmetic, at the real rate, and prints how many frames the worst note of the first is from the
 # nearest start of its key on its channel: 9 if there is none close by.
 BEGIN { FS = ", " }
 FNR == 1 { played = NR > 1; tick = seconds = 0; tempo = 500000 }
@@ -17,7 +17,8 @@ $3 == "Header" { division = $6 }
 # Whole beats a minute, and then whole tenths of a tick in a frame.
 $3 == "Tempo" {
     beats = step ? int(6e7 / $4) : int(6e7 / $4 + 0.5)
-    step = int(division * beats * 10 / (rate * 60) + 0.5)
+    nominal = int(rate + 0.5)
+    step = int(division * beats * 10 / (nominal * 60) + 0.5) * nominal / rate
 }
 $1 == 1 && step {
     wait += ($2 - tick) * 10

@@ -12,7 +12,7 @@
 
 extern const Format seq_format, vab_format;
 
-enum { FRAME = 735, LEFT = 0, RIGHT = 1, RELEASE = SF_VOLUME_ENVELOPE + SF_RELEASE };
+enum { FRAME = 737, LEFT = 0, RIGHT = 1, RELEASE = SF_VOLUME_ENVELOPE + SF_RELEASE };
 
 #define SINE_441                                                                                   \
     { 400, 100, 200 }
@@ -27,8 +27,8 @@ static KilnVab convert(Job *job, KilnBytes midi, KilnBytes font, const char *opt
 }
 
 static Sound listen(Job *job) {
-    const Preview preview = {"song.seq", "song.vab", memory_job_output(job, "song.seq"),
-                             memory_job_output(job, "song.vab")};
+    const SongPreview preview = {"song.seq", "song.vab", memory_job_output(job, "song.seq"),
+                                 memory_job_output(job, "song.vab")};
     Sound sound;
     assert_true(preview_render(job, &preview, &sound));
     return sound;
@@ -217,7 +217,8 @@ static Score score_of(Job *job, const char *path, KilnBytes file) {
     MidiSongs midis = {0};
     Score score;
     assert_true(midi_read(job, path, false, &midis));
-    assert_true(score_perform(job, path, midis.items, KILN_NTSC_FRAME_RATE, (SongLoop){0}, &score));
+    assert_true(score_perform(job, path, midis.items, KILN_NTSC_MILLIHERTZ / 1000.0, (SongLoop){0},
+                              &score));
     return score;
 }
 

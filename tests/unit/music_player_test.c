@@ -19,7 +19,7 @@ typedef struct {
 } Player;
 
 // On a bank whose every program has one tone, which plays key 60 at 44100 Hz.
-static Player *start(Job *job, KilnBytes file, unsigned frame_rate) {
+static Player *start(Job *job, KilnBytes file, unsigned millihertz) {
     static const uint8_t block[KILN_ADPCM_BLOCK_BYTES] = {0, 7};
     KilnBank *bank = ARENA_NEW(job->arena, KilnBank, 1);
     bank->volume = KILN_VAB_FULL;
@@ -41,7 +41,7 @@ static Player *start(Job *job, KilnBytes file, unsigned frame_rate) {
     assert_int_equal(kiln_vab_view(kiln_written(&header), &player->bank), KILN_OK);
     assert_int_equal(kiln_seq_open(file, 0, &seq), KILN_OK);
     assert_int_equal(
-        kiln_sequencer_start(&player->sequencer, &player->pool, &seq, &player->bank, 0, frame_rate),
+        kiln_sequencer_start(&player->sequencer, &player->pool, &seq, &player->bank, 0, millihertz),
         KILN_OK);
     return player;
 }
@@ -107,8 +107,8 @@ static void a_sep_gives_back_its_songs(void **state) {
 }
 
 static void volume_is_squared_and_pan_lowers_the_far_side(void **state) {
-    Player *player =
-        start(*state, SEQ("\0\x90\x48\x7F\2\xB0\7\x40\0\x0A\0\0\xE0\0\x7F\x09\x90\x48\0" END), 60);
+    Player *player = start(
+        *state, SEQ("\0\x90\x48\x7F\2\xB0\7\x40\0\x0A\0\0\xE0\0\x7F\x09\x90\x48\0" END), 60000);
     const KilnVoice *voice = &player->pool.voices[0];
     assert_int_equal(tick(player), 1);
     assert_int_equal(voice->right, KILN_SPU_FULL_VOLUME);
@@ -121,22 +121,22 @@ static void volume_is_squared_and_pan_lowers_the_far_side(void **state) {
 
 static void a_note_off_finds_voices_by_program(void **state) {
     Player *player =
-        start(*state, SEQ("\0\x90\x3C\x7F\0\x91\x3C\x7F\2\xC2\0\0\x92\x3C\0\x09\xC0\0" END), 60);
+        start(*state, SEQ("\0\x90\x3C\x7F\0\x91\x3C\x7F\2\xC2\0\0\x92\x3C\0\x09\xC0\0" END), 60000);
     assert_int_equal(tick(player), 3);
     tick(player);
     assert_int_equal(player->pool.held, 2);
 }
 
 static void a_counted_loop_keeps_the_rest_after_it(void **state) {
-    Player *player =
-        start(*state,
-              SEQ("\1\xB0\x63\x14\0\xB0\6\3\0\x90\x3C\x7F\4\x3C\0\0\xB0\x63\x1E\4\xC0\0" END), 60);
+    Player *player = start(
+        *state, SEQ("\1\xB0\x63\x14\0\xB0\6\3\0\x90\x3C\x7F\4\x3C\0\0\xB0\x63\x1E\4\xC0\0" END),
+        60000);
     assert_int_equal(rhythm(player), 0x010101);
     assert_false(player->sequencer.playing);
 }
 
 static void an_empty_endless_loop_does_not_hang(void **state) {
-    Player *player = start(*state, SEQ("\0\xB0\x63\x14\0\6\x7F\0\x63\x1E" END), 60);
+    Player *player = start(*state, SEQ("\0\xB0\x63\x14\0\6\x7F\0\x63\x1E" END), 60000);
     tick(player);
     assert_true(player->sequencer.passes > 1);
 }
@@ -153,17 +153,17 @@ static void the_weakest_voice_is_stolen(void **state) {
     assert_int_equal(kiln_voice_take(&pool, 5, NULL), 1);
 }
 
-static Player *start_midi(Job *job, KilnBytes midi, const char *options, unsigned frame_rate) {
+static Player *start_midi(Job *job, KilnBytes midi, const char *options, unsigned millihertz) {
     assert_true(run_seq(job, midi, (KilnBytes){0}, options));
-    return start(job, memory_job_output(job, "song.seq"), frame_rate);
+    return start(job, memory_job_output(job, "song.seq"), millihertz);
 }
 
 static void loops_and_repeats_keep_time(void **state) {
     Job *job = *state;
     const KilnBytes midi =
         MAKE_MIDI(job->arena, NOTE(1, 3, 0, 60, 100), NOTE(8, 10, 0, 62, 100), AT(16, 0xB0, 1, 0));
-    assert_int_equal(rhythm(start_midi(job, midi, "loop 0.1333", 60)), 0x0101010101010102);
-    Player *player = start_midi(job, midi, "", 60);
+    assert_int_equal(rhythm(start_midi(job, midi, "loop 0.1333", 59826)), 0x0101010101010102);
+    Player *player = start_midi(job, midi, "", 59826);
     player->sequencer.repeat = true;
     assert_int_equal(rhythm(player), 0x0102010201020102);
 }
@@ -172,7 +172,7 @@ static void the_final_rest_leaves_ringing_notes_alone(void **state) {
     Job *job = *state;
     Player *player = start_midi(
         job, MAKE_MIDI(job->arena, AT(0, 0xB1, 7, 30), NOTE(0, 3, 1, 60, 100), AT(9, 0xB0, 1, 0)),
-        "", 60);
+        "", 59826);
     tick(player);
     const uint16_t volume = player->pool.voices[0].left;
     rhythm(player);
@@ -184,7 +184,7 @@ static void random_songs_do_not_drift(void **state) {
     Job *job = *state;
     Random random = {6};
     for (unsigned song = 0; song < 24; song++) {
-        const unsigned frame_rate = song % 2 ? 50 : 60;
+        const unsigned millihertz = song % 2 ? 49761 : 59826;
         const uint16_t division = (uint16_t)random_between(&random, 24, 960);
         Cue cues[3 * NOTES];
         double due[NOTES], seconds = 0;
@@ -196,18 +196,44 @@ static void random_songs_do_not_drift(void **state) {
                                  NOTE(at, at + length, 0, 60, 100)};
             for (size_t k = 0; k < 3; k++)
                 cues[3 * i + k] = three[k];
-            due[i] = seconds * frame_rate;
+            due[i] = seconds * millihertz / 1000;
             seconds += 1e-6 * length * tempo / division;
             at += length;
         }
         Player *player = start_midi(job, make_midi(job->arena, division, cues, KILN_COUNT(cues)),
-                                    song % 2 ? "pal true" : "", frame_rate);
+                                    song % 2 ? "pal true" : "", millihertz);
         size_t heard = 0;
         for (unsigned frame = 0; player->sequencer.playing; frame++)
             if (tick(player))
                 assert_true(heard < NOTES && fabs(frame - due[heard++]) < 0.501);
         assert_int_equal(heard, NOTES);
     }
+}
+
+// 100 beats at 120 a minute, with a note at either end.
+static void a_score_from_elsewhere_keeps_true_time(void **state) {
+    static const unsigned cases[][2] = {{60000, 3000}, {59826, 2991}, {49761, 2488}};
+    for (size_t i = 0; i < KILN_COUNT(cases); i++) {
+        KilnWriter file = arena_writer(((Job *)*state)->arena);
+        const KilnBytes events = text_bytes("\1\x90\x3C\x64\x82\xF7\1\x3E\x64\x60\xFF\x2F");
+        kiln_seq_write(&file, &(KilnSeq){.resolution = 480,
+                                         .tempo = 500000,
+                                         .beats = 4,
+                                         .events = {events.data, events.size + 1}});
+        Player *player = start(*state, kiln_written(&file), cases[i][0]);
+        unsigned frame = 1;
+        assert_true(tick(player));
+        while (!tick(player) && frame < 4000)
+            frame++;
+        assert_int_equal(frame, cases[i][1]);
+    }
+}
+
+static void a_note_within_one_frame_is_heard(void **state) {
+    Player *player = start(*state, SEQ("\0\x90\x3C\x64\0\x3C\0\x7F\xC0\0" END), 59826);
+    assert_int_equal(tick(player), 1);
+    assert_int_equal(tick(player), 0);
+    assert_int_equal(player->pool.held, 0);
 }
 
 int main(void) {
@@ -221,6 +247,8 @@ int main(void) {
         JOB_TEST(the_weakest_voice_is_stolen),
         JOB_TEST(loops_and_repeats_keep_time),
         JOB_TEST(the_final_rest_leaves_ringing_notes_alone),
+        JOB_TEST(a_score_from_elsewhere_keeps_true_time),
+        JOB_TEST(a_note_within_one_frame_is_heard),
         JOB_TEST(random_songs_do_not_drift),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

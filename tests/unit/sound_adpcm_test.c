@@ -159,6 +159,33 @@ static void each_effort_beats_the_one_below_and_the_obvious_encoder(void **state
     }
 }
 
+// Each floor lies between what its effort reaches and what the one below does.
+static void each_effort_keeps_its_snr(void **state) {
+    Job *job = *state;
+    static const struct {
+        Effort effort;
+        unsigned bits, filters;
+        double floor_db;
+    } cases[] = {
+        {EFFORT_FAST, 4, KILN_ADPCM_FILTERS, 42.5},
+        {EFFORT_NORMAL, 4, KILN_ADPCM_FILTERS, 43.1},
+        {EFFORT_BEST, 4, KILN_ADPCM_FILTERS, 43.45},
+        {EFFORT_FAST, 8, 4, 62.4},
+        {EFFORT_NORMAL, 8, 4, 62.6},
+        {EFFORT_BEST, 8, 4, 62.8},
+    };
+    const Signal signal = music(job->arena, &(Random){9}, 400, 8000);
+    for (size_t i = 0; i < KILN_COUNT(cases); i++) {
+        const AdpcmCoding coding = {
+            .effort = cases[i].effort, .bits = cases[i].bits, .filters = cases[i].filters};
+        const AdpcmRun run = encode(job, &coding, signal);
+        AdpcmPower power = {0};
+        adpcm_measure(&coding, &run, &(KilnAdpcmHistory){0}, &power);
+        if (adpcm_snr(power) < cases[i].floor_db)
+            fail_msg("case %zu has %.2f dB", i, adpcm_snr(power));
+    }
+}
+
 static void the_search_follows_every_decoder_alike_on_every_cpu(void **state) {
     Job *job = *state;
     Random random = {3};
@@ -200,6 +227,7 @@ int main(void) {
         cmocka_unit_test(undefined_filters_and_shifts_decode_as_on_a_console),
         JOB_TEST(the_decoder_reproduces_captures_from_a_console),
         JOB_TEST(each_effort_beats_the_one_below_and_the_obvious_encoder),
+        JOB_TEST(each_effort_keeps_its_snr),
         JOB_TEST(the_search_follows_every_decoder_alike_on_every_cpu),
         JOB_TEST(the_seams_between_threads_leave_no_trace),
     };

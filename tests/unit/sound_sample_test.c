@@ -14,7 +14,8 @@ static void a_one_shot_ignores_stale_history_and_falls_silent(void **state) {
     for (size_t frames = 1; frames < 300; frames += 37) {
         const Sound sound = sine_sound(job->arena, 440, 16000, 22050, frames);
         const bool lead = frames % 2;
-        const Sample sample = sample_encode(job, &sound, &(SampleSettings){.no_lead = !lead});
+        const EncodedSample sample =
+            sample_encode(job, &sound, &(SampleSettings){.no_lead = !lead});
         const size_t blocks = lead + KILN_DIVIDE_UP(frames, FRAMES);
         assert_int_equal(sample.blocks.size, (blocks + 1) * KILN_ADPCM_BLOCK_BYTES);
         const int16_t *heard = voice_play(job->arena, sample.blocks, KILN_ADPCM_PS1,
@@ -32,7 +33,7 @@ static double loop_sine(Job *job, double hz, double amplitude, unsigned rate, So
                         SampleSettings settings) {
     Sound sound = sine_sound(job->arena, hz, amplitude, rate, loop.end + 50);
     sound.loop = loop;
-    const Sample sample = sample_encode(job, &sound, &settings);
+    const EncodedSample sample = sample_encode(job, &sound, &settings);
     const double asked = settings.rate > 0 ? settings.rate : rate;
     const LoopReport report = listen_to_loop(
         job, &sound, sample.blocks, settings.fit == FIT_RETUNE ? sample.layout.rate : asked);
@@ -81,7 +82,7 @@ static void a_loop_that_is_on_blocks_already_stays_there(void **state) {
     Job *job = *state;
     Sound sound = sine_sound(job->arena, 400, 9000, 22400, 1000);
     sound.loop = (SoundLoop){280, 840};
-    const Sample sample = sample_encode(job, &sound, &(SampleSettings){0});
+    const EncodedSample sample = sample_encode(job, &sound, &(SampleSettings){0});
     assert_memory_equal(&sample.layout.loop, &sound.loop, sizeof sound.loop);
     assert_int_equal(sample.blocks.size, 31 * KILN_ADPCM_BLOCK_BYTES);
     for (size_t block = 0; block < 31; block++)
@@ -96,7 +97,7 @@ static void the_shortest_loops_fill_two_blocks(void **state) {
     for (size_t length = 1; length <= 4; length++) {
         Sound sound = sine_sound(job->arena, 440, 9000, 22050, 4);
         sound.loop = (SoundLoop){4 - length, 4};
-        const Sample sample =
+        const EncodedSample sample =
             sample_encode(job, &sound, &(SampleSettings){length % 2 ? 0 : 1000, .no_lead = true});
         const KilnAdpcmShape shape = kiln_adpcm_shape(sample.blocks);
         assert_true(shape.looped && shape.end >= shape.loop_start + 2);

@@ -1,7 +1,7 @@
 // libsnd finds a sounding voice by its program, not by its channel. So a channel is switched back
 // to a program whenever something has to reach notes that it started there.
+#include "converters/ps1/song/arrange.h"
 #include "converters/base/maths.h"
-#include "converters/read/song/score.h"
 
 enum { UNKNOWN = 0xFF, LEAST_TICKS_PER_FRAME = 4 };
 
@@ -10,21 +10,22 @@ typedef struct {
     uint8_t program, volume, pan, bend;
     int16_t tuning_cents; // played as a bend
     uint32_t heard_until;
-} Lane;
+} ProgramState;
 
 typedef struct {
     uint8_t program, volume, pan; // as the player has them
     uint8_t wanted_volume, wanted_pan;
     float wanted_bend_cents;
-    size_t lane_count;
-    Lane lanes[PROGRAM_COUNT];
+    size_t state_count;
+    ProgramState states[PROGRAM_COUNT];
 } Channel;
 
 typedef struct {
-    const Ensemble *ensemble;
+    const BankTraits *traits;
     KilnWriter events;
     uint8_t running_status;
-    uint32_t ticks_per_frame, frame, tick;
+    double ticks_per_frame;
+    uint32_t frame, tick;
     Channel channels[KILN_SEQ_CHANNELS];
     uint8_t holders[PROGRAM_COUNT][MIDI_KEYS]; // one note-off ends them all, so the last sends it
 } Arranger;
@@ -37,29 +38,34 @@ uint8_t pan_for_position(double position, double *near_gain) {
 }
 
 // One tempo serves the whole song, and its changes become distances between events. The beats a
-// minute are whole, and with the resolution they make whole ticks in a frame at this frame rate
-// and whole tenths at the other, which leaves libsnd nothing to round.
-static uint32_t choose_timing(const Score *score, KilnSeq *seq) {
+// minute are whole, and with the resolution they make whole ticks in one of libsnd's frames at
+// this rate and whole tenths at the other, which leaves it nothing to round. Gives the ticks in a
+// real frame.
+static double choose_timing(const Score *score, KilnSeq *seq) {
     double exact = 6e7 / score->tempo;
     while (exact > 300)
         exact /= 2;
     while (exact < 30)
         exact *= 2;
     const uint32_t beats = (uint32_t)lround(exact);
-    const uint32_t frames = score->frame_rate * 60;
+    const uint32_t frames = (uint32_t)ceil(score->frame_rate) * 60;
     const uint32_t both_rates = 1800;
     uint32_t ticks = LEAST_TICKS_PER_FRAME * frames;
     while (ticks % beats || ticks % both_rates)
         ticks += frames;
     seq->resolution = (uint16_t)(ticks / beats);
     seq->tempo = (uint32_t)lround(6e7 / beats);
-    return ticks / frames;
+    return ticks / (60 * score->frame_rate);
 }
 
-// Events stand one tick inside their frame: on the border, libsnd may play them a frame early.
+// Events stand about a tick inside their frame: on the border, libsnd may play them a frame early.
+static uint32_t current_tick(const Arranger *arranger) {
+    return (uint32_t)lround(arranger->frame * arranger->ticks_per_frame) + 1;
+}
+
 static void emit(Arranger *arranger, KilnSeqKind kind, uint8_t channel, uint8_t first,
                  uint8_t second) {
-    const uint32_t tick = arranger->frame * arranger->ticks_per_frame + 1;
+    const uint32_t tick = current_tick(arranger);
     const KilnSeqEvent event = {tick - arranger->tick, kind, channel, {first, second}};
     kiln_seq_write_event(&arranger->events, &event, &arranger->running_status);
     arranger->tick = tick;
@@ -77,53 +83,56 @@ static void want(Arranger *arranger, const ControlChange *change) {
     Channel *channel = &arranger->channels[change->channel];
     double gain = 1;
     channel->wanted_pan = change->controls.pan;
-    if (arranger->ensemble->constant_power_pan)
+    if (arranger->traits->constant_power_pan)
         channel->wanted_pan =
             pan_for_position((change->controls.pan - KILN_SEQ_CENTRE) / 63.0, &gain);
     channel->wanted_volume = (uint8_t)lround(change->controls.volume * sqrt(gain));
     channel->wanted_bend_cents = change->controls.bend_cents;
 }
 
-static uint8_t wanted_bend(const Arranger *arranger, const Channel *channel, const Lane *lane) {
-    const float range = 100.0F * (float)arranger->ensemble->bend_ranges[lane->program];
-    const float cents = channel->wanted_bend_cents + (float)lane->tuning_cents;
+static uint8_t wanted_bend(const Arranger *arranger, const Channel *channel,
+                           const ProgramState *state) {
+    const float range = 100.0F * (float)arranger->traits->bend_ranges[state->program];
+    const float cents = channel->wanted_bend_cents + (float)state->tuning_cents;
     const long steps = range > 0 ? lroundf(cents / range * (cents > 0 ? 63.0F : 64.0F)) : 0;
     return (uint8_t)KILN_CLAMP(KILN_SEQ_CENTRE + steps, 0, 127);
 }
 
-// Brings the lane's voices, or with `for_new_note` the channel, to the wanted volume and pan.
-static void send_mix(Arranger *arranger, uint8_t number, Lane *lane, bool for_new_note) {
+// Brings the state's voices, or with `for_new_note` the channel, to the wanted volume and pan.
+static void send_mix(Arranger *arranger, uint8_t number, ProgramState *state, bool for_new_note) {
     Channel *channel = &arranger->channels[number];
-    if ((for_new_note ? channel->volume : lane->volume) != channel->wanted_volume) {
+    if ((for_new_note ? channel->volume : state->volume) != channel->wanted_volume) {
         channel->volume = channel->wanted_volume;
-        emit_to(arranger, number, lane->program, KILN_SEQ_CONTROL, KILN_CC_VOLUME, channel->volume);
+        emit_to(arranger, number, state->program, KILN_SEQ_CONTROL, KILN_CC_VOLUME,
+                channel->volume);
     }
-    if ((for_new_note ? channel->pan : lane->pan) != channel->wanted_pan) {
+    if ((for_new_note ? channel->pan : state->pan) != channel->wanted_pan) {
         channel->pan = channel->wanted_pan;
-        emit_to(arranger, number, lane->program, KILN_SEQ_CONTROL, KILN_CC_PAN, channel->pan);
+        emit_to(arranger, number, state->program, KILN_SEQ_CONTROL, KILN_CC_PAN, channel->pan);
     }
-    lane->volume = channel->wanted_volume;
-    lane->pan = channel->wanted_pan;
+    state->volume = channel->wanted_volume;
+    state->pan = channel->wanted_pan;
 }
 
-static Lane *find_lane(Channel *channel, uint8_t program) {
-    for (size_t i = 0; i < channel->lane_count; i++)
-        if (channel->lanes[i].program == program)
-            return &channel->lanes[i];
-    channel->lanes[channel->lane_count] = (Lane){.program = program, .bend = KILN_SEQ_CENTRE};
-    return &channel->lanes[channel->lane_count++];
+static ProgramState *find_state(Channel *channel, uint8_t program) {
+    for (size_t i = 0; i < channel->state_count; i++)
+        if (channel->states[i].program == program)
+            return &channel->states[i];
+    channel->states[channel->state_count] =
+        (ProgramState){.program = program, .bend = KILN_SEQ_CENTRE};
+    return &channel->states[channel->state_count++];
 }
 
 static void start_note(Arranger *arranger, const Note *note) {
     Channel *channel = &arranger->channels[note->channel];
-    Lane *lane = find_lane(channel, note->program);
-    send_mix(arranger, note->channel, lane, true);
+    ProgramState *state = find_state(channel, note->program);
+    send_mix(arranger, note->channel, state, true);
     emit_to(arranger, note->channel, note->program, KILN_SEQ_NOTE, note->key, note->velocity);
     arranger->holders[note->program][note->key]++;
-    lane->tuning_cents = note->patch.tuning_cents;
-    lane->heard_until = KILN_MAX(lane->heard_until, note->end + note->tail_frames);
-    if (lane->bend != KILN_SEQ_CENTRE) // a note starts unbent, whatever its neighbours are
-        lane->bend = UNKNOWN;
+    state->tuning_cents = note->patch.tuning_cents;
+    state->heard_until = KILN_MAX(state->heard_until, note->end + note->tail_frames);
+    if (state->bend != KILN_SEQ_CENTRE) // a note starts unbent, whatever its neighbours are
+        state->bend = UNKNOWN;
 }
 
 static void end_note(Arranger *arranger, const Note *note) {
@@ -131,19 +140,19 @@ static void end_note(Arranger *arranger, const Note *note) {
         emit_to(arranger, note->channel, note->program, KILN_SEQ_NOTE, note->key, 0);
 }
 
-static void update_lanes(Arranger *arranger, uint8_t number) {
+static void update_programs(Arranger *arranger, uint8_t number) {
     Channel *channel = &arranger->channels[number];
-    for (size_t i = 0; i < channel->lane_count;) {
-        Lane *lane = &channel->lanes[i];
-        if (lane->heard_until < arranger->frame) {
-            *lane = channel->lanes[--channel->lane_count];
+    for (size_t i = 0; i < channel->state_count;) {
+        ProgramState *state = &channel->states[i];
+        if (state->heard_until < arranger->frame) {
+            *state = channel->states[--channel->state_count];
             continue;
         }
-        send_mix(arranger, number, lane, false);
-        const uint8_t bend = wanted_bend(arranger, channel, lane);
-        if (bend != lane->bend)
-            emit_to(arranger, number, lane->program, KILN_SEQ_BEND, 0, bend);
-        lane->bend = bend;
+        send_mix(arranger, number, state, false);
+        const uint8_t bend = wanted_bend(arranger, channel, state);
+        if (bend != state->bend)
+            emit_to(arranger, number, state->program, KILN_SEQ_BEND, 0, bend);
+        state->bend = bend;
         i++;
     }
 }
@@ -165,7 +174,7 @@ static int compare_ends(const void *a, const void *b) {
 // A rest at either place is kept by an event that changes nothing.
 static void mark_time(Arranger *arranger) {
     const uint8_t program = arranger->channels[0].program;
-    if (arranger->tick <= arranger->frame * arranger->ticks_per_frame)
+    if (arranger->tick < current_tick(arranger))
         emit(arranger, KILN_SEQ_PROGRAM, 0, program == UNKNOWN ? 0 : program, 0);
 }
 
@@ -192,22 +201,22 @@ static void arrange_frames(Arranger *arranger, const Score *score, const Note *c
             touched |= 1U << score->changes.items[changed].channel;
         }
         for (uint32_t left = touched; left; left &= left - 1)
-            update_lanes(arranger, (uint8_t)__builtin_ctz(left));
+            update_programs(arranger, (uint8_t)__builtin_ctz(left));
         for (touched = 0; started < count && notes[started].start == frame; started++) {
             start_note(arranger, &notes[started]);
             touched |= 1U << notes[started].channel;
         }
         for (; touched; touched &= touched - 1)
-            update_lanes(arranger, (uint8_t)__builtin_ctz(touched));
+            update_programs(arranger, (uint8_t)__builtin_ctz(touched));
         if (!frame || frame == score->frames)
             mark_time(arranger);
     }
 }
 
-KilnSeq score_arrange(Arena *arena, const Score *score, const Ensemble *ensemble) {
+KilnSeq score_arrange(Arena *arena, const Score *score, const BankTraits *traits) {
     KilnSeq seq = {.beats = score->beats, .beat_log2 = score->beat_log2};
     Arranger *arranger = ARENA_NEW(arena, Arranger, 1);
-    arranger->ensemble = ensemble;
+    arranger->traits = traits;
     arranger->events = arena_writer(arena);
     arranger->ticks_per_frame = choose_timing(score, &seq);
     forget_settings(arranger);
@@ -248,9 +257,9 @@ static void note_shared_programs(Job *job, const Score *score) {
 }
 
 KilnSeq score_arrange_plainly(Job *job, Score *score, int bend_range, int drum_program) {
-    Ensemble ensemble = {0};
+    BankTraits traits = {0};
     for (size_t program = 0; program < PROGRAM_COUNT; program++)
-        ensemble.bend_ranges[program] = (uint8_t)bend_range;
+        traits.bend_ranges[program] = (uint8_t)bend_range;
     float widest = 0;
     for (size_t i = 0; i < score->notes.count; i++) {
         Note *note = &score->notes.items[i];
@@ -268,5 +277,5 @@ KilnSeq score_arrange_plainly(Job *job, Score *score, int bend_range, int drum_p
                  "range and give it as --bend-range",
                  widest / 100, bend_range);
     note_shared_programs(job, score);
-    return score_arrange(job->arena, score, &ensemble);
+    return score_arrange(job->arena, score, &traits);
 }

@@ -16,7 +16,7 @@ enum {
     MOST_OPENING_FRAMES = 1 << 15,
 };
 
-// A filter as it acts on a recording that is played at the part's usual pitch.
+// A filter as it acts on a recording that is played at the region's usual pitch.
 typedef struct {
     const Articulation *articulation;
     double frame_rate;
@@ -25,11 +25,11 @@ typedef struct {
 
 // A loop can have only one cutoff. It gets the one from a third of the way through the time that
 // notes spend in it, and the sweep hurries to get there.
-static Sweep sweep_of(const Plan *plan, const Part *part, SoundLoop loop) {
-    const Layer *layer = &plan->layers.items[part->layer];
-    const double frame_rate = usual_step(plan, part) * KILN_SPU_CLOCK;
+static Sweep sweep_of(const BankPlan *plan, const BankRegion *region, SoundLoop loop) {
+    const BankLayer *layer = &plan->layers.items[region->layer];
+    const double frame_rate = usual_step(plan, region) * KILN_SPU_CLOCK;
     const double loop_start = loop.end ? (double)loop.start / frame_rate : INFINITY;
-    return (Sweep){&part->articulation, frame_rate, loop_start,
+    return (Sweep){&region->articulation, frame_rate, loop_start,
                    fmax(layer->seconds - loop_start, 0) / 3};
 }
 
@@ -47,24 +47,25 @@ static double cutoff_at(const Sweep *sweep, double frame) {
     const double progress = seconds < sweep->loop_start ? seconds / sweep->loop_start : 1;
     const double hurried =
         fmin(seconds, sweep->loop_start) + sweep->loop_lead * progress * progress;
-    return cutoff_for(sweep, contour_height(&sweep->articulation->modulation, hurried));
+    return cutoff_for(sweep, font_envelope_height(&sweep->articulation->modulation, hurried));
 }
 
 // The cutoffs in octaves below open, at a few times in a usual note.
-static void outline(const Plan *plan, const Part *part, double octaves[SWEEP_POINTS]) {
+static void outline(const BankPlan *plan, const BankRegion *region, double octaves[SWEEP_POINTS]) {
     static const double seconds[SWEEP_POINTS] = {0.01, 0.05, 0.2, 0.5};
-    const Sweep sweep = sweep_of(plan, part, (SoundLoop){0});
+    const Sweep sweep = sweep_of(plan, region, (SoundLoop){0});
     for (int i = 0; i < SWEEP_POINTS; i++)
         octaves[i] = exact_log2(OPEN_CUTOFF / cutoff_at(&sweep, seconds[i] * sweep.frame_rate));
 }
 
 // Above the pitch at which it settles.
 static double glide_cents_at(const Articulation *articulation, double seconds) {
-    return articulation->glide_cents * (contour_height(&articulation->modulation, seconds) -
-                                        contour_height(&articulation->modulation, GLIDE_SECONDS));
+    return articulation->glide_cents *
+           (font_envelope_height(&articulation->modulation, seconds) -
+            font_envelope_height(&articulation->modulation, GLIDE_SECONDS));
 }
 
-double bake_distance(const Plan *plan, const Part *a, const Part *b) {
+double bake_distance(const BankPlan *plan, const BankRegion *a, const BankRegion *b) {
     const double decibels_like_an_octave = 8;
     const double cents_like_an_octave = 30;
     double first[SWEEP_POINTS];
@@ -112,12 +113,12 @@ static void run_filter(Filter *filter, const Sweep *sweep, const int16_t *from, 
     *filter = (Filter){band, low};
 }
 
-static bool is_filtered(const Plan *plan, const Wave *wave) {
+static bool is_filtered(const BankPlan *plan, const BankWave *wave) {
     const Sweep sweep = sweep_of(plan, wave->model, wave->sound.loop);
     return fmin(cutoff_for(&sweep, 0), cutoff_for(&sweep, 1)) < OPEN_CUTOFF;
 }
 
-static void filter_wave(const Plan *plan, const Wave *wave, float *to) {
+static void filter_wave(const BankPlan *plan, const BankWave *wave, float *to) {
     const Sound *sound = &wave->sound;
     const SoundLoop loop = sound->loop;
     const Sweep sweep = sweep_of(plan, wave->model, loop);
@@ -130,7 +131,7 @@ static void filter_wave(const Plan *plan, const Wave *wave, float *to) {
 }
 
 // Replaces a wave's frames, lowered if they would clip, and releases `from`.
-static void store(Arena *arena, Wave *wave, const float *from) {
+static void store(Arena *arena, BankWave *wave, const float *from) {
     int16_t *to = arena_resize(arena, NULL, wave->sound.frames, sizeof *to);
     float peak = 1;
     for (size_t i = 0; i < wave->sound.frames; i++)
@@ -165,23 +166,23 @@ static float frame_between(const Sound *sound, double position) {
 }
 
 // For how long the start of a note must be written out, for a glide or a sweep to be heard in it.
-static double opening_seconds(const Plan *plan, const Part *part, const Sweep *sweep) {
-    const Articulation *articulation = &part->articulation;
-    const double moving = fmin(contour_settling_seconds(&articulation->modulation), GLIDE_SECONDS);
+static double opening_seconds(const BankPlan *plan, const BankRegion *region, const Sweep *sweep) {
+    const Articulation *articulation = &region->articulation;
+    const double moving = fmin(font_envelope_settling(&articulation->modulation), GLIDE_SECONDS);
     if (fabs(articulation->glide_cents) >= AUDIBLE_GLIDE_CENTS)
         return moving;
-    const double heard = fmin(moving, plan->layers.items[part->layer].seconds);
-    const double height = contour_height(&articulation->modulation, heard);
+    const double heard = fmin(moving, plan->layers.items[region->layer].seconds);
+    const double height = font_envelope_height(&articulation->modulation, heard);
     const bool sweeps =
         sweep->loop_start < heard &&
         fabs(articulation->sweep_cents *
-             (contour_height(&articulation->modulation, sweep->loop_start + 0.005) - height)) >=
-            AUDIBLE_SWEEP_CENTS;
+             (font_envelope_height(&articulation->modulation, sweep->loop_start + 0.005) -
+              height)) >= AUDIBLE_SWEEP_CENTS;
     return sweeps ? heard : 0;
 }
 
 // Writes out that opening, with its glide, and moves the loop behind it.
-static void unroll(const Plan *plan, Wave *wave) {
+static void unroll(const BankPlan *plan, BankWave *wave) {
     Arena *arena = plan->job->arena;
     const Sound old = wave->sound;
     const Sweep sweep = sweep_of(plan, wave->model, old.loop);
@@ -218,7 +219,7 @@ static void unroll(const Plan *plan, Wave *wave) {
     arena_release(arena, old.samples);
 }
 
-bool wave_bake(const Plan *plan, Wave *wave) {
+bool wave_bake(const BankPlan *plan, BankWave *wave) {
     Arena *arena = plan->job->arena;
     const Recording *recording = &wave->recording;
     const size_t count = recording->frames;
@@ -265,7 +266,7 @@ static size_t best_loop_length(const int16_t *samples, size_t frames) {
     return best;
 }
 
-void wave_shorten(Arena *arena, Wave *wave, size_t frames) {
+void wave_shorten(Arena *arena, BankWave *wave, size_t frames) {
     const int16_t *from = wave->sound.samples;
     const bool loops = wave->sound.loop.end;
     const size_t loop_length = loops ? best_loop_length(from, frames) : 0;
@@ -310,7 +311,7 @@ static void brighten(const Sound *sound, double rate, float *to) {
     }
 }
 
-void wave_encode(const Plan *plan, Wave *wave, Effort effort) {
+void wave_encode(const BankPlan *plan, BankWave *wave, Effort effort) {
     wave->coding.effort = effort;
     Arena *arena = plan->job->arena;
     float *bright = arena_resize(arena, NULL, wave->sound.frames, sizeof *bright);

@@ -23,26 +23,26 @@ enum {
     LEAST_RATE = 2000,
 };
 
-// A wave's choices: rung n is its own rate lowered by n bands.
+// A wave's choices: cut n is its own rate lowered by n bands.
 typedef struct {
-    int rung, bottom;
+    int cut, bottom;
     size_t bytes[BANDS + 1];
-    double costs[BANDS]; // of the step down from each rung
-    int next;            // the best rung to go to, or -1
+    double costs[BANDS]; // of the step down from each cut
+    int next;            // the best cut to go to, or -1
     double price;        // of that, for each byte saved
-} Ladder;
+} RateChoice;
 
-static double ratio_of(int rung) {
-    return exact_exp2(-(double)rung / BANDS_PER_OCTAVE);
+static double ratio_of(int cut) {
+    return exact_exp2(-(double)cut / BANDS_PER_OCTAVE);
 }
 
 // The register must reach the highest note, with a margin for fitting the loop, and should
 // resolve the lowest.
-static double rate_at(const Wave *wave, int rung) {
+static double rate_at(const BankWave *wave, int cut) {
     const double highest = 0.9 * KILN_SPU_TOP_PITCH / KILN_SPU_UNIT_PITCH / wave->highest_step;
     const double lowest = (double)LEAST_PITCH / KILN_SPU_UNIT_PITCH / wave->lowest_step;
     return wave->sound.rate *
-           fmin(fmax(ratio_of(rung), fmin(lowest, MOST_RATIO)), fmax(highest, LEAST_RATIO));
+           fmin(fmax(ratio_of(cut), fmin(lowest, MOST_RATIO)), fmax(highest, LEAST_RATIO));
 }
 
 // A sample starts with no block of zeros, which would delay each key by a different time.
@@ -50,19 +50,19 @@ static SampleSettings coding_at(double rate, LoopFit fit) {
     return (SampleSettings){rate, fit, .no_lead = true};
 }
 
-static SampleLayout layout_of(const Wave *wave, SampleSettings coding) {
+static SampleLayout layout_of(const BankWave *wave, SampleSettings coding) {
     Sound shape = wave->sound;
     shape.samples = NULL;
     return sample_layout(&shape, &coding);
 }
 
-static size_t bytes_at(const Wave *wave, int rung) {
-    return layout_of(wave, coding_at(rate_at(wave, rung), FIT_RETUNE)).bytes;
+static size_t bytes_at(const BankWave *wave, int cut) {
+    return layout_of(wave, coding_at(rate_at(wave, cut), FIT_RETUNE)).bytes;
 }
 
 // A tone is tuned in steps of 6 cents, and unisons that are 3 cents out beat. So a wave moves to
 // a rate close by at which a step is exact, and may take some of the `spare` bytes to do so.
-static void fine_tune(const Plan *plan, Wave *wave, size_t *spare) {
+static void fine_tune(const BankPlan *plan, BankWave *wave, size_t *spare) {
     enum { STEPS_PER_OCTAVE = 192, STEPS_DOWN = 12, STEPS_UP = 12 };
     const double bytes_like_a_cent = 4096;
     const double pitch_per_hertz =
@@ -91,7 +91,7 @@ static void fine_tune(const Plan *plan, Wave *wave, size_t *spare) {
     }
 }
 
-static void measure_bands(const Analyser *analyser, const Wave *wave, double bands[BANDS]) {
+static void measure_bands(const Analyser *analyser, const BankWave *wave, double bands[BANDS]) {
     const Sound *sound = &wave->sound;
     const size_t windows = KILN_CLAMP(sound->frames / WINDOW, 1, MOST_WINDOWS);
     const size_t loop_length = sound->loop.end - sound->loop.start;
@@ -115,22 +115,22 @@ static void measure_bands(const Analyser *analyser, const Wave *wave, double ban
 }
 
 // The band of the mix, counted from 1 Hz upwards, in which a wave's top band is usually heard.
-static int top_mix_band(const Plan *plan, const Wave *wave) {
+static int top_mix_band(const BankPlan *plan, const BankWave *wave) {
     const double top = usual_step(plan, wave->model) * KILN_SPU_CLOCK / 2;
     return (int)KILN_CLAMP(lround(exact_log2(top) * BANDS_PER_OCTAVE) - 1, 1, MIX_BANDS - 2);
 }
 
-static void price_bands(const Plan *plan, Ladder *ladders) {
+static void price_bands(const BankPlan *plan, RateChoice *choices) {
     const Analyser analyser = analyser_new(plan->job->arena, WINDOW);
     double mix[MIX_BANDS] = {0};
     double total = 0;
     int tops[KILN_VAB_SAMPLES];
     for (size_t i = 0; i < plan->waves.count; i++) {
-        measure_bands(&analyser, &plan->waves.items[i], ladders[i].costs);
+        measure_bands(&analyser, &plan->waves.items[i], choices[i].costs);
         tops[i] = top_mix_band(plan, &plan->waves.items[i]);
         for (int band = 0; band < BANDS; band++) {
-            mix[KILN_MAX(tops[i] - band, 1)] += ladders[i].costs[band];
-            total += ladders[i].costs[band];
+            mix[KILN_MAX(tops[i] - band, 1)] += choices[i].costs[band];
+            total += choices[i].costs[band];
         }
     }
     for (size_t i = 0; i < plan->waves.count; i++) {
@@ -139,62 +139,63 @@ static void price_bands(const Plan *plan, Ladder *ladders) {
             const double hertz = exact_exp2((heard + 0.5) / BANDS_PER_OCTAVE);
             const double cover = mix[heard] + (mix[heard - 1] + mix[heard + 1]) / 4 + total * 1e-5;
             // The root, because an instrument that is quiet on average still has its solos.
-            const double share = cover > 0 ? sqrt(ladders[i].costs[band] / cover) : 0;
-            ladders[i].costs[band] = share / (1 + exact_pow(hertz / 7000, 4));
+            const double share = cover > 0 ? sqrt(choices[i].costs[band] / cover) : 0;
+            choices[i].costs[band] = share / (1 + exact_pow(hertz / 7000, 4));
         }
     }
 }
 
-static void look_down(Ladder *ladder) {
+static void look_down(RateChoice *choice) {
     double cost = 0;
-    ladder->next = -1;
-    for (int rung = ladder->rung + 1; rung <= ladder->bottom; rung++) {
-        cost += ladder->costs[rung - 1];
-        if (ladder->bytes[rung] >= ladder->bytes[ladder->rung])
+    choice->next = -1;
+    for (int cut = choice->cut + 1; cut <= choice->bottom; cut++) {
+        cost += choice->costs[cut - 1];
+        if (choice->bytes[cut] >= choice->bytes[choice->cut])
             continue;
-        const double price = cost / (double)(ladder->bytes[ladder->rung] - ladder->bytes[rung]);
-        if (ladder->next < 0 || price < ladder->price) {
-            ladder->next = rung;
-            ladder->price = price;
+        const double price = cost / (double)(choice->bytes[choice->cut] - choice->bytes[cut]);
+        if (choice->next < 0 || price < choice->price) {
+            choice->next = cut;
+            choice->price = price;
         }
     }
 }
 
 // Gives the bytes left, which are more than `room` only if nothing can be lowered further.
-static size_t descend(const Plan *plan, Ladder *ladders, size_t bytes, size_t room) {
+static size_t descend(const BankPlan *plan, RateChoice *choices, size_t bytes, size_t room) {
     for (size_t i = 0; i < plan->waves.count; i++) {
-        const Wave *wave = &plan->waves.items[i];
-        Ladder *ladder = &ladders[i];
-        while (ladder->bottom < BANDS && rate_at(wave, ladder->bottom + 1) >= LEAST_RATE) {
-            ladder->bottom++;
-            ladder->bytes[ladder->bottom] = bytes_at(wave, ladder->bottom);
+        const BankWave *wave = &plan->waves.items[i];
+        RateChoice *choice = &choices[i];
+        while (choice->bottom < BANDS && rate_at(wave, choice->bottom + 1) >= LEAST_RATE) {
+            choice->bottom++;
+            choice->bytes[choice->bottom] = bytes_at(wave, choice->bottom);
         }
-        look_down(ladder);
+        look_down(choice);
     }
     while (bytes > room) {
-        Ladder *cheapest = NULL;
-        for (Ladder *ladder = ladders; ladder < ladders + plan->waves.count; ladder++)
-            if (ladder->next >= 0 && (!cheapest || ladder->price < cheapest->price))
-                cheapest = ladder;
+        RateChoice *cheapest = NULL;
+        for (RateChoice *choice = choices; choice < choices + plan->waves.count; choice++)
+            if (choice->next >= 0 && (!cheapest || choice->price < cheapest->price))
+                cheapest = choice;
         if (!cheapest)
             break;
-        while (bytes > room && cheapest->rung < cheapest->next) {
-            bytes -= cheapest->bytes[cheapest->rung++];
-            bytes += cheapest->bytes[cheapest->rung];
+        while (bytes > room && cheapest->cut < cheapest->next) {
+            bytes -= cheapest->bytes[cheapest->cut++];
+            bytes += cheapest->bytes[cheapest->cut];
         }
         look_down(cheapest);
     }
     return bytes;
 }
 
-static void report_lowered(const Plan *plan, const Ladder *ladders, size_t wanted, size_t budget) {
+static void report_lowered(const BankPlan *plan, const RateChoice *choices, size_t wanted,
+                           size_t budget) {
     Arena *arena = plan->job->arena;
     cJSON *lowered = cJSON_AddArrayToObject(plan->facts, "lowered");
-    const Wave *most = NULL;
+    const BankWave *most = NULL;
     size_t count = 0;
     for (size_t i = 0; i < plan->waves.count; i++) {
-        const Wave *wave = &plan->waves.items[i];
-        if (!ladders[i].rung)
+        const BankWave *wave = &plan->waves.items[i];
+        if (!choices[i].cut)
             continue;
         count++;
         most = most && most->coding.rate / most->sound.rate <= wave->coding.rate / wave->sound.rate
@@ -213,14 +214,14 @@ static void report_lowered(const Plan *plan, const Ladder *ladders, size_t wante
                  most->model->source->name, most->sound.rate, most->coding.rate);
 }
 
-static size_t frames_within(const Plan *plan, const Wave *wave, double seconds) {
+static size_t frames_within(const BankPlan *plan, const BankWave *wave, double seconds) {
     const double frames = seconds * usual_step(plan, wave->model) * KILN_SPU_CLOCK;
     return (size_t)fmin(fmax(frames, SHORTEST_CUT), (double)wave->sound.frames);
 }
 
 // A large font's samples run for seconds. Past a point, it is better to cut them short than to
 // lower them further.
-static void shorten_long_waves(const Plan *plan, size_t room) {
+static void shorten_long_waves(const BankPlan *plan, size_t room) {
     static const double limits[] = {INFINITY, 4, 3, 2, 1.5, 1, 0.7, 0.5}; // in seconds as played
     const double most_lowering = 2.5;
     size_t limit = 0;
@@ -234,7 +235,7 @@ static void shorten_long_waves(const Plan *plan, size_t room) {
     }
     size_t count = 0;
     for (size_t i = 0; i < plan->waves.count; i++) {
-        Wave *wave = &plan->waves.items[i];
+        BankWave *wave = &plan->waves.items[i];
         const size_t frames = frames_within(plan, wave, limits[limit]);
         if (frames < wave->sound.frames) {
             wave_shorten(plan->job->arena, wave, frames);
@@ -248,17 +249,17 @@ static void shorten_long_waves(const Plan *plan, size_t room) {
                  count, count == 1 ? " was" : "s were", limits[limit]);
 }
 
-bool plan_rates(Plan *plan, size_t budget) {
+bool plan_rates(BankPlan *plan, size_t budget) {
     const size_t room = budget / KILN_ADPCM_DMA_BYTES * KILN_ADPCM_DMA_BYTES;
     shorten_long_waves(plan, room);
-    Ladder *ladders = ARENA_NEW(plan->job->arena, Ladder, plan->waves.count);
+    RateChoice *choices = ARENA_NEW(plan->job->arena, RateChoice, plan->waves.count);
     size_t wanted = 0;
     for (size_t i = 0; i < plan->waves.count; i++)
-        wanted += ladders[i].bytes[0] = bytes_at(&plan->waves.items[i], 0);
+        wanted += choices[i].bytes[0] = bytes_at(&plan->waves.items[i], 0);
     size_t least = wanted;
     if (wanted > room) {
-        price_bands(plan, ladders);
-        least = descend(plan, ladders, wanted, room);
+        price_bands(plan, choices);
+        least = descend(plan, choices, wanted, room);
         if (least > room)
             return job_fail(plan->job, plan->scores[0].path,
                             "its bank needs %zu bytes even at the lowest rates, and the budget is "
@@ -267,10 +268,10 @@ bool plan_rates(Plan *plan, size_t budget) {
     }
     size_t spare = room - least;
     for (size_t i = 0; i < plan->waves.count; i++) {
-        Wave *wave = &plan->waves.items[i];
-        wave->coding = coding_at(rate_at(wave, ladders[i].rung), FIT_RETUNE);
+        BankWave *wave = &plan->waves.items[i];
+        wave->coding = coding_at(rate_at(wave, choices[i].cut), FIT_RETUNE);
         fine_tune(plan, wave, &spare);
     }
-    report_lowered(plan, ladders, wanted, budget);
+    report_lowered(plan, choices, wanted, budget);
     return true;
 }

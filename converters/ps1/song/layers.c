@@ -8,7 +8,7 @@
 
 enum {
     NO_LAYER = UINT32_MAX,
-    MOST_PARTS = KILN_VAB_PROGRAMS * KILN_VAB_TONES,
+    MOST_REGIONS = KILN_VAB_PROGRAMS * KILN_VAB_TONES,
     EXCLUSIVE_CLASSES = 128
 };
 
@@ -24,14 +24,14 @@ typedef struct {
 } LayerKey;
 
 typedef struct {
-    Plan *plan;
+    BankPlan *plan;
     Map instrument_of_patch, layer_of_key;
     Cell *rows[KILN_VAB_PROGRAMS][MIDI_KEYS]; // by instrument and key, then velocity
 } Resolver;
 
 // As General MIDI players do: the variation's capital tone or the family's kit, then the first
 // piano or the standard kit.
-static int find_preset(const Plan *plan, const char *song, Patch patch) {
+static int find_preset(const BankPlan *plan, const char *song, MidiPatch patch) {
     const SoundFont *font = plan->font;
     const bool drums = patch.bank == DRUM_BANK;
     const unsigned home = drums ? DRUM_BANK : 0;
@@ -56,7 +56,7 @@ static int find_preset(const Plan *plan, const char *song, Patch patch) {
     return preset;
 }
 
-static bool add_instrument(Plan *plan, const char *song, Instrument instrument) {
+static bool add_instrument(BankPlan *plan, const char *song, BankInstrument instrument) {
     if (plan->instruments.count == KILN_VAB_PROGRAMS)
         return job_fail(plan->job, song,
                         "takes the bank past %d programs, each tuning of an instrument being one; "
@@ -69,8 +69,8 @@ static bool add_instrument(Plan *plan, const char *song, Instrument instrument) 
     return true;
 }
 
-static bool find_instrument(Resolver *resolver, const char *song, Patch patch, size_t *index) {
-    Plan *plan = resolver->plan;
+static bool find_instrument(Resolver *resolver, const char *song, MidiPatch patch, size_t *index) {
+    BankPlan *plan = resolver->plan;
     Arena *arena = plan->job->arena;
     const size_t *known = map_find(&resolver->instrument_of_patch,
                                    (KilnBytes){(const uint8_t *)&patch, sizeof patch});
@@ -78,8 +78,8 @@ static bool find_instrument(Resolver *resolver, const char *song, Patch patch, s
         *index = *known;
         return true;
     }
-    const Instrument wanted = {find_preset(plan, song, patch), patch.tuning_cents,
-                               patch.bank == DRUM_BANK};
+    const BankInstrument wanted = {find_preset(plan, song, patch), patch.tuning_cents,
+                                   patch.bank == DRUM_BANK};
     *index = 0;
     while (*index < plan->instruments.count &&
            (plan->instruments.items[*index].preset != wanted.preset ||
@@ -91,13 +91,13 @@ static bool find_instrument(Resolver *resolver, const char *song, Patch patch, s
 }
 
 // The velocity that, squared by the player, follows the zone's own curve.
-static uint8_t seq_velocity(const Zone *zone, int key, int velocity) {
+static uint8_t seq_velocity(const FontZone *zone, int key, int velocity) {
     const double share = zone_gain(zone, key, velocity) / zone_gain(zone, key, 127);
     return (uint8_t)KILN_CLAMP(lround(127 * sqrt(share)), 1, 127);
 }
 
 static uint32_t find_layer(Resolver *resolver, const LayerKey *key) {
-    Plan *plan = resolver->plan;
+    BankPlan *plan = resolver->plan;
     Arena *arena = plan->job->arena;
     const size_t *known =
         map_find(&resolver->layer_of_key, (KilnBytes){(const uint8_t *)key, sizeof *key});
@@ -106,19 +106,21 @@ static uint32_t find_layer(Resolver *resolver, const LayerKey *key) {
     const size_t index = plan->layers.count;
     map_add(arena, &resolver->layer_of_key,
             (KilnBytes){arena_copy(arena, key, sizeof *key), sizeof *key}, index);
-    LIST_PUSH(arena, &plan->layers, (Layer){key->instrument, plan->parts.count, key->zone_count});
+    LIST_PUSH(arena, &plan->layers,
+              (BankLayer){key->instrument, plan->regions.count, key->zone_count});
     for (size_t i = 0; i < key->zone_count; i++) {
-        const Zone *zone = &plan->instruments.items[key->instrument].zones.items[key->zones[i]];
-        LIST_PUSH(arena, &plan->parts, (Part){.layer = index, .zone = zone, .source = zone});
+        const FontZone *zone = &plan->instruments.items[key->instrument].zones.items[key->zones[i]];
+        LIST_PUSH(arena, &plan->regions,
+                  (BankRegion){.layer = index, .zone = zone, .source = zone});
     }
     return (uint32_t)index;
 }
 
 static Cell resolve(Resolver *resolver, size_t instrument, uint8_t pitch, uint8_t velocity) {
-    const Zones *zones = &resolver->plan->instruments.items[instrument].zones;
+    const FontZones *zones = &resolver->plan->instruments.items[instrument].zones;
     LayerKey key = {(uint32_t)instrument};
     for (size_t i = 0; i < zones->count && key.zone_count < KILN_VAB_TONES; i++) {
-        const Zone *zone = &zones->items[i];
+        const FontZone *zone = &zones->items[i];
         if (pitch < zone->keys[0] || pitch > zone->keys[1] || velocity < zone->velocities[0] ||
             velocity > zone->velocities[1])
             continue;
@@ -135,16 +137,16 @@ static Cell resolve(Resolver *resolver, size_t instrument, uint8_t pitch, uint8_
 }
 
 // Each song counts alike, so that a jingle is not given up for the long songs in its bank.
-static double weight_of_song(const Plan *plan, const Score *score) {
-    uint32_t longest = score->frame_rate;
+static double weight_of_song(const BankPlan *plan, const Score *score) {
+    double longest = score->frame_rate;
     for (size_t i = 0; i < plan->score_count; i++)
-        longest = KILN_MAX(longest, plan->scores[i].frames);
-    return (double)longest / KILN_MAX(score->frames, score->frame_rate);
+        longest = fmax(longest, plan->scores[i].frames);
+    return longest / fmax(score->frames, score->frame_rate);
 }
 
-static void count_note(Layer *layer, const Score *score, const Note *note, float volume,
+static void count_note(BankLayer *layer, const Score *score, const Note *note, float volume,
                        double song_weight) {
-    const double seconds = (double)(note->end - note->start) / score->frame_rate;
+    const double seconds = (note->end - note->start) / score->frame_rate;
     const double loudness = (double)note->velocity * volume / (127 * 127);
     const double weight =
         LEAST_WEIGHT + song_weight * loudness * loudness * fmin(seconds + 0.2, HEARD_SECONDS_CAP);
@@ -159,7 +161,7 @@ static void count_note(Layer *layer, const Score *score, const Note *note, float
 }
 
 static bool resolve_score(Resolver *resolver, Score *score) {
-    Plan *plan = resolver->plan;
+    BankPlan *plan = resolver->plan;
     float volumes[KILN_SEQ_CHANNELS] = {0}; // the highest, since a note may fade in
     for (size_t i = 0; i < score->changes.count; i++) {
         const ControlChange *change = &score->changes.items[i];
@@ -178,11 +180,11 @@ static bool resolve_score(Resolver *resolver, Score *score) {
         Cell *cell = &(*row)[note.velocity];
         if (!cell->velocity)
             *cell = resolve(resolver, instrument, note.key, note.velocity);
-        if (plan->parts.count > MOST_PARTS)
+        if (plan->regions.count > MOST_REGIONS)
             return job_fail(
                 plan->job, score->path,
                 "takes the bank past %d tones; use fewer instruments, or fewer songs to a bank",
-                MOST_PARTS);
+                MOST_REGIONS);
         if (cell->layer == NO_LAYER)
             continue;
         count_note(&plan->layers.items[cell->layer], score, &note, volumes[note.channel],
@@ -199,11 +201,12 @@ static bool resolve_score(Resolver *resolver, Score *score) {
     return true;
 }
 
-static Envelope envelope_of(const Contour *contour) {
-    const double to_silence = SILENT_DB / CONTOUR_RANGE_DB;
-    return (Envelope){contour->delay + contour->attack, contour->hold, contour->decay * to_silence,
-                      exact_pow(10, (contour->sustain - 1) * CONTOUR_RANGE_DB / 20),
-                      contour->release * to_silence};
+static Envelope envelope_of(const FontEnvelope *envelope) {
+    const double to_silence = SILENT_DB / FONT_ENVELOPE_DB;
+    return (Envelope){envelope->delay + envelope->attack, envelope->hold,
+                      envelope->decay * to_silence,
+                      exact_pow(10, (envelope->sustain - 1) * FONT_ENVELOPE_DB / 20),
+                      envelope->release * to_silence};
 }
 
 // The SPU cannot hold, nor decay slowly and then level off. Where no note lasts long enough to
@@ -219,46 +222,46 @@ static void even_out(Envelope *envelope, double longest_seconds) {
     envelope->hold = envelope->sustain = 0;
 }
 
-static int exclusive_class(const Part *part) {
-    return part->zone->generators[SF_EXCLUSIVE_CLASS] & (EXCLUSIVE_CLASSES - 1);
+static int exclusive_class(const BankRegion *region) {
+    return region->zone->generators[SF_EXCLUSIVE_CLASS] & (EXCLUSIVE_CLASSES - 1);
 }
 
 // Whether its notes ring on after their ends, and can be stopped by another.
-static bool is_chokeable(const Plan *plan, const Layer *layer) {
-    const Part *part = &plan->parts.items[layer->first_part];
-    return exclusive_class(part) && part->articulation.volume.release > 2 * layer->seconds;
+static bool is_chokeable(const BankPlan *plan, const BankLayer *layer) {
+    const BankRegion *region = &plan->regions.items[layer->first_region];
+    return exclusive_class(region) && region->articulation.volume.release > 2 * layer->seconds;
 }
 
-static void articulate(Plan *plan, Layer *layer) {
+static void articulate(BankPlan *plan, BankLayer *layer) {
     layer->key /= layer->weight;
     layer->velocity /= layer->weight;
     layer->seconds /= layer->weight;
     const int key = (int)lround(layer->key);
     const int velocity = (int)lround(layer->velocity);
-    Part *parts = &plan->parts.items[layer->first_part];
-    const double played = seq_velocity(parts[0].zone, key, velocity) / 127.0;
+    BankRegion *regions = &plan->regions.items[layer->first_region];
+    const double played = seq_velocity(regions[0].zone, key, velocity) / 127.0;
     uint32_t longest = 0;
     for (size_t i = 0; i < MIDI_KEYS; i++)
         longest = KILN_MAX(longest, layer->keys[i].longest);
-    const Part *loudest = parts;
-    for (Part *part = parts; part < parts + layer->part_count; part++) {
-        part->articulation = zone_articulate(part->zone, key, velocity);
-        part->envelope = envelope_of(&part->articulation.volume);
-        even_out(&part->envelope, (double)longest / plan->scores[0].frame_rate);
-        part->gain = part->articulation.gain / (played * played);
-        loudest = part->gain > loudest->gain ? part : loudest;
+    const BankRegion *loudest = regions;
+    for (BankRegion *region = regions; region < regions + layer->region_count; region++) {
+        region->articulation = zone_articulate(region->zone, key, velocity);
+        region->envelope = envelope_of(&region->articulation.volume);
+        even_out(&region->envelope, (double)longest / plan->scores[0].frame_rate);
+        region->gain = region->articulation.gain / (played * played);
+        loudest = region->gain > loudest->gain ? region : loudest;
     }
-    for (Part *part = parts; part < parts + layer->part_count; part++)
-        part->doubling = part != loudest;
+    for (BankRegion *region = regions; region < regions + layer->region_count; region++)
+        region->doubling = region != loudest;
 }
 
 // In an exclusive class one note stops another, as a closed hi-hat does an open one. A SEQ can
 // only release a note. So what was the release becomes the decay, the note is held until it is
 // stopped or has died away, and the new release is abrupt.
-static void make_chokeable(Plan *plan, Layer *layer) {
+static void make_chokeable(BankPlan *plan, BankLayer *layer) {
     double seconds = 0;
-    for (size_t i = 0; i < layer->part_count; i++) {
-        Envelope *envelope = &plan->parts.items[layer->first_part + i].envelope;
+    for (size_t i = 0; i < layer->region_count; i++) {
+        Envelope *envelope = &plan->regions.items[layer->first_region + i].envelope;
         envelope->hold = fmin(envelope->hold, layer->seconds);
         envelope->decay =
             envelope->sustain > 0.5 ? envelope->release : fmin(envelope->decay, envelope->release);
@@ -273,7 +276,7 @@ static void make_chokeable(Plan *plan, Layer *layer) {
 
 // The SPU's release times are a factor of two apart. Moving the note's end makes up for the
 // difference, so that its tail holds as much sound as it should.
-static int end_delay(const Envelope *envelope, uint32_t frame_rate) {
+static int end_delay(const Envelope *envelope, double frame_rate) {
     const double parts_of_a_frame = 4;
     KilnVabTone tone;
     tone_fit_envelope(&tone, envelope);
@@ -295,36 +298,36 @@ static void end_before(Note **earlier, Note *note) {
     *earlier = note;
 }
 
-static void time_notes(const Plan *plan, Score *score) {
+static void time_notes(const BankPlan *plan, Score *score) {
     Note *on_key[KILN_SEQ_CHANNELS][MIDI_KEYS] = {0};
     Note *in_class[KILN_SEQ_CHANNELS][EXCLUSIVE_CLASSES] = {0};
     for (size_t i = 0; i < score->notes.count; i++) {
         Note *note = &score->notes.items[i];
-        const Layer *layer = &plan->layers.items[note->layer];
-        const Part *part = &plan->parts.items[layer->first_part];
+        const BankLayer *layer = &plan->layers.items[note->layer];
+        const BankRegion *region = &plan->regions.items[layer->first_region];
         const int64_t end = is_chokeable(plan, layer) ? note->start + layer->keys[note->key].longest
                                                       : (int64_t)note->end + layer->end_delay;
         note->end = (uint32_t)KILN_CLAMP(end, note->start + 1, score->frames);
-        note->tail_frames = (uint16_t)ceil(part->envelope.release * score->frame_rate);
+        note->tail_frames = (uint16_t)ceil(region->envelope.release * score->frame_rate);
         end_before(&on_key[note->channel][note->key], note);
-        if (exclusive_class(part))
-            end_before(&in_class[note->channel][exclusive_class(part)], note);
+        if (exclusive_class(region))
+            end_before(&in_class[note->channel][exclusive_class(region)], note);
     }
 }
 
-bool plan_layers(Plan *plan) {
+bool plan_layers(BankPlan *plan) {
     Resolver *resolver = ARENA_NEW(plan->job->arena, Resolver, 1);
     resolver->plan = plan;
     for (size_t i = 0; i < plan->score_count; i++)
         if (!resolve_score(resolver, &plan->scores[i]))
             return false;
     for (size_t i = 0; i < plan->layers.count; i++) {
-        Layer *layer = &plan->layers.items[i];
+        BankLayer *layer = &plan->layers.items[i];
         articulate(plan, layer);
         if (is_chokeable(plan, layer))
             make_chokeable(plan, layer);
-        layer->end_delay =
-            end_delay(&plan->parts.items[layer->first_part].envelope, plan->scores[0].frame_rate);
+        layer->end_delay = end_delay(&plan->regions.items[layer->first_region].envelope,
+                                     plan->scores[0].frame_rate);
     }
     for (size_t i = 0; i < plan->score_count; i++)
         time_notes(plan, &plan->scores[i]);

@@ -12,9 +12,9 @@ typedef struct {
     unsigned song;                    // in a SEP
     bool pal;
     double most_seconds; // the song is cut off there; with 0, one over two hours is refused
-} Preview;
+} SongPreview;
 
 // Stereo at 44100 Hz. An endless loop is played twice, and the last notes ring out.
-bool preview_render(Job *job, const Preview *preview, Sound *sound);
+bool preview_render(Job *job, const SongPreview *preview, Sound *sound);
 
 #endif

@@ -1,6 +1,6 @@
 // A VAB has no velocity ranges and 16 tones to a program. So an instrument's tones are dealt onto
-// PAGES on which no two layers share a key, and a page becomes one program for each channel of a
-// song that plays it.
+// KEYMAPS on which no two layers share a key, and a keymap becomes one program for each channel of
+// a song that plays it.
 #include "converters/base/maths.h"
 #include "converters/ps1/song/plan.h"
 
@@ -13,12 +13,12 @@ typedef struct {
     size_t instrument;
     size_t tone_count;
     KilnVabTone tones[KILN_VAB_TONES];
-    const Part *parts[KILN_VAB_TONES];
+    const BankRegion *regions[KILN_VAB_TONES];
     bool covered[MIDI_KEYS];
     uint8_t programs[KILN_SEQ_CHANNELS]; // of its copies, plus 1
-} Page;
+} Keymap;
 
-typedef LIST(Page) Pages;
+typedef LIST(Keymap) Keymaps;
 
 // The settings of centre and shift that might serve a run of keys, and the worst error of each.
 // A setting is the note, in 16ths of a semitone, that would play at 44100 Hz.
@@ -28,15 +28,15 @@ typedef struct {
     int best;
 } Tuning;
 
-// Keys of a layer that one tone for each part serves.
+// Keys of a layer that one tone for each region serves.
 typedef struct {
     int low, high;
     Tuning tunings[KILN_VAB_TONES];
 } Span;
 
-static double wanted_pitch(const Plan *plan, const Part *part, int key) {
-    const Wave *wave = &plan->waves.items[part->wave];
-    return part_step(plan, part, key) * wave->sample.layout.rate / wave->recording.rate *
+static double wanted_pitch(const BankPlan *plan, const BankRegion *region, int key) {
+    const BankWave *wave = &plan->waves.items[region->wave];
+    return region_step(plan, region, key) * wave->sample.layout.rate / wave->recording.rate *
            KILN_SPU_UNIT_PITCH;
 }
 
@@ -61,10 +61,10 @@ static double add_key(Tuning *tuning, int key, double pitch, bool is_first) {
 }
 
 // Gives the worst error, in cents, that the span then has.
-static double extend(const Plan *plan, const Layer *layer, Span *span, int key) {
+static double extend(const BankPlan *plan, const BankLayer *layer, Span *span, int key) {
     double worst = 0;
-    for (size_t i = 0; i < layer->part_count; i++) {
-        const double pitch = wanted_pitch(plan, &plan->parts.items[layer->first_part + i], key);
+    for (size_t i = 0; i < layer->region_count; i++) {
+        const double pitch = wanted_pitch(plan, &plan->regions.items[layer->first_region + i], key);
         worst = fmax(worst, add_key(&span->tunings[i], key, pitch, key == span->low));
     }
     span->high = key;
@@ -76,10 +76,10 @@ static int centre_of(const Tuning *tuning) {
 }
 
 // A centre must be a key. Where one is not, the SEQ plays the span on other keys.
-static int transposition(const Layer *layer, const Span *span) {
+static int transposition(const BankLayer *layer, const Span *span) {
     int lowest = span->low;
     int highest = span->high;
-    for (size_t i = 0; i < layer->part_count; i++) {
+    for (size_t i = 0; i < layer->region_count; i++) {
         lowest = KILN_MIN(lowest, centre_of(&span->tunings[i]));
         highest = KILN_MAX(highest, centre_of(&span->tunings[i]));
     }
@@ -87,60 +87,60 @@ static int transposition(const Layer *layer, const Span *span) {
     return KILN_CLAMP(wanted, -span->low, KILN_VAB_FULL - span->high);
 }
 
-static bool has_room(const Page *page, const Layer *layer, int low, int high) {
-    if (page->instrument != layer->instrument ||
-        page->tone_count + layer->part_count > KILN_VAB_TONES)
+static bool has_room(const Keymap *keymap, const BankLayer *layer, int low, int high) {
+    if (keymap->instrument != layer->instrument ||
+        keymap->tone_count + layer->region_count > KILN_VAB_TONES)
         return false;
     for (int key = low; key <= high; key++)
-        if (page->covered[key])
+        if (keymap->covered[key])
             return false;
     return true;
 }
 
 // What the tone's volume must come to, before the bank's is counted in.
-static double tone_gain(const Plan *plan, const Part *part, uint8_t *pan) {
+static double tone_gain(const BankPlan *plan, const BankRegion *region, uint8_t *pan) {
     double near_gain;
-    *pan = pan_for_position(part->articulation.position, &near_gain);
+    *pan = pan_for_position(region->articulation.position, &near_gain);
     // A resonant filter lowers everything by half the height of its peak.
-    return part->gain * near_gain * exact_pow(10, -part->articulation.resonance_db / 40) /
-           plan->waves.items[part->wave].scale;
+    return region->gain * near_gain * exact_pow(10, -region->articulation.resonance_db / 40) /
+           plan->waves.items[region->wave].scale;
 }
 
-static void place_span(const Plan *plan, Layer *layer, const Span *span, Pages *pages) {
+static void place_span(const BankPlan *plan, BankLayer *layer, const Span *span, Keymaps *keymaps) {
     const int shift = transposition(layer, span);
     const int low = span->low + shift;
     const int high = span->high + shift;
     size_t index = 0;
-    while (index < pages->count && !has_room(&pages->items[index], layer, low, high))
+    while (index < keymaps->count && !has_room(&keymaps->items[index], layer, low, high))
         index++;
-    if (index == pages->count)
-        LIST_PUSH(plan->job->arena, pages, (Page){layer->instrument});
-    Page *page = &pages->items[index];
+    if (index == keymaps->count)
+        LIST_PUSH(plan->job->arena, keymaps, (Keymap){layer->instrument});
+    Keymap *keymap = &keymaps->items[index];
     for (int key = low; key <= high; key++) {
-        page->covered[key] = true;
-        layer->keys[key - shift].page = (uint16_t)index;
+        keymap->covered[key] = true;
+        layer->keys[key - shift].keymap = (uint16_t)index;
         layer->keys[key - shift].seq_key = (uint8_t)key;
     }
-    for (size_t i = 0; i < layer->part_count; i++) {
-        const Part *part = &plan->parts.items[layer->first_part + i];
+    for (size_t i = 0; i < layer->region_count; i++) {
+        const BankRegion *region = &plan->regions.items[layer->first_region + i];
         const Tuning *tuning = &span->tunings[i];
         const int steps = centre_of(tuning) * STEPS_PER_SEMITONE - (tuning->first + tuning->best);
         const int highest = KILN_MIN(low + KILN_VAB_KEYS_BELOW, KILN_VAB_FULL);
-        KilnVabTone *tone = &page->tones[page->tone_count];
+        KilnVabTone *tone = &keymap->tones[keymap->tone_count];
         *tone = (KilnVabTone){
             .priority = MUSIC_PRIORITY,
             .centre = (uint8_t)KILN_CLAMP(centre_of(tuning) + shift, 0, highest),
             .shift = (uint8_t)(steps * (128 / STEPS_PER_SEMITONE)),
             .low_key = (uint8_t)low,
             .high_key = (uint8_t)high,
-            .sample = (uint16_t)(part->wave + 1),
+            .sample = (uint16_t)(region->wave + 1),
         };
-        tone_fit_envelope(tone, &part->envelope);
-        page->parts[page->tone_count++] = part;
+        tone_fit_envelope(tone, &region->envelope);
+        keymap->regions[keymap->tone_count++] = region;
     }
 }
 
-static void place_layer(const Plan *plan, Layer *layer, Pages *pages) {
+static void place_layer(const BankPlan *plan, BankLayer *layer, Keymaps *keymaps) {
     Span span = {.low = -1};
     for (int key = 0; key < MIDI_KEYS; key++) {
         if (!layer->keys[key].longest)
@@ -151,40 +151,40 @@ static void place_layer(const Plan *plan, Layer *layer, Pages *pages) {
             continue;
         }
         if (span.low >= 0)
-            place_span(plan, layer, &span, pages);
+            place_span(plan, layer, &span, keymaps);
         span.low = key;
         extend(plan, layer, &span, key);
     }
-    place_span(plan, layer, &span, pages);
+    place_span(plan, layer, &span, keymaps);
 }
 
 // The loudest tone gets the full volume. The player squares each.
-static void set_volumes(const Plan *plan, const Pages *pages) {
+static void set_volumes(const BankPlan *plan, const Keymaps *keymaps) {
     double loudest = 1e-9;
     uint8_t pan;
-    for (size_t i = 0; i < plan->parts.count; i++)
-        loudest = fmax(loudest, tone_gain(plan, &plan->parts.items[i], &pan));
-    for (size_t index = 0; index < pages->count; index++) {
-        Page *page = &pages->items[index];
-        for (size_t i = 0; i < page->tone_count; i++) {
-            const double gain = tone_gain(plan, page->parts[i], &page->tones[i].pan);
-            page->tones[i].volume = (uint8_t)lround(KILN_VAB_FULL * sqrt(gain / loudest));
+    for (size_t i = 0; i < plan->regions.count; i++)
+        loudest = fmax(loudest, tone_gain(plan, &plan->regions.items[i], &pan));
+    for (size_t index = 0; index < keymaps->count; index++) {
+        Keymap *keymap = &keymaps->items[index];
+        for (size_t i = 0; i < keymap->tone_count; i++) {
+            const double gain = tone_gain(plan, keymap->regions[i], &keymap->tones[i].pan);
+            keymap->tones[i].volume = (uint8_t)lround(KILN_VAB_FULL * sqrt(gain / loudest));
         }
     }
 }
 
-static void copy_page(Plan *plan, const Page *page, size_t program) {
-    plan->bank.programs[program] = (KilnVabProgram){(uint8_t)page->tone_count, KILN_VAB_FULL,
+static void copy_keymap(BankPlan *plan, const Keymap *keymap, size_t program) {
+    plan->bank.programs[program] = (KilnVabProgram){(uint8_t)keymap->tone_count, KILN_VAB_FULL,
                                                     MUSIC_PRIORITY, .pan = KILN_VAB_PAN_MIDDLE};
-    for (size_t i = 0; i < page->tone_count; i++) {
-        plan->bank.tones[program][i] = page->tones[i];
-        plan->tone_parts[program][i] = page->parts[i];
+    for (size_t i = 0; i < keymap->tone_count; i++) {
+        plan->bank.tones[program][i] = keymap->tones[i];
+        plan->tone_regions[program][i] = keymap->regions[i];
     }
 }
 
 // The bend range is the least that reaches the channel's widest bend, which makes its steps finest.
-static void suit_channel(Plan *plan, const Score *score, uint8_t channel, size_t program) {
-    uint8_t *range = &plan->ensemble.bend_ranges[program];
+static void suit_channel(BankPlan *plan, const Score *score, uint8_t channel, size_t program) {
+    uint8_t *range = &plan->traits.bend_ranges[program];
     *range = (uint8_t)KILN_CLAMP(ceilf(score->widest_bend_cents[channel] / 100), *range, 127);
     for (size_t i = 0; i < plan->bank.programs[program].tone_count; i++) {
         KilnVabTone *tone = &plan->bank.tones[program][i];
@@ -193,23 +193,24 @@ static void suit_channel(Plan *plan, const Score *score, uint8_t channel, size_t
     }
 }
 
-static bool assign_programs(Plan *plan, Score *score, const Pages *pages, size_t *program_count) {
+static bool assign_programs(BankPlan *plan, Score *score, const Keymaps *keymaps,
+                            size_t *program_count) {
     struct {
         uint8_t copies, programs[KILN_SEQ_CHANNELS];
-    } *uses = arena_alloc(plan->job->arena, pages->count, sizeof *uses);
+    } *uses = arena_alloc(plan->job->arena, keymaps->count, sizeof *uses);
     for (size_t i = 0; i < score->notes.count; i++) {
         Note *note = &score->notes.items[i];
         const KeyUse *key = &plan->layers.items[note->layer].keys[note->key];
-        uint8_t *own = &uses[key->page].programs[note->channel];
+        uint8_t *own = &uses[key->keymap].programs[note->channel];
         if (*own == NO_PROGRAM) {
-            uint8_t *copy = &pages->items[key->page].programs[uses[key->page].copies++];
+            uint8_t *copy = &keymaps->items[key->keymap].programs[uses[key->keymap].copies++];
             if (*copy == NO_PROGRAM && *program_count == KILN_VAB_PROGRAMS)
                 return job_fail(plan->job, score->path,
                                 "takes the bank past %d programs; use fewer instruments, or fewer "
                                 "songs to a bank",
                                 KILN_VAB_PROGRAMS);
             if (*copy == NO_PROGRAM) {
-                copy_page(plan, &pages->items[key->page], *program_count);
+                copy_keymap(plan, &keymaps->items[key->keymap], *program_count);
                 *program_count += 1;
                 *copy = (uint8_t)*program_count;
             }
@@ -223,29 +224,30 @@ static bool assign_programs(Plan *plan, Score *score, const Pages *pages, size_t
     return true;
 }
 
-static double tuning_error(const Plan *plan, const Part *part, const KilnVabTone *tone,
-                           ptrdiff_t page) {
-    const KeyUse *keys = plan->layers.items[part->layer].keys;
+static double tuning_error(const BankPlan *plan, const BankRegion *region, const KilnVabTone *tone,
+                           ptrdiff_t keymap) {
+    const KeyUse *keys = plan->layers.items[region->layer].keys;
     double worst = 0;
     for (int key = 0; key < MIDI_KEYS; key++) {
         const int played = keys[key].seq_key;
-        if (keys[key].longest && keys[key].page == page && played >= tone->low_key &&
+        if (keys[key].longest && keys[key].keymap == keymap && played >= tone->low_key &&
             played <= tone->high_key)
             worst = fmax(worst, cents_between(kiln_spu_pitch(played - tone->centre, tone->shift),
-                                              wanted_pitch(plan, part, key)));
+                                              wanted_pitch(plan, region, key)));
     }
     return worst;
 }
 
 // Only a key that the register cannot reach, or cannot resolve, is out of tune.
-static void report_tuning(const Plan *plan, const Pages *pages) {
+static void report_tuning(const BankPlan *plan, const Keymaps *keymaps) {
     double worst = 0;
     const char *name = NULL;
-    for (const Page *page = pages->items; page && page < pages->items + pages->count; page++) {
-        for (size_t i = 0; i < page->tone_count; i++) {
+    for (const Keymap *keymap = keymaps->items; keymap && keymap < keymaps->items + keymaps->count;
+         keymap++) {
+        for (size_t i = 0; i < keymap->tone_count; i++) {
             const double cents =
-                tuning_error(plan, page->parts[i], &page->tones[i], page - pages->items);
-            name = cents > worst ? page->parts[i]->source->name : name;
+                tuning_error(plan, keymap->regions[i], &keymap->tones[i], keymap - keymaps->items);
+            name = cents > worst ? keymap->regions[i]->source->name : name;
             worst = fmax(worst, cents);
         }
     }
@@ -257,35 +259,35 @@ static void report_tuning(const Plan *plan, const Pages *pages) {
                  name, worst);
 }
 
-static bool is_centred(const Page *page) {
-    for (size_t i = 0; i < page->tone_count; i++)
-        if (page->tones[i].pan != KILN_VAB_PAN_MIDDLE)
+static bool is_centred(const Keymap *keymap) {
+    for (size_t i = 0; i < keymap->tone_count; i++)
+        if (keymap->tones[i].pan != KILN_VAB_PAN_MIDDLE)
             return false;
     return true;
 }
 
 // When a controller changes a sounding voice, libsnd takes the tone's pan from the first program,
-// whichever is playing (SpuVmSetVol). So that place goes to a page that is not panned.
-static size_t lead_with_centred_page(Plan *plan, const Pages *pages) {
-    for (size_t i = 0; i < pages->count; i++) {
-        if (is_centred(&pages->items[i])) {
-            copy_page(plan, &pages->items[i], 0);
-            pages->items[i].programs[0] = 1;
+// whichever is playing (SpuVmSetVol). So that place goes to a keymap that is not panned.
+static size_t lead_with_centred_keymap(BankPlan *plan, const Keymaps *keymaps) {
+    for (size_t i = 0; i < keymaps->count; i++) {
+        if (is_centred(&keymaps->items[i])) {
+            copy_keymap(plan, &keymaps->items[i], 0);
+            keymaps->items[i].programs[0] = 1;
             return 1;
         }
     }
     return 0;
 }
 
-bool plan_programs(Plan *plan) {
-    Pages pages = {0};
+bool plan_programs(BankPlan *plan) {
+    Keymaps keymaps = {0};
     for (size_t i = 0; i < plan->layers.count; i++)
-        place_layer(plan, &plan->layers.items[i], &pages);
-    set_volumes(plan, &pages);
-    report_tuning(plan, &pages);
-    size_t program_count = lead_with_centred_page(plan, &pages);
+        place_layer(plan, &plan->layers.items[i], &keymaps);
+    set_volumes(plan, &keymaps);
+    report_tuning(plan, &keymaps);
+    size_t program_count = lead_with_centred_keymap(plan, &keymaps);
     for (size_t i = 0; i < plan->score_count; i++)
-        if (!assign_programs(plan, &plan->scores[i], &pages, &program_count))
+        if (!assign_programs(plan, &plan->scores[i], &keymaps, &program_count))
             return false;
     cJSON_AddNumberToObject(plan->facts, "programs", (double)program_count);
     return true;

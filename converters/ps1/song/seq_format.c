@@ -131,8 +131,8 @@ static bool find_bank(Job *job, const char *song, const char **bank) {
 
 static bool export_sound(Job *job, const Source *source, KilnBytes file,
                          const ExportSettings *settings) {
-    Preview preview = {source->path, settings->with, file, .song = (unsigned)settings->index,
-                       .pal = settings->pal};
+    SongPreview preview = {source->path, settings->with, file, .song = (unsigned)settings->index,
+                           .pal = settings->pal};
     Source bank;
     bool half;
     Sound sound;

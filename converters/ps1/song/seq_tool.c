@@ -2,18 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "converters/base/json.h"
 #include "converters/base/path.h"
 #include "converters/base/tool.h"
-#include "converters/ps1/song/song_bank.h"
-#include "converters/ps1/sound/vab_file.h"
-
-typedef struct {
-    const char *soundfont, *bank;
-    int budget, bend_range, drum_program;
-    SongLoop loop;
-    bool pal;
-} Settings;
+#include "converters/ps1/song/seq_convert.h"
+#include "formats/vab.h"
 
 static bool parse_seconds(const char *text, char **rest, double *seconds) {
     *seconds = strtod(text, rest);
@@ -23,11 +15,11 @@ static bool parse_seconds(const char *text, char **rest, double *seconds) {
 static bool parse_loop(const char *text, void *field) {
     SongLoop *loop = field;
     char *rest;
-    *loop = (SongLoop){strcmp(text, "file") == 0   ? LOOP_AS_MARKED
-                       : strcmp(text, "none") == 0 ? LOOP_NEVER
-                                                   : LOOP_BETWEEN};
-    if (loop->kind != LOOP_BETWEEN)
+    if (text_in_list(text, "file none")) {
+        *loop = (SongLoop){.kind = text_in_list(text, "file") ? LOOP_AS_MARKED : LOOP_NEVER};
         return true;
+    }
+    *loop = (SongLoop){.kind = LOOP_BETWEEN};
     if (!parse_seconds(text, &rest, &loop->start))
         return false;
     return !*rest || (*rest == ':' && parse_seconds(rest + 1, &rest, &loop->end) && !*rest &&
@@ -35,81 +27,25 @@ static bool parse_loop(const char *text, void *field) {
 }
 
 static const Option options[] = {
-    {"soundfont", OPTION_FILE, offsetof(Settings, soundfont), "FILE",
+    {"soundfont", OPTION_FILE, offsetof(SeqSettings, soundfont), "FILE",
      .help = "also make a bank, from this SoundFont (default: none, and programs are kept)"},
-    {"bank", OPTION_TEXT, offsetof(Settings, bank), "OUT.vab",
+    {"bank", OPTION_TEXT, offsetof(SeqSettings, bank), "OUT.vab",
      .help = "where that bank goes (default: beside OUT; for several songs, OUT/bank.vab)"},
-    {"budget", OPTION_INTEGER, offsetof(Settings, budget), "BYTES",
+    {"budget", OPTION_INTEGER, offsetof(SeqSettings, budget), "BYTES",
      "the most sound RAM that the bank may take (default: 516096)", 1024, KILN_SAMPLE_RAM},
-    {"loop", OPTION_CUSTOM, offsetof(Settings, loop), "START[:END]|file|none",
+    {"loop", OPTION_CUSTOM, offsetof(SeqSettings, loop), "START[:END]|file|none",
      "loop for ever between these times, in seconds (default: file, as it is marked)",
      .parse = parse_loop},
-    {"pal", OPTION_FLAG, offsetof(Settings, pal),
+    {"pal", OPTION_FLAG, offsetof(SeqSettings, pal),
      .help = "time the song for 50 frames a second, not 60"},
-    {"bend-range", OPTION_INTEGER, offsetof(Settings, bend_range), "SEMITONES",
+    {"bend-range", OPTION_INTEGER, offsetof(SeqSettings, bend_range), "SEMITONES",
      "with no SoundFont: how far the tones of your bank bend (default: 2)", 0, 127},
-    {"drum-program", OPTION_INTEGER, offsetof(Settings, drum_program), "N",
+    {"drum-program", OPTION_INTEGER, offsetof(SeqSettings, drum_program), "N",
      "with no SoundFont: the program that plays the drums (default: the kit's number)", 0, 127},
     {0},
 };
 
-typedef LIST(Score) Scores;
-
-static bool read_scores(Job *job, const Request *request, const Settings *settings, bool as_sep,
-                        Scores *scores) {
-    const uint32_t frame_rate = settings->pal ? KILN_PAL_FRAME_RATE : KILN_NTSC_FRAME_RATE;
-    for (size_t input = 0; input < request->inputs.count; input++) {
-        const char *path = request->inputs.items[input];
-        MidiSongs midis = {0};
-        if (!midi_read(job, path, as_sep, &midis))
-            return false;
-        if (as_sep && scores->count + midis.count > KILN_SEP_MOST_SONGS)
-            return job_fail(job, path, "takes the SEP past the %d songs that it can hold",
-                            KILN_SEP_MOST_SONGS);
-        for (size_t i = 0; i < midis.count; i++) {
-            Score score;
-            if (!score_perform(job, path, &midis.items[i], frame_rate, settings->loop, &score))
-                return false;
-            LIST_PUSH(job->arena, scores, score);
-            arena_release(job->arena, midis.items[i].events.items);
-        }
-    }
-    return true;
-}
-
-static bool with_facts(Output *output, cJSON *facts) {
-    if (output)
-        output->facts = facts;
-    return output;
-}
-
-static bool write_songs(Job *job, const Request *request, const Song *songs, size_t count,
-                        bool as_sep) {
-    KilnWriter writer = arena_writer(job->arena);
-    if (as_sep) {
-        KilnSeq seqs[KILN_SEP_MOST_SONGS];
-        cJSON *facts = json_new_object(job->arena);
-        cJSON *list = cJSON_AddArrayToObject(facts, "songs");
-        for (size_t i = 0; i < count; i++) {
-            seqs[i] = songs[i].seq;
-            seqs[i].id = (uint16_t)i;
-            cJSON_AddItemToArray(list, cJSON_Duplicate(songs[i].facts, true));
-        }
-        kiln_sep_write(&writer, seqs, count);
-        return with_facts(output_bytes(job, request->output, kiln_written(&writer)), facts);
-    }
-    for (size_t i = 0; i < count; i++) {
-        writer.size = 0;
-        kiln_seq_write(&writer, &songs[i].seq);
-        const char *path = request_output(job->arena, request, i, "seq");
-        if (!with_facts(output_asset(job, path, KILN_ASSET_SONG, kiln_written(&writer)),
-                        songs[i].facts))
-            return false;
-    }
-    return true;
-}
-
-static const char *bank_path(Arena *arena, const Request *request, const Settings *settings,
+static const char *bank_path(Arena *arena, const Request *request, const SeqSettings *settings,
                              bool as_sep) {
     if (settings->bank)
         return settings->bank;
@@ -119,7 +55,8 @@ static const char *bank_path(Arena *arena, const Request *request, const Setting
     return path_join(arena, request->output, "bank.vab");
 }
 
-static bool check_usage(Job *job, const Request *request, const Settings *settings, bool as_sep) {
+static bool check_usage(Job *job, const Request *request, const SeqSettings *settings,
+                        bool as_sep) {
     if (settings->bank && !settings->soundfont)
         return job_misuse(job, "--bank names the bank made from --soundfont, which is not given");
     if (request->outputs)
@@ -134,31 +71,16 @@ static bool check_usage(Job *job, const Request *request, const Settings *settin
 }
 
 static bool run(Job *job, const Request *request, const void *given) {
-    const Settings *settings = given;
+    const SeqSettings *settings = given;
     const bool as_sep = !request->outputs && path_has_extension(request->output, "sep");
-    Scores scores = {0};
-    if (!check_usage(job, request, settings, as_sep) ||
-        !read_scores(job, request, settings, as_sep, &scores))
+    if (!check_usage(job, request, settings, as_sep))
         return false;
-    Song *songs = ARENA_NEW(job->arena, Song, scores.count);
-    for (size_t i = 0; i < scores.count; i++) {
-        songs[i].facts = score_facts(job->arena, &scores.items[i]);
-        if (!settings->soundfont)
-            songs[i].seq = score_arrange_plainly(job, &scores.items[i], settings->bend_range,
-                                                 settings->drum_program);
-    }
-    if (!settings->soundfont)
-        return write_songs(job, request, songs, scores.count, as_sep);
-
-    const SongBankSettings wanted = {settings->soundfont, (size_t)settings->budget,
-                                     request->effort};
-    cJSON *facts = json_new_object(job->arena);
-    const KilnBank *bank;
-    if (!song_bank_build(job, &wanted, scores.items, songs, scores.count, &bank, facts) ||
-        !write_songs(job, request, songs, scores.count, as_sep))
-        return false;
-    return with_facts(vab_output(job, bank_path(job->arena, request, settings, as_sep), bank),
-                      facts);
+    SeqFiles files = {.inputs = request->inputs,
+                      .sep = as_sep ? request->output : NULL,
+                      .bank = bank_path(job->arena, request, settings, as_sep)};
+    for (size_t i = 0; !as_sep && i < request->inputs.count; i++)
+        LIST_PUSH(job->arena, &files.seqs, request_output(job->arena, request, i, "seq"));
+    return seq_convert(job, &files, settings, request->effort);
 }
 
 const Tool seq_tool = {
@@ -167,8 +89,9 @@ const Tool seq_tool = {
     .summary = "Turns MIDI files into SEQ scores and, with a SoundFont, a bank that fits.",
     .traits = TOOL_WRITES | TOOL_EFFORT | TOOL_MANY_INPUTS,
     .options = options,
-    .settings_size = sizeof(Settings),
-    .defaults = &(
-        const Settings){.budget = KILN_VAB_SONY_RAM, .bend_range = 2, .drum_program = KEEP_PROGRAM},
+    .settings_size = sizeof(SeqSettings),
+    .defaults = &(const SeqSettings){.budget = KILN_VAB_SONY_RAM,
+                                     .bend_range = 2,
+                                     .drum_program = KEEP_PROGRAM},
     .run = run,
 };

@@ -3,11 +3,11 @@
 #include <math.h>
 
 #include "converters/base/json.h"
-#include "converters/ps1/song/rehearsal.h"
+#include "converters/ps1/song/voice_use.h"
 
 enum { MOST_FRAMES = 1 << 27 }; // of the font, which is 150 times what sound RAM holds
 
-static bool make_samples(Plan *plan, const SongBankSettings *settings) {
+static bool make_samples(BankPlan *plan, const SongBankSettings *settings) {
     size_t frames = 0;
     for (size_t i = 0; i < plan->waves.count; i++)
         frames += plan->waves.items[i].recording.frames;
@@ -41,22 +41,22 @@ static const struct {
     bool doublings_yield;
 } remedies[] = {{0.5, false}, {0.2, false}, {0.2, true}};
 
-static void apply_remedy(Plan *plan, const Score *score, size_t remedy) {
+static void apply_remedy(BankPlan *plan, const Score *score, size_t remedy) {
     bool played[KILN_VAB_PROGRAMS] = {0};
     for (size_t i = 0; i < score->notes.count; i++)
         played[score->notes.items[i].program] = true;
     for (size_t program = 0; program < KILN_VAB_PROGRAMS; program++) {
         for (size_t i = 0; played[program] && i < plan->bank.programs[program].tone_count; i++) {
-            const Part *part = plan->tone_parts[program][i];
+            const BankRegion *region = plan->tone_regions[program][i];
             KilnVabTone *tone = &plan->bank.tones[program][i];
-            Envelope envelope = part->envelope;
+            Envelope envelope = region->envelope;
             envelope.release = remedies[remedy].longest_release;
             // A drum's release is the drum itself.
-            const size_t instrument = plan->layers.items[part->layer].instrument;
-            if (envelope.release < part->envelope.release &&
+            const size_t instrument = plan->layers.items[region->layer].instrument;
+            if (envelope.release < region->envelope.release &&
                 !plan->instruments.items[instrument].drums)
                 tone_fit_envelope(tone, &envelope);
-            if (remedies[remedy].doublings_yield && part->doubling)
+            if (remedies[remedy].doublings_yield && region->doubling)
                 tone->priority = MUSIC_PRIORITY - 1;
         }
     }
@@ -64,14 +64,14 @@ static void apply_remedy(Plan *plan, const Score *score, size_t remedy) {
 
 // A remedy is heard throughout, so it must save a fair share of the stolen notes, and be for more
 // than a stray few.
-static bool ease_polyphony(Plan *plan, const Score *score, const KilnSeq *seq, Rehearsal *best) {
+static bool ease_polyphony(BankPlan *plan, const Score *score, const KilnSeq *seq, VoiceUse *best) {
     const size_t stray = score->notes.count / 500;
     KilnBank *kept = NULL;
     bool eased = false;
     for (size_t remedy = 0; remedy < KILN_COUNT(remedies) && best->stolen > stray; remedy++) {
         kept = kept ? kept : arena_copy(plan->job->arena, &plan->bank, sizeof *kept);
         apply_remedy(plan, score, remedy);
-        const Rehearsal tried = rehearse(plan, seq);
+        const VoiceUse tried = simulate_voices(plan, seq);
         if (4 * tried.stolen <= 3 * best->stolen) {
             *best = tried;
             *kept = plan->bank;
@@ -86,43 +86,43 @@ static bool ease_polyphony(Plan *plan, const Score *score, const KilnSeq *seq, R
     return eased;
 }
 
-static void report_voices(Job *job, const Score *score, const Rehearsal *rehearsal, cJSON *facts) {
-    cJSON_AddNumberToObject(facts, "most_voices", rehearsal->most_voices);
-    cJSON_AddNumberToObject(facts, "notes_stolen", (double)rehearsal->stolen);
-    cJSON_AddNumberToObject(facts, "layers_dropped", (double)rehearsal->thinned);
-    if (!rehearsal->stolen)
+static void report_voices(Job *job, const Score *score, const VoiceUse *use, cJSON *facts) {
+    cJSON_AddNumberToObject(facts, "most_voices", use->most_voices);
+    cJSON_AddNumberToObject(facts, "notes_stolen", (double)use->stolen);
+    cJSON_AddNumberToObject(facts, "layers_dropped", (double)use->thinned);
+    if (!use->stolen)
         return;
-    cJSON *thefts = cJSON_AddArrayToObject(facts, "stolen");
-    for (size_t i = 0; i < KILN_MIN(rehearsal->stolen, THEFTS_KEPT); i++) {
-        const Theft *theft = &rehearsal->thefts[i];
-        cJSON *entry = json_append_object(thefts);
-        cJSON_AddNumberToObject(entry, "seconds", score_seconds(score, theft->frame));
-        cJSON_AddNumberToObject(entry, "channel", theft->channel + 1);
-        cJSON_AddNumberToObject(entry, "key", theft->key);
+    cJSON *first_stolen = cJSON_AddArrayToObject(facts, "stolen");
+    for (size_t i = 0; i < KILN_MIN(use->stolen, STOLEN_NOTES_KEPT); i++) {
+        const StolenNote *note = &use->first_stolen[i];
+        cJSON *entry = json_append_object(first_stolen);
+        cJSON_AddNumberToObject(entry, "seconds", score_seconds(score, note->frame));
+        cJSON_AddNumberToObject(entry, "channel", note->channel + 1);
+        cJSON_AddNumberToObject(entry, "key", note->key);
     }
     job_warn(job, score->path,
              "%zu of its %zu notes will be cut short for want of a voice, the first at %.1f s on "
              "channel %d; thin out the song there (--json lists more)",
-             rehearsal->stolen, score->notes.count,
-             (double)rehearsal->thefts[0].frame / score->frame_rate,
-             rehearsal->thefts[0].channel + 1);
+             use->stolen, score->notes.count,
+             (double)use->first_stolen[0].frame / score->frame_rate,
+             use->first_stolen[0].channel + 1);
 }
 
-static void fit_voices_and_volume(Plan *plan, Song *songs) {
-    Rehearsal *rehearsals = ARENA_NEW(plan->job->arena, Rehearsal, plan->score_count);
-    size_t outdated = 0; // the songs rehearsed before the last change to the bank
+static void fit_voices_and_volume(BankPlan *plan, Song *songs) {
+    VoiceUse *uses = ARENA_NEW(plan->job->arena, VoiceUse, plan->score_count);
+    size_t outdated = 0; // the songs simulated before the last change to the bank
     plan->bank.volume = KILN_VAB_FULL;
     for (size_t i = 0; i < plan->score_count; i++) {
-        rehearsals[i] = rehearse(plan, &songs[i].seq);
-        if (ease_polyphony(plan, &plan->scores[i], &songs[i].seq, &rehearsals[i]))
+        uses[i] = simulate_voices(plan, &songs[i].seq);
+        if (ease_polyphony(plan, &plan->scores[i], &songs[i].seq, &uses[i]))
             outdated = i;
     }
     double peak = 1;
     for (size_t i = 0; i < plan->score_count; i++) {
         if (i < outdated)
-            rehearsals[i] = rehearse(plan, &songs[i].seq);
-        report_voices(plan->job, &plan->scores[i], &rehearsals[i], songs[i].facts);
-        peak = fmax(peak, rehearsals[i].loudest);
+            uses[i] = simulate_voices(plan, &songs[i].seq);
+        report_voices(plan->job, &plan->scores[i], &uses[i], songs[i].facts);
+        peak = fmax(peak, uses[i].loudest);
     }
     plan->bank.volume = (uint8_t)(KILN_VAB_FULL / sqrt(peak));
     cJSON_AddNumberToObject(plan->facts, "volume", plan->bank.volume);
@@ -133,18 +133,18 @@ bool song_bank_build(Job *job, const SongBankSettings *settings, Score *scores, 
     SoundFont font;
     if (!soundfont_open(job, settings->soundfont, &font))
         return false;
-    Plan *plan = ARENA_NEW(job->arena, Plan, 1);
+    BankPlan *plan = ARENA_NEW(job->arena, BankPlan, 1);
     plan->job = job;
     plan->font = &font;
     plan->scores = scores;
     plan->score_count = count;
-    plan->ensemble.constant_power_pan = true;
+    plan->traits.constant_power_pan = true;
     plan->facts = facts;
     if (!plan_layers(plan) || !plan_waves(plan) || !make_samples(plan, settings) ||
         !plan_programs(plan))
         return false;
     for (size_t i = 0; i < count; i++)
-        songs[i].seq = score_arrange(job->arena, &scores[i], &plan->ensemble);
+        songs[i].seq = score_arrange(job->arena, &scores[i], &plan->traits);
     fit_voices_and_volume(plan, songs);
     *bank = &plan->bank;
     return true;

@@ -4,7 +4,7 @@
 
 #include <cjson/cJSON.h>
 
-#include "converters/read/song/score.h"
+#include "converters/ps1/song/arrange.h"
 #include "formats/vab.h"
 
 typedef struct {

@@ -5,7 +5,7 @@
 #include "converters/base/arena.h"
 #include "formats/voices.h"
 
-enum { SPU_MODEL_MOST_FRAMES = 882 }; // in one call: a 50th of a second
+enum { SPU_MODEL_MOST_FRAMES = 887 }; // in one call: a PAL frame
 
 typedef struct SpuModel SpuModel;
 

@@ -15,7 +15,7 @@ enum { LISTED_SAMPLES = 5, RATE_STEP = 50 };
 typedef struct {
     const char *path;
     SoundStream stream;
-    Sample sample;
+    EncodedSample sample;
 } Entry;
 
 typedef struct {

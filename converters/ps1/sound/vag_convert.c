@@ -13,7 +13,7 @@ enum { DEFAULT_INTERLEAVE = 2048 };
 
 // A streaming player moves the loop address to the next buffer, so each chunk ends in a jump and
 // no block may set that address.
-static void write_chunks(KilnWriter *writer, const KilnVag *vag, const Sample *channels) {
+static void write_chunks(KilnWriter *writer, const KilnVag *vag, const EncodedSample *channels) {
     for (size_t offset = 0; offset < vag->channel_bytes; offset += vag->interleave) {
         for (size_t channel = 0; channel < vag->channels; channel++) {
             uint8_t *chunk = kiln_write_space(writer, vag->interleave);
@@ -27,8 +27,8 @@ static void write_chunks(KilnWriter *writer, const KilnVag *vag, const Sample *c
     kiln_write_align(writer, KILN_CD_FORM1_BYTES);
 }
 
-static Output *write_file(Job *job, const char *path, const KilnVag *vag, const Sample *channels,
-                          bool raw) {
+static Output *write_file(Job *job, const char *path, const KilnVag *vag,
+                          const EncodedSample *channels, bool raw) {
     KilnWriter writer = arena_writer(job->arena);
     if (!raw)
         kiln_vag_write_header(&writer, vag);
@@ -101,7 +101,7 @@ bool vag_convert(Job *job, const char *input, const char *output, const VagSetti
         vag.loop_offset = (uint32_t)(layout.loop.start / KILN_ADPCM_FRAMES + !settings->no_lead) *
                           KILN_ADPCM_BLOCK_BYTES;
 
-    Sample channels[KILN_VAG_MAX_CHANNELS] = {0};
+    EncodedSample channels[KILN_VAG_MAX_CHANNELS] = {0};
     AdpcmPower power = {0};
     for (; encoding.channel < vag.channels; encoding.channel++) {
         channels[encoding.channel] = sample_encode(job, &stream.sound, &encoding);

@@ -59,76 +59,75 @@ typedef struct {
     double master_volume;
     bool xg;
     double loop_start, loop_end; // in seconds, or NOT_MARKED
-} Performer;
+} Synthesiser;
 
 static uint32_t frame_at(const Score *score, double seconds) {
     return (uint32_t)(seconds * score->frame_rate + 0.5);
 }
 
 // Of a channel's changes within one frame, the last stands.
-static void record_controls(Performer *performer, uint8_t channel) {
-    Score *score = performer->score;
-    const Settings *set = &performer->channels[channel].set;
+static void record_controls(Synthesiser *synth, uint8_t channel) {
+    Score *score = synth->score;
+    const Settings *set = &synth->channels[channel].set;
     const int range = set->parameters[PARAMETER_BEND_RANGE];
     const int range_cents = (range >> 7) * 100 + (range & 0x7F);
-    const Controls controls = {
-        (float)(performer->master_volume * set->volume * set->expression / 127),
-        (float)((set->bend - MIDDLE) * range_cents) / MIDDLE, set->pan};
+    const Controls controls = {(float)(synth->master_volume * set->volume * set->expression / 127),
+                               (float)((set->bend - MIDDLE) * range_cents) / MIDDLE, set->pan};
     float *widest = &score->widest_bend_cents[channel];
     *widest = fmaxf(*widest, fabsf(controls.bend_cents));
-    size_t *last = &performer->channels[channel].last_change;
-    if (!*last || score->changes.items[*last - 1].frame != performer->frame) {
-        LIST_PUSH(performer->arena, &score->changes, (ControlChange){performer->frame, channel});
+    size_t *last = &synth->channels[channel].last_change;
+    if (!*last || score->changes.items[*last - 1].frame != synth->frame) {
+        LIST_PUSH(synth->arena, &score->changes, (ControlChange){synth->frame, channel});
         *last = score->changes.count;
     }
     score->changes.items[*last - 1].controls = controls;
 }
 
 // libsnd drops a note that ends in the frame in which it starts.
-static void end_note(const Performer *performer, Key *key) {
+static void end_note(const Synthesiser *synth, Key *key) {
     if (key->note) {
-        Note *note = &performer->score->notes.items[key->note - 1];
-        note->end = KILN_MAX(performer->frame, note->start + 1);
+        Note *note = &synth->score->notes.items[key->note - 1];
+        note->end = KILN_MAX(synth->frame, note->start + 1);
     }
     *key = (Key){0};
 }
 
-static void end_unless_held(const Performer *performer, const Channel *channel, Key *key) {
+static void end_unless_held(const Synthesiser *synth, const Channel *channel, Key *key) {
     if (key->note && !key->down && !key->caught_by_sostenuto && !channel->set.pedal)
-        end_note(performer, key);
+        end_note(synth, key);
 }
 
-static void end_unheld_notes(const Performer *performer, Channel *channel) {
+static void end_unheld_notes(const Synthesiser *synth, Channel *channel) {
     for (Key *key = channel->keys; key < channel->keys + MIDI_KEYS; key++)
-        end_unless_held(performer, channel, key);
+        end_unless_held(synth, channel, key);
 }
 
-static void silence(const Performer *performer, Channel *channel) {
+static void silence(const Synthesiser *synth, Channel *channel) {
     for (Key *key = channel->keys; key < channel->keys + MIDI_KEYS; key++)
-        end_note(performer, key);
+        end_note(synth, key);
 }
 
-static Note *note_struck_now(const Performer *performer, const Key *key) {
-    Note *note = key->note ? &performer->score->notes.items[key->note - 1] : NULL;
-    return note && note->start == performer->frame ? note : NULL;
+static Note *note_struck_now(const Synthesiser *synth, const Key *key) {
+    Note *note = key->note ? &synth->score->notes.items[key->note - 1] : NULL;
+    return note && note->start == synth->frame ? note : NULL;
 }
 
-static void press(Performer *performer, uint8_t number, uint8_t pitch, uint8_t velocity) {
-    Score *score = performer->score;
-    const Settings *set = &performer->channels[number].set;
-    Key *key = &performer->channels[number].keys[pitch];
-    Note *twin = note_struck_now(performer, key);
+static void press(Synthesiser *synth, uint8_t number, uint8_t pitch, uint8_t velocity) {
+    Score *score = synth->score;
+    const Settings *set = &synth->channels[number].set;
+    Key *key = &synth->channels[number].keys[pitch];
+    Note *twin = note_struck_now(synth, key);
     if (twin) {
         twin->velocity = KILN_MAX(twin->velocity, velocity);
         key->down = true;
         return;
     }
     const bool was_down = key->down;
-    end_note(performer, key);
+    end_note(synth, key);
     const int tuning = ((set->parameters[PARAMETER_COARSE_TUNING] >> 7) - 64) * 100 +
                        (set->parameters[PARAMETER_FINE_TUNING] - MIDDLE) * 100 / MIDDLE;
     const Note note = {
-        .start = performer->frame,
+        .start = synth->frame,
         .patch = {set->drums ? DRUM_BANK : set->bank, set->program, (int16_t)tuning},
         .channel = number,
         .key = pitch,
@@ -136,48 +135,48 @@ static void press(Performer *performer, uint8_t number, uint8_t pitch, uint8_t v
         .program = set->program,
         .tail_frames = (uint16_t)(TAIL_SECONDS * score->frame_rate),
     };
-    LIST_PUSH(performer->arena, &score->notes, note);
+    LIST_PUSH(synth->arena, &score->notes, note);
     *key = (Key){.note = score->notes.count, .down = true, .owed_release = was_down};
 }
 
-static void lift(const Performer *performer, Channel *channel, Key *key) {
+static void lift(const Synthesiser *synth, Channel *channel, Key *key) {
     // Editors often write a repeated note's start just before the end of the one it follows.
-    const bool meant_for_earlier = key->owed_release && note_struck_now(performer, key);
+    const bool meant_for_earlier = key->owed_release && note_struck_now(synth, key);
     key->owed_release = false;
     if (meant_for_earlier)
         return;
     key->down = false;
-    end_unless_held(performer, channel, key);
+    end_unless_held(synth, channel, key);
 }
 
-static void set_sostenuto(const Performer *performer, Channel *channel, bool down) {
+static void set_sostenuto(const Synthesiser *synth, Channel *channel, bool down) {
     if (down && channel->set.sostenuto)
         return;
     channel->set.sostenuto = down;
     for (Key *key = channel->keys; key < channel->keys + MIDI_KEYS; key++)
         key->caught_by_sostenuto = down && key->down;
-    end_unheld_notes(performer, channel);
+    end_unheld_notes(synth, channel);
 }
 
-static void reset_controllers(const Performer *performer, Channel *channel) {
+static void reset_controllers(const Synthesiser *synth, Channel *channel) {
     channel->set.expression = 127;
     channel->set.bend = MIDDLE;
     channel->set.parameter = NO_PARAMETER;
     channel->set.pedal = false;
-    set_sostenuto(performer, channel, false);
+    set_sostenuto(synth, channel, false);
 }
 
-static void reset_synthesiser(Performer *performer, bool xg) {
-    performer->xg = xg;
-    performer->master_volume = 1;
+static void reset_synthesiser(Synthesiser *synth, bool xg) {
+    synth->xg = xg;
+    synth->master_volume = 1;
     for (uint8_t number = 0; number != KILN_SEQ_CHANNELS; number++) {
-        Channel *channel = &performer->channels[number];
+        Channel *channel = &synth->channels[number];
         channel->set = (Settings){.volume = (uint8_t)DEFAULT_CONTROLS.volume,
                                   .pan = DEFAULT_CONTROLS.pan,
                                   .parameters = {2 << 7, MIDDLE, MIDDLE},
                                   .drums = number == DRUM_CHANNEL};
-        reset_controllers(performer, channel);
-        record_controls(performer, number);
+        reset_controllers(synth, channel);
+        record_controls(synth, number);
     }
 }
 
@@ -186,8 +185,8 @@ static void set_half(uint16_t *value, bool high, uint8_t half) {
 }
 
 // Gives whether the channel's volume, pan or bend may have changed.
-static bool control(Performer *performer, uint8_t number, uint8_t controller, uint8_t value) {
-    Channel *channel = &performer->channels[number];
+static bool control(Synthesiser *synth, uint8_t number, uint8_t controller, uint8_t value) {
+    Channel *channel = &synth->channels[number];
     Settings *set = &channel->set;
     switch (controller) {
     case KILN_CC_VOLUME:
@@ -200,7 +199,7 @@ static bool control(Performer *performer, uint8_t number, uint8_t controller, ui
         set->pan = value;
         return true;
     case KILN_CC_RESET:
-        reset_controllers(performer, channel);
+        reset_controllers(synth, channel);
         return true;
     case KILN_CC_DATA:
     case CC_DATA_LOW:
@@ -223,34 +222,34 @@ static bool control(Performer *performer, uint8_t number, uint8_t controller, ui
         break;
     case KILN_CC_PEDAL:
         set->pedal = value >= 64;
-        end_unheld_notes(performer, channel);
+        end_unheld_notes(synth, channel);
         break;
     case CC_SOSTENUTO:
-        set_sostenuto(performer, channel, value >= 64);
+        set_sostenuto(synth, channel, value >= 64);
         break;
     case KILN_CC_REVERB:
-        performer->score->reverb[number] |= value >= AUDIBLE_REVERB_SEND;
+        synth->score->reverb[number] |= value >= AUDIBLE_REVERB_SEND;
         break;
     case CC_ALL_SOUND_OFF:
-        silence(performer, channel);
+        silence(synth, channel);
         break;
     default:
         for (size_t key = 0; controller >= CC_ALL_NOTES_OFF && key < MIDI_KEYS; key++) {
             channel->keys[key].down = false;
-            end_unless_held(performer, channel, &channel->keys[key]);
+            end_unless_held(synth, channel, &channel->keys[key]);
         }
     }
     return false;
 }
 
 // GS names the bank in the high byte. GM2 and XG use that for the kind of sound, and the low byte.
-static void change_program(const Performer *performer, Settings *set, uint8_t program) {
+static void change_program(const Synthesiser *synth, Settings *set, uint8_t program) {
     set->program = program;
-    set->bank = performer->xg || set->bank_high == GM2_MELODY ? set->bank_low : set->bank_high;
-    if (set->bank_high == GM2_DRUMS || (performer->xg && set->bank_high >= XG_DRUMS))
+    set->bank = synth->xg || set->bank_high == GM2_MELODY ? set->bank_low : set->bank_high;
+    if (set->bank_high == GM2_DRUMS || (synth->xg && set->bank_high >= XG_DRUMS))
         set->drums = true;
     else if (set->bank_high == GM2_MELODY ||
-             (performer->xg && set != &performer->channels[DRUM_CHANNEL].set))
+             (synth->xg && set != &synth->channels[DRUM_CHANNEL].set))
         set->drums = false;
 }
 
@@ -268,26 +267,26 @@ static void set_drums(Settings *set, bool drums) {
     set->drums = drums;
 }
 
-static void system_message(Performer *performer, KilnBytes message) {
+static void system_message(Synthesiser *synth, KilnBytes message) {
     const bool xg_on = STARTS_LIKE(message, "\x43?\x4C\0\0\x7E");
     const bool gm_on =
         STARTS_LIKE(message, "\x7E?\x09\x01") || STARTS_LIKE(message, "\x7E?\x09\x03");
     if (xg_on || gm_on || STARTS_LIKE(message, "\x41?\x42\x12\x40\0\x7F")) {
-        reset_synthesiser(performer, xg_on);
+        reset_synthesiser(synth, xg_on);
     } else if (STARTS_LIKE(message, "\x41?\x42\x12\x40?\x15?") && message.data[5] >> 4 == 1) {
         // GS numbers the parts with the drum channel first.
         const int part = message.data[5] & 0x0F;
         const int number = !part ? DRUM_CHANNEL : part <= DRUM_CHANNEL ? part - 1 : part;
-        set_drums(&performer->channels[number].set, message.data[7]);
+        set_drums(&synth->channels[number].set, message.data[7]);
     } else if (STARTS_LIKE(message, "\x43?\x4C\x08?\x07?") && message.data[4] < KILN_SEQ_CHANNELS) {
         // XG's part mode. The bank follows it, so that the next program change picks a kit.
-        Settings *set = &performer->channels[message.data[4]].set;
+        Settings *set = &synth->channels[message.data[4]].set;
         set_drums(set, message.data[6]);
         set->bank_high = set->drums ? XG_DRUMS : 0;
     } else if (STARTS_LIKE(message, "\x7F?\x04\x01??")) {
-        performer->master_volume = (message.data[5] & 0x7F) / 127.0;
+        synth->master_volume = (message.data[5] & 0x7F) / 127.0;
         for (uint8_t number = 0; number != KILN_SEQ_CHANNELS; number++)
-            record_controls(performer, number);
+            record_controls(synth, number);
     }
 }
 
@@ -299,50 +298,50 @@ static bool spells(KilnBytes text, const char *word) {
     return !*word;
 }
 
-static void meta_event(Performer *performer, const MidiEvent *event) {
+static void meta_event(Synthesiser *synth, const MidiEvent *event) {
     const uint8_t type = event->data[0];
     const KilnBytes payload = event->payload;
-    if (type == MIDI_META_METRE && !performer->frame && payload.size >= 2 && payload.data[0]) {
-        performer->score->beats = payload.data[0];
-        performer->score->beat_log2 = payload.data[1];
+    if (type == MIDI_META_METRE && !synth->frame && payload.size >= 2 && payload.data[0]) {
+        synth->score->beats = payload.data[0];
+        synth->score->beat_log2 = payload.data[1];
     } else if (type == MIDI_META_MARKER || type == MIDI_META_CUE || type == MIDI_META_TEXT) {
-        if (spells(payload, "loopstart") && performer->loop_start == NOT_MARKED)
-            performer->loop_start = event->seconds;
+        if (spells(payload, "loopstart") && synth->loop_start == NOT_MARKED)
+            synth->loop_start = event->seconds;
         if (spells(payload, "loopend"))
-            performer->loop_end = event->seconds;
+            synth->loop_end = event->seconds;
     }
 }
 
-static void perform(Performer *performer, const MidiEvent *event) {
+static void perform(Synthesiser *synth, const MidiEvent *event) {
     const uint8_t number = event->status & 0x0F;
     const uint8_t *data = event->data;
-    Channel *channel = &performer->channels[number];
+    Channel *channel = &synth->channels[number];
     switch (event->status < MIDI_SYSEX ? event->status & 0xF0 : event->status) {
     case KILN_SEQ_NOTE:
     case KILN_SEQ_NOTE_OFF:
         if (event->status >= KILN_SEQ_NOTE && data[1])
-            press(performer, number, data[0], data[1]);
+            press(synth, number, data[0], data[1]);
         else
-            lift(performer, channel, &channel->keys[data[0]]);
+            lift(synth, channel, &channel->keys[data[0]]);
         break;
     case KILN_SEQ_CONTROL:
-        if (data[0] == CC_LOOP_START && performer->loop_start == NOT_MARKED)
-            performer->loop_start = event->seconds;
-        if (control(performer, number, data[0], data[1]))
-            record_controls(performer, number);
+        if (data[0] == CC_LOOP_START && synth->loop_start == NOT_MARKED)
+            synth->loop_start = event->seconds;
+        if (control(synth, number, data[0], data[1]))
+            record_controls(synth, number);
         break;
     case KILN_SEQ_PROGRAM:
-        change_program(performer, &channel->set, data[0]);
+        change_program(synth, &channel->set, data[0]);
         break;
     case KILN_SEQ_BEND:
         channel->set.bend = (uint16_t)(data[1] << 7 | data[0]);
-        record_controls(performer, number);
+        record_controls(synth, number);
         break;
     case MIDI_SYSEX:
-        system_message(performer, event->payload);
+        system_message(synth, event->payload);
         break;
     case MIDI_META:
-        meta_event(performer, event);
+        meta_event(synth, event);
         break;
     default:
         break;
@@ -366,34 +365,34 @@ static bool close_loop(Job *job, Score *score, double start, double end) {
     return true;
 }
 
-bool score_perform(Job *job, const char *path, const MidiSong *midi, uint32_t frame_rate,
+bool score_perform(Job *job, const char *path, const MidiSong *midi, double frame_rate,
                    SongLoop loop, Score *score) {
     *score = (Score){.path = path,
                      .frame_rate = frame_rate,
                      .tempo = midi->main_tempo,
                      .beats = 4,
                      .beat_log2 = 2};
-    Performer *performer = ARENA_NEW(job->arena, Performer, 1);
-    performer->arena = job->arena;
-    performer->score = score;
-    performer->loop_start = performer->loop_end = NOT_MARKED;
-    reset_synthesiser(performer, false);
+    Synthesiser *synth = ARENA_NEW(job->arena, Synthesiser, 1);
+    synth->arena = job->arena;
+    synth->score = score;
+    synth->loop_start = synth->loop_end = NOT_MARKED;
+    reset_synthesiser(synth, false);
     for (size_t i = 0; i < midi->events.count; i++) {
-        performer->frame = frame_at(score, midi->events.items[i].seconds);
-        perform(performer, &midi->events.items[i]);
+        synth->frame = frame_at(score, midi->events.items[i].seconds);
+        perform(synth, &midi->events.items[i]);
     }
     for (size_t number = 0; number < KILN_SEQ_CHANNELS; number++)
-        silence(performer, &performer->channels[number]);
-    score->frames = performer->frame;
+        silence(synth, &synth->channels[number]);
+    score->frames = synth->frame;
     for (size_t i = 0; i < score->notes.count; i++)
         score->frames = KILN_MAX(score->frames, score->notes.items[i].end);
 
     if (!score->notes.count)
         job_warn(job, path, "has no notes");
 
-    const double start = performer->loop_start;
-    const double end = performer->loop_end;
-    arena_release(job->arena, performer);
+    const double start = synth->loop_start;
+    const double end = synth->loop_end;
+    arena_release(job->arena, synth);
     if (loop.kind == LOOP_BETWEEN)
         return close_loop(job, score, loop.start, loop.end > 0 ? loop.end : midi->seconds);
     if (loop.kind == LOOP_NEVER || (start == NOT_MARKED && end == NOT_MARKED))
@@ -408,7 +407,7 @@ cJSON *score_facts(Arena *arena, const Score *score) {
     cJSON *facts = json_new_object(arena);
     cJSON_AddNumberToObject(facts, "seconds", score_seconds(score, score->frames));
     cJSON_AddNumberToObject(facts, "notes", (double)score->notes.count);
-    cJSON_AddNumberToObject(facts, "frame_rate", score->frame_rate);
+    cJSON_AddNumberToObject(facts, "frame_rate", round(score->frame_rate));
     if (score->loops)
         cJSON_AddNumberToObject(facts, "loop_start_seconds",
                                 score_seconds(score, score->loop_start));

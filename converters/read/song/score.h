@@ -13,11 +13,11 @@ enum { DRUM_BANK = 128, PROGRAM_COUNT = 128 };
 typedef struct {
     uint8_t bank, program;
     int16_t tuning_cents;
-} Patch;
+} MidiPatch;
 
 typedef struct {
     uint32_t start, end; // at least a frame apart, with the pedal counted in
-    Patch patch;
+    MidiPatch patch;
     uint8_t channel, key, velocity;
     uint8_t program;      // in the VAB; at first the patch's own
     uint16_t tail_frames; // for which it may be heard after its end
@@ -42,7 +42,7 @@ typedef struct {
     const char *path;
     LIST(Note) notes;            // in order of their starts
     LIST(ControlChange) changes; // in order of time
-    uint32_t frame_rate;
+    double frame_rate;
     uint32_t frames;
     bool loops; // from `loop_start` to the end
     uint32_t loop_start;
@@ -59,7 +59,7 @@ typedef struct {
     double start, end; // in seconds; an end of 0 is the song's own
 } SongLoop;
 
-bool score_perform(Job *job, const char *path, const MidiSong *midi, uint32_t frame_rate,
+bool score_perform(Job *job, const char *path, const MidiSong *midi, double frame_rate,
                    SongLoop loop, Score *score);
 
 // A new object with its length, its number of notes and its loop.
@@ -67,24 +67,5 @@ cJSON *score_facts(Arena *arena, const Score *score);
 
 // To the nearest hundredth.
 double score_seconds(const Score *score, uint32_t frame);
-
-// What the score needs to know of the bank that will play it.
-typedef struct {
-    uint8_t bend_ranges[PROGRAM_COUNT]; // in semitones
-    bool constant_power_pan;            // as a SoundFont is meant to be panned
-} Ensemble;
-
-// The score as events that libsnd plays as meant.
-KilnSeq score_arrange(Arena *arena, const Score *score, const Ensemble *ensemble);
-
-enum { KEEP_PROGRAM = -1 };
-
-// The same for a bank that Kiln has not seen, whose tones bend by `bend_range` semitones. Notes
-// keep their General MIDI programs, but drums get `drum_program` unless that is KEEP_PROGRAM.
-KilnSeq score_arrange_plainly(Job *job, Score *score, int bend_range, int drum_program);
-
-// libsnd pans by lowering the far side. This gives its pan for a constant-power `position`, from
-// -1 (left) to 1, and the gain that the near side then needs.
-uint8_t pan_for_position(double position, double *near_gain);
 
 #endif

@@ -180,7 +180,8 @@ bool soundfont_read(Job *job, const SoundFont *font, const Recording *recording,
     return true;
 }
 
-// --- Zones -------------------------------------------------------------------------------------
+// --- FontZones
+// -------------------------------------------------------------------------------------
 
 // What one zone of a preset or of an instrument says.
 typedef struct {
@@ -261,7 +262,7 @@ static int64_t moved(const uint8_t *point, const Bag *bag, Generator fine, Gener
     return (int64_t)kiln_le32(point) + bag->generators[fine] + bag->generators[coarse] * 32768;
 }
 
-static bool find_recording(Job *job, const SoundFont *font, const Bag *bag, Zone *zone) {
+static bool find_recording(Job *job, const SoundFont *font, const Bag *bag, FontZone *zone) {
     const uint8_t *sample = record(font, SF_SAMPLES, (size_t)bag->played);
     const int64_t first = kiln_le32(sample + 20);
     const int64_t last = kiln_le32(sample + 24);
@@ -298,8 +299,8 @@ static bool find_recording(Job *job, const SoundFont *font, const Bag *bag, Zone
 }
 
 static bool add_zone(Job *job, const SoundFont *font, const Bag *preset, const Bag *instrument,
-                     Zones *zones) {
-    Zone zone = {0};
+                     FontZones *zones) {
+    FontZone zone = {0};
     if (!overlap(preset, instrument, SF_KEYS, zone.keys) ||
         !overlap(preset, instrument, SF_VELOCITIES, zone.velocities))
         return true;
@@ -319,7 +320,7 @@ static bool add_zone(Job *job, const SoundFont *font, const Bag *preset, const B
 }
 
 static bool add_instrument(Job *job, const SoundFont *font, const Bag *preset, size_t *pairs,
-                           Zones *zones) {
+                           FontZones *zones) {
     const size_t first = follow(font, instrument_level.bags, (size_t)preset->played);
     const size_t end = follow(font, instrument_level.bags, (size_t)preset->played + 1);
     Bag global = instrument_defaults();
@@ -337,7 +338,7 @@ static bool add_instrument(Job *job, const SoundFont *font, const Bag *preset, s
     return true;
 }
 
-bool soundfont_zones(Job *job, const SoundFont *font, int preset, Zones *zones) {
+bool soundfont_zones(Job *job, const SoundFont *font, int preset, FontZones *zones) {
     const size_t first = follow(font, preset_level.bags, (size_t)preset);
     const size_t end = follow(font, preset_level.bags, (size_t)preset + 1);
     Bag global = empty_bag();

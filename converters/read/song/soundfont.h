@@ -1,4 +1,4 @@
-// SoundFont 2: presets resolved into zones. Sample data is read only where it is needed.
+// SoundFont 2: presets resolved into zones. EncodedSample data is read only where it is needed.
 #ifndef KILN_READ_SONG_SOUNDFONT_H
 #define KILN_READ_SONG_SOUNDFONT_H
 
@@ -88,19 +88,19 @@ typedef struct {
     int root_key, correction_cents;
     int32_t generators[SF_GENERATOR_COUNT];
     LIST(Modulator) modulators;
-} Zone;
+} FontZone;
 
-typedef LIST(Zone) Zones;
+typedef LIST(FontZone) FontZones;
 
 // In seconds. A decay or release is the time for a fall through the whole range.
 typedef struct {
     double delay, attack, hold, decay, release;
     double sustain; // 1 is the top of the range and 0 the bottom
-} Contour;
+} FontEnvelope;
 
-// The volume contour runs in a straight line over this many decibels, as in the EMU8000 and in
+// The volume envelope runs in a straight line over this many decibels, as in the EMU8000 and in
 // FluidSynth, which is what fonts are voiced on.
-#define CONTOUR_RANGE_DB 96.0
+#define FONT_ENVELOPE_DB 96.0
 
 // A glide in pitch is followed for this long. Where it has got to by then is the zone's pitch.
 #define GLIDE_SECONDS 0.5
@@ -112,7 +112,7 @@ typedef struct {
     double position; // from -1 (left) to 1
     double cutoff_cents, resonance_db;
     double sweep_cents, glide_cents; // at the top of `modulation`: of the cutoff, and of the pitch
-    Contour volume, modulation;
+    FontEnvelope volume, modulation;
 } Articulation;
 
 enum { NO_PRESET = -1 };
@@ -122,22 +122,22 @@ bool soundfont_open(Job *job, const char *path, SoundFont *font);
 // The index of a preset, or NO_PRESET.
 int soundfont_find(const SoundFont *font, unsigned bank, unsigned program);
 char *soundfont_preset_name(Arena *arena, const SoundFont *font, int preset);
-bool soundfont_zones(Job *job, const SoundFont *font, int preset, Zones *zones);
+bool soundfont_zones(Job *job, const SoundFont *font, int preset, FontZones *zones);
 
 // The first `count` frames of a recording.
 bool soundfont_read(Job *job, const SoundFont *font, const Recording *recording, size_t count,
                     int16_t *frames);
 
-Articulation zone_articulate(const Zone *zone, int key, int velocity);
+Articulation zone_articulate(const FontZone *zone, int key, int velocity);
 
 // Two of its fields alone, which cost far less.
-double zone_step(const Zone *zone, int key);
-double zone_gain(const Zone *zone, int key, int velocity);
+double zone_step(const FontZone *zone, int key);
+double zone_gain(const FontZone *zone, int key, int velocity);
 
-// A contour's height `seconds` into a note that is still held, from 0 to 1.
-double contour_height(const Contour *contour, double seconds);
+// A envelope's height `seconds` into a note that is still held, from 0 to 1.
+double font_envelope_height(const FontEnvelope *envelope, double seconds);
 
 // When it stops moving.
-double contour_settling_seconds(const Contour *contour);
+double font_envelope_settling(const FontEnvelope *envelope);
 
 #endif

@@ -102,12 +102,12 @@ typedef struct {
     int64_t harm;          // in the worst block
     bool merged;           // the two decoders came to the same history, so the rest is as encoded
     KilnAdpcmHistory exit; // if not
-} Detour;
+} Divergence;
 
 // Gives up once the harm is above `bearable`.
-static Detour follow_detour(const AdpcmCoding *coding, const AdpcmRun *run, size_t first,
-                            size_t end, KilnAdpcmHistory expected, KilnAdpcmHistory actual,
-                            int64_t bearable) {
+static Divergence follow_divergence(const AdpcmCoding *coding, const AdpcmRun *run, size_t first,
+                                    size_t end, KilnAdpcmHistory expected, KilnAdpcmHistory actual,
+                                    int64_t bearable) {
     int64_t harm = 0;
     for (size_t block = first; block < end && !same_history(expected, actual) && harm <= bearable;
          block++) {
@@ -115,7 +115,7 @@ static Detour follow_detour(const AdpcmCoding *coding, const AdpcmRun *run, size
         const int64_t added = harm_of(block_error(coding, run, block, &actual), planned);
         harm = KILN_MAX(harm, added);
     }
-    return (Detour){harm, same_history(expected, actual), actual};
+    return (Divergence){harm, same_history(expected, actual), actual};
 }
 
 typedef struct {
@@ -150,8 +150,9 @@ static KilnAdpcmHistory join_segment(const AdpcmCoding *coding, const Segment *s
     KilnAdpcmHistory expected = segment->entry;
     for (size_t block = segment->first; block < segment->end; block++) {
         const size_t horizon = KILN_MIN(segment->end, block + MERGE_BLOCKS);
-        const Detour detour = follow_detour(coding, run, block, horizon, expected, actual, 0);
-        if (detour.merged && !detour.harm)
+        const Divergence divergence =
+            follow_divergence(coding, run, block, horizon, expected, actual, 0);
+        if (divergence.merged && !divergence.harm)
             return segment->exit;
         const int64_t planned = block_error(coding, run, block, &expected);
         const SearchGoal goal = goal_before(run, block + 1, segment->end, expected);
@@ -193,12 +194,12 @@ static int64_t later_harm(const AdpcmCoding *coding, const AdpcmRun *loop, KilnA
                           int64_t bearable) {
     int64_t harm = 0;
     for (size_t pass = 0; pass < LOOP_PASSES && harm <= bearable; pass++) {
-        const Detour detour =
-            follow_detour(coding, loop, 0, loop->blocks, loop->history, exit, bearable);
-        harm = KILN_MAX(harm, detour.harm);
-        if (detour.merged || same_history(detour.exit, exit))
+        const Divergence divergence =
+            follow_divergence(coding, loop, 0, loop->blocks, loop->history, exit, bearable);
+        harm = KILN_MAX(harm, divergence.harm);
+        if (divergence.merged || same_history(divergence.exit, exit))
             break;
-        exit = detour.exit;
+        exit = divergence.exit;
     }
     return harm;
 }

@@ -199,10 +199,10 @@ static int16_t *clear_of_clamp(Arena *arena, const Signal *signal) {
     return quieter;
 }
 
-Sample sample_encode(Job *job, const Sound *sound, const SampleSettings *settings) {
+EncodedSample sample_encode(Job *job, const Sound *sound, const SampleSettings *settings) {
     Arena *arena = job->arena;
     const AdpcmCoding coding = {settings->effort, settings->arithmetic, 4, KILN_ADPCM_FILTERS};
-    Sample sample = {.layout = sample_layout(sound, settings)};
+    EncodedSample sample = {.layout = sample_layout(sound, settings)};
     const SampleLayout *layout = &sample.layout;
     const bool as_it_is = sound->channels == 1 && layout->rate == sound->rate &&
                           layout->frames <= (sound->loop.end ? sound->loop.end : sound->frames);

@@ -39,9 +39,9 @@ typedef struct {
     KilnBytes blocks;
     SampleLayout layout;
     AdpcmPower power; // if it was measured
-} Sample;
+} EncodedSample;
 
 // The sound has at least one frame, and its loop lies inside it. What follows a loop is dropped.
-Sample sample_encode(Job *job, const Sound *sound, const SampleSettings *settings);
+EncodedSample sample_encode(Job *job, const Sound *sound, const SampleSettings *settings);
 
 #endif
