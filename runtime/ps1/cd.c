@@ -3,22 +3,27 @@
 
 enum { HAS_RESULT = 1 << 5, HAS_DATA = 1 << 6, TAKING_COMMAND = 1 << 7 };
 enum { WANT_SECTOR = 0x80, EVENT_KIND = 0x07, ALL_EVENTS = 0x1F, CLEAR_PARAMETERS = 0x40 };
+enum { LID_WAS_OPEN = 0x10, NOT_READY = 0x80 }; // in an answer's first byte, and an error's second
 
 enum {
     // A job is given up when this much has gone wrong with no progress in between.
     FAILURE_LIMIT = 32,
     ERROR_WEIGHT = 8,
-    SKIP_WEIGHT = 1, // a sector missed by a late poll
+    NOT_READY_WEIGHT = 2, // once the lid is shut, the drive takes seconds to find its disc
+    SKIP_WEIGHT = 1,      // a sector missed by a late poll
 
     RUN_UP = 8,                       // the most sectors by which a seek aims short
     TIMEOUT = 3 * SCANLINES_A_SECOND, // long enough for the motor to start
+    REST = SCANLINES_A_SECOND / 2,    // after an error
     HEADER_BYTES = KILN_CD_DATA_AT - KILN_CD_ADDRESS_AT,
     LBA_LIMIT = 100 * 60 * KILN_CD_SECTORS_PER_SECOND - KILN_CD_LEAD_SECTORS,
 };
 
 // The steps before a job's own commands. Each is skipped if the drive does not need it.
-enum { RESETTING = -3, PAUSING = -1, STARTING = 0 };
-static const uint8_t preamble[] = {CD_INIT, CD_UNMUTE, CD_PAUSE};
+// LID_WAS_OPEN stays set until it has been asked for (psx-spx, "Status code"), so only the second
+// answer tells how the lid is now.
+enum { RESETTING = -5, LID_ASKED = -3, PAUSING = -1, STARTING = 0 };
+static const uint8_t preamble[] = {CD_GET_STATUS, CD_GET_STATUS, CD_INIT, CD_UNMUTE, CD_PAUSE};
 
 static struct {
     CdJob job;
@@ -29,6 +34,7 @@ static struct {
     uint32_t failures;  // weighted
     uint32_t waited;    // scanlines since the last command or sector
     uint16_t polled_at; // scanline
+    bool resting, lid_open;
 } drive;
 
 static void send(uint32_t command) {
@@ -108,6 +114,21 @@ static void tell_job(uint8_t event, uint8_t bytes[HEADER_BYTES]) {
     }
 }
 
+// A job outlasts an open lid, for however long.
+static void recover(uint8_t event, const uint8_t *answer) {
+    uint32_t weight = ERROR_WEIGHT;
+    if (event)
+        drive.lid_open = answer[0] & LID_WAS_OPEN;
+    if (drive.lid_open)
+        weight = drive.failures = 0;
+    else if (event && answer[1] == NOT_READY)
+        weight = NOT_READY_WEIGHT;
+    drive.command = drive.waited = 0;
+    drive.resting = true;
+    drive.first_step = RESETTING;
+    retry(weight);
+}
+
 static void advance(void) {
     const uint16_t now = scanline_count();
     drive.waited += (uint16_t)(now - drive.polled_at);
@@ -124,10 +145,11 @@ static void advance(void) {
 
     const bool stops = drive.command == CD_INIT || drive.command == CD_PAUSE; // these answer twice
     const bool overdue = drive.waited > TIMEOUT && (drive.command || drive.job.wants_sectors);
-    if (event == CD_ERROR || (overdue && !event)) {
-        drive.command = drive.waited = 0;
-        drive.first_step = RESETTING;
-        retry(ERROR_WEIGHT);
+    const bool tells_of_lid = event == CD_ACKNOWLEDGED && drive.step == LID_ASKED;
+    if (tells_of_lid || (overdue && !event))
+        drive.lid_open = event && bytes[0] & LID_WAS_OPEN;
+    if (event == CD_ERROR || (overdue && !event) || (tells_of_lid && drive.lid_open)) {
+        recover(event, bytes);
     } else if (event == (stops ? CD_COMPLETED : CD_ACKNOWLEDGED)) {
         if (drive.command == CD_PAUSE)
             drive.first_step = STARTING;
@@ -144,7 +166,8 @@ static void advance(void) {
 
     const uint32_t next =
         drive.step < STARTING ? preamble[drive.step - RESETTING] : drive.job.commands[drive.step];
-    if (next && !drive.command && !(CD_STATUS & TAKING_COMMAND)) {
+    drive.resting &= drive.waited < REST;
+    if (next && !drive.command && !drive.resting && !(CD_STATUS & TAKING_COMMAND)) {
         if (++drive.step > STARTING)
             drive.first_step = PAUSING;
         send(next);
@@ -158,6 +181,11 @@ KilnStatus kiln_cd_poll(void) {
     const KilnStatus status = drive.status;
     set_cpu_status(cpu_status);
     return status;
+}
+
+bool kiln_cd_lid_is_open(void) {
+    memory_barrier();
+    return drive.lid_open;
 }
 
 KilnStatus kiln_cd_wait(void) {
@@ -190,6 +218,7 @@ KilnStatus kiln_cd_begin(const CdJob *job) {
         finish(KILN_OK);
     drive.step = drive.first_step;
     drive.failures = drive.waited = 0;
+    drive.resting = false;
     drive.polled_at = scanline_count();
     advance();
     set_cpu_status(cpu_status);

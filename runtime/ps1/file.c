@@ -69,7 +69,9 @@ static KilnStatus advance(KilnFile *file) {
     }
     if (!file->to)
         return KILN_OK;
-    return file->size > file->capacity ? KILN_NO_ROOM : start_read(file->lba, file->to, file->size);
+    if (file->size > file->capacity)
+        return kiln_no_ram(file->size, file->capacity);
+    return start_read(file->lba, file->to, file->size);
 }
 
 void kiln_file_read(KilnFile *file, const char *path, void *to, size_t capacity) {

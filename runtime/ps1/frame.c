@@ -1,40 +1,28 @@
-// The display, and two frames: the game builds one while the GPU draws the other.
+// Two frames: the game builds one while the GPU draws the other.
 //
 // A frame is an ordering table and then its packets. The GPU walks the table from its last entry
 // to its first, so the table runs: the overlays, the depth slots, the backdrop.
-#include "formats/tim.h"
 #include "runtime/ps1/internal.h"
 
-// kiln.mk includes the game's assets.h here, so that the display buffers are by default those that
-// its textures were placed round.
-#ifndef ASSETS_SCREEN_WIDTH
-#define ASSETS_SCREEN_WIDTH 320
-#define ASSETS_SCREEN_HEIGHT 240
-#endif
+enum { SLOT_LIMIT = 16384, SHIFT_LIMIT = 12, PACKET_WORD_LIMIT = 16, SETUP_WORDS = 11 };
+enum { FILL_STEP = 16 }; // GPU_FILL starts only at a multiple of this
 
-enum { SLOT_LIMIT = 16384, SHIFT_LIMIT = 12, PACKET_WORD_LIMIT = 16, SETUP_WORDS = 8 };
-
-typedef struct {
-    uint16_t width;
-    uint16_t mode;       // its bits of GP1(08h)
-    uint16_t dot_cycles; // video clocks a pixel
-} Resolution;
-
-static const Resolution resolutions[] = {
-    {256, 0x00, 10}, {320, 0x01, 8}, {368, 0x40, 7}, {512, 0x02, 5}, {640, 0x03, 4},
-};
+// The end of the packet area is kept for the overlays: what they asked for in the frame before,
+// and this part of the area to grow into.
+enum { OVERLAY_GROWTH_DIVISOR = 32 };
 
 Frame kiln_frame;
 
 static struct {
     uint32_t *frames[2];
     uint32_t frame_words;
+    uint32_t overlay_words;         // asked for so far in this frame
     uint32_t setup[2][SETUP_WORDS]; // outside the packet area, so that it cannot be dropped
     uint32_t building;              // 0 or 1
-    uint32_t second_y;              // of the second display buffer; 0 when interlaced
     uint32_t interval, shown_at;    // in vblanks
     uint32_t frames_sent;
-    uint32_t started_at; // in microseconds
+    uint32_t started_at;                  // in microseconds
+    const uint32_t *volatile other_field; // a frame of which only every second row is drawn yet
     KilnColour background;
     KilnFrameCost cost;
 } screen;
@@ -49,9 +37,12 @@ static void begin_frame(void) {
                    DMA_BACKWARDS | DMA_AT_ONCE);
     kiln_dma_finish(DMA_CLEAR_TABLE);
 
+    const uint32_t packet_words = screen.frame_words - table_words();
+    const uint32_t kept = screen.overlay_words + packet_words / OVERLAY_GROWTH_DIVISOR;
+    screen.overlay_words = 0;
     kiln_frame.slots = table + KILN_OVERLAYS;
     kiln_frame.next = table + table_words();
-    kiln_frame.end = table + screen.frame_words;
+    kiln_frame.end = kiln_frame.next + packet_words - KILN_MIN(kept, packet_words);
     kiln_frame.dropped = 0;
     kiln_frame.tails[0] = kiln_frame.slots + kiln_frame.slot_count;
     for (size_t layer = 1; layer < LAYERS; layer++)
@@ -59,63 +50,43 @@ static void begin_frame(void) {
     screen.started_at = kiln_microseconds();
 }
 
-static void set_display(const Resolution *resolution, bool interlaced) {
-    const uint32_t middle_column = kiln_frame.pal ? 1904 : 1880; // in video clocks
-    const uint32_t middle_line = kiln_frame.pal ? 163 : 136;
-    const uint32_t half_width = (uint32_t)resolution->width * resolution->dot_cycles / 2;
-    // A PAL height would end past NTSC's last line, and then no vblank ever comes.
-    const uint32_t half_height =
-        KILN_MIN((uint32_t)kiln_frame.height / (interlaced ? 4 : 2), kiln_frame.pal ? 128U : 120U);
-    GP1 = gpu_word(DISPLAY_RESET, 0);
-    GP1 = gpu_word(DISPLAY_MODE,
-                   resolution->mode | (kiln_frame.pal ? 0x08U : 0) | (interlaced ? 0x24U : 0));
-    GP1 = gpu_word(DISPLAY_COLUMNS, (middle_column - half_width) | (middle_column + half_width)
-                                                                       << 12);
-    GP1 = gpu_word(DISPLAY_LINES, (middle_line - half_height) | (middle_line + half_height) << 10);
-}
-
 static uint32_t or_default(uint32_t value, uint32_t usual) {
     return value ? value : usual;
 }
 
 KilnStatus kiln_init(const KilnSetup *setup, KilnMemory *memory) {
-    const uint32_t width = or_default(setup->width, ASSETS_SCREEN_WIDTH);
-    const uint32_t height = or_default(setup->height, ASSETS_SCREEN_HEIGHT);
-    const uint32_t slot_count = or_default(setup->depth_slots, 2048);
+    Frame frame = {.slot_count = or_default(setup->depth_slots, 2048)};
     const uint32_t packet_words = or_default(setup->packet_bytes, 96 * 1024) / 4;
-    const bool interlaced = height > KILN_VRAM_HEIGHT / 2;
-    const Resolution *resolution = NULL;
-    for (size_t i = 0; i < KILN_COUNT(resolutions); i++)
-        if (resolutions[i].width == width)
-            resolution = &resolutions[i];
-    if (!resolution || height > KILN_VRAM_HEIGHT || height % 4 || slot_count > SLOT_LIMIT)
+    if (frame.slot_count > SLOT_LIMIT)
         return KILN_BAD_ARGUMENT;
-
-    const uint32_t frame_words = slot_count + LAYERS + packet_words;
-    uint32_t *const frames = packet_words < 1 << 20 ? kiln_take(memory, frame_words * 8) : NULL;
+    const KilnStatus status = kiln_choose_screen(setup, &frame);
+    if (status != KILN_OK)
+        return status;
+    const uint32_t frame_words = frame.slot_count + LAYERS + packet_words;
+    uint32_t *const frames = kiln_take(memory, KILN_MIN(frame_words, UINT32_MAX / 8) * 8);
     if (!frames)
         return KILN_NO_ROOM;
 
-    // The BIOS leaves the GPU in the console's own standard.
-    const bool pal = setup->video ? setup->video == KILN_PAL : (GP1 & GPU_IS_PAL) != 0;
-    gpu_finish();
-    kiln_frame = (Frame){
-        .slot_count = slot_count, .width = (int32_t)width, .height = (int32_t)height, .pal = pal};
     const uint32_t farthest = KILN_MIN(or_default(setup->depth_range, 16384), UINT16_MAX);
-    while (3 * farthest >> kiln_frame.depth_shift > slot_count &&
-           kiln_frame.depth_shift < SHIFT_LIMIT)
-        kiln_frame.depth_shift++;
-
+    while (3 * farthest >> frame.depth_shift > frame.slot_count && frame.depth_shift < SHIFT_LIMIT)
+        frame.depth_shift++;
+    kiln_stop_drawing();
+    kiln_frame = frame;
     screen.frames[0] = frames;
     screen.frames[1] = frames + frame_words;
     screen.frame_words = frame_words;
-    screen.second_y = interlaced ? 0 : height;
+    screen.overlay_words = 0;
     screen.interval = or_default(setup->interval, 1);
-    screen.frames_sent = 0;
-    set_display(resolution, interlaced);
+    kiln_reset_display();
     kiln_take_over();
     begin_frame();
     return KILN_OK;
+}
+
+void kiln_stop_drawing(void) {
+    screen.other_field = NULL;
+    screen.frames_sent = 0;
+    gpu_finish();
 }
 
 void kiln_set_background(KilnColour colour) {
@@ -126,25 +97,42 @@ void kiln_set_interval(unsigned vblanks) {
     screen.interval = vblanks;
 }
 
-unsigned kiln_refresh_rate(void) {
-    return kiln_frame.pal ? 50 : 60;
-}
-
-// The packet that opens a frame: it aims the GPU at a display buffer and clears that.
+// The packet that opens a frame: it aims the GPU at a display buffer and clears that. It does so
+// in two halves, since a height of 512 counts as 0 (psx-spx, "Masking and Rounding for FILL").
 static const uint32_t *setup_packet(void) {
-    const uint32_t top = screen.building * screen.second_y;
-    const uint32_t right = (uint32_t)kiln_frame.width - 1;
-    const uint32_t bottom = top + (uint32_t)kiln_frame.height - 1;
+    const KilnArea area = kiln_buffer_area(screen.building);
+    const uint32_t corner = (uint32_t)(area.x | area.y << 10);
     uint32_t *const packet = screen.setup[screen.building];
     packet[0] = gpu_word(SETUP_WORDS - 1, dma_address(kiln_frame.slots + kiln_frame.slot_count));
     packet[1] = gpu_word(GPU_SET_PAGE, PAGE_DITHER);
-    packet[2] = gpu_word(GPU_CLIP_FROM, top << 10);
-    packet[3] = gpu_word(GPU_CLIP_TO, right | bottom << 10);
-    packet[4] = gpu_word(GPU_SET_ORIGIN, top << 11);
-    packet[5] = gpu_word(GPU_FILL, screen.background);
-    packet[6] = pair(0, (int32_t)top);
-    packet[7] = pair(kiln_frame.width, kiln_frame.height);
+    packet[2] = gpu_word(GPU_CLIP_FROM, corner);
+    packet[3] =
+        gpu_word(GPU_CLIP_TO, corner + (uint32_t)((area.width - 1) | (area.height - 1) << 10));
+    packet[4] = gpu_word(GPU_SET_ORIGIN, (uint32_t)(area.x | area.y << 11));
+    const bool fills = area.x % FILL_STEP == 0; // a rectangle is slower, and counts from the origin
+    for (int32_t half = 0; half < 2; half++) {
+        uint32_t *const clear = packet + 5 + 3 * half;
+        const int32_t top = half * area.height / 2;
+        clear[0] = gpu_word(fills ? GPU_FILL : GPU_RECTANGLE, screen.background);
+        clear[1] = fills ? pair(area.x, area.y + top) : pair(0, top);
+        clear[2] = pair(area.width, area.height / 2);
+    }
     return packet;
+}
+
+static void send(const uint32_t *packet) {
+    GP1 = gpu_word(DISPLAY_DMA, DISPLAY_DMA_TO_GPU);
+    kiln_dma_start(DMA_GPU, packet, 0, DMA_FROM_RAM | DMA_LINKED_LIST);
+}
+
+// When interlaced, the GPU draws only the rows of the field that is not on show (psx-spx,
+// GP0(E1h) bit 10). So a frame that lasts longer than a field is drawn again in the other.
+void kiln_draw_other_field(void) {
+    if (screen.other_field && (kiln_vblanks() - screen.shown_at) % 2 && !kiln_gpu_is_claimed &&
+        gpu_is_idle()) {
+        send(screen.other_field);
+        screen.other_field = NULL;
+    }
 }
 
 void kiln_show_frame(void) {
@@ -154,19 +142,21 @@ void kiln_show_frame(void) {
         .dropped = kiln_frame.dropped,
         .microseconds = kiln_microseconds() - screen.started_at,
     };
+    while (kiln_vblanks() - screen.shown_at + 1 < screen.interval)
+        kiln_await_vblank();
+    screen.other_field = NULL;
     if (!gpu_finish())
         GP1 = gpu_word(DISPLAY_ABORT_COMMAND, 0);
-    do
-        kiln_await_vblank();
-    while (kiln_vblanks() - screen.shown_at < screen.interval);
+    kiln_await_vblank();
     screen.cost.vblanks = kiln_vblanks() - screen.shown_at;
     screen.shown_at += screen.cost.vblanks;
 
-    GP1 = gpu_word(DISPLAY_ORIGIN, (screen.building ^ 1) * screen.second_y << 10);
+    kiln_show_buffer(screen.building ^ 1);
     if (screen.frames_sent++ == 1) // until now, neither buffer held a picture
         GP1 = gpu_word(DISPLAY_BLANK, 0);
-    GP1 = gpu_word(DISPLAY_DMA, DISPLAY_DMA_TO_GPU);
-    kiln_dma_start(DMA_GPU, setup_packet(), 0, DMA_FROM_RAM | DMA_LINKED_LIST);
+    const uint32_t *const packet = setup_packet();
+    send(packet);
+    screen.other_field = kiln_frame.interlaced ? packet : NULL;
 
     screen.building ^= 1;
     kiln_read_pads();
@@ -178,12 +168,19 @@ KilnFrameCost kiln_frame_cost(void) {
 }
 
 KilnArea kiln_drawn_area(void) {
-    const int32_t top = (int32_t)((screen.building ^ 1) * screen.second_y);
-    return (KilnArea){0, top, kiln_frame.width, kiln_frame.height};
+    return kiln_buffer_area(screen.building ^ 1);
+}
+
+static void release_overlay_words(size_t words) {
+    const uint32_t *const limit = screen.frames[screen.building] + screen.frame_words;
+    screen.overlay_words += words;
+    kiln_frame.end += KILN_MIN(words, (size_t)(limit - kiln_frame.end));
 }
 
 uint32_t *kiln_packet(int depth, size_t words) {
     uint32_t *const packet = kiln_frame.next;
+    if (depth <= KILN_OVERLAY && words <= PACKET_WORD_LIMIT)
+        release_overlay_words(words + 1);
     if (words > PACKET_WORD_LIMIT || words >= (size_t)(kiln_frame.end - packet)) {
         kiln_frame.dropped++;
         return NULL;

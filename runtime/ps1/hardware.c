@@ -1,6 +1,7 @@
 #include "runtime/ps1/hardware.h"
 
-void (*kiln_on_cd)(void), (*kiln_on_vblank)(void);
+void (*kiln_on_cd)(void), (*kiln_on_vblank)(void), (*kiln_on_port)(void);
+volatile bool kiln_gpu_is_claimed;
 
 bool kiln_await_bits(const volatile uint32_t *port, uint32_t mask, uint32_t wanted) {
     uint32_t looks = PATIENCE;

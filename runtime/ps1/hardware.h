@@ -36,10 +36,10 @@ bool kiln_await_bits(const volatile uint32_t *port, uint32_t mask, uint32_t want
 
 #define IRQ_STATUS IO32(0x070) // writing 0 to a bit acknowledges it
 #define IRQ_MASK IO32(0x074)
-enum { IRQ_VBLANK = 1 << 0, IRQ_CD = 1 << 2 };
+enum { IRQ_VBLANK = 1 << 0, IRQ_CD = 1 << 2, IRQ_PORT = 1 << 7 };
 
 // Set by drivers once they are in use, and called by the interrupt handler if there is one.
-extern void (*kiln_on_cd)(void), (*kiln_on_vblank)(void);
+extern void (*kiln_on_cd)(void), (*kiln_on_vblank)(void), (*kiln_on_port)(void);
 
 enum { CPU_INTERRUPTS_ON = 1 << 0, CPU_HARDWARE_IRQ = 1 << 10, CPU_GTE_ON = 1 << 30 };
 
@@ -157,6 +157,22 @@ static inline uint32_t gpu_word(uint32_t command, uint32_t argument) {
 static inline uint32_t pair(int32_t low, int32_t high) {
     return ((uint32_t)low & 0xFFFF) | (uint32_t)high << 16;
 }
+
+// Opens a GPU_UPLOAD or a GPU_DOWNLOAD. The GPU must be idle.
+static inline void gpu_begin_transfer(uint32_t command, uint32_t corner, uint32_t size) {
+    GP1 = gpu_word(DISPLAY_DMA, command == GPU_UPLOAD ? DISPLAY_DMA_TO_GPU : DISPLAY_DMA_FROM_GPU);
+    GP0 = gpu_word(GPU_FLUSH_CACHE, 0);
+    GP0 = gpu_word(command, 0);
+    GP0 = corner;
+    GP0 = size;
+}
+
+static inline bool gpu_is_idle(void) {
+    return !(DMA_CONTROL(DMA_GPU) & DMA_BUSY) && GP1 & GPU_WANTS_COMMAND;
+}
+
+// Set while pixels are moved, so that the vblank interrupt leaves the GPU alone.
+extern volatile bool kiln_gpu_is_claimed;
 
 // Waits until the GPU has been sent, and has drawn, all that it was given.
 static inline bool gpu_finish(void) {

@@ -12,6 +12,12 @@
 void kiln_take_over(void);
 void kiln_await_vblank(void);
 
+// --- memory.c ----------------------------------------------------------------------------------
+
+// Keeps the figures for kiln_shortfall(), and gives KILN_NO_ROOM. kiln_take() calls it itself.
+KilnStatus kiln_no_room(size_t needed, size_t free, const char *unit);
+KilnStatus kiln_no_ram(size_t needed, size_t free);
+
 // --- frame.c -----------------------------------------------------------------------------------
 
 enum { LAYERS = KILN_OVERLAYS + 1 }; // the overlays and the backdrop
@@ -25,10 +31,32 @@ typedef struct {
     uint32_t dropped;        // primitives
     uint32_t *tails[LAYERS]; // the last tag of each layer
     int32_t width, height;
-    bool pal;
+    bool pal, interlaced;
 } Frame;
 
 extern Frame kiln_frame;
+
+// Waits for the GPU. The display is next turned on once two more frames have been shown.
+void kiln_stop_drawing(void);
+
+// For the vblank interrupt.
+void kiln_draw_other_field(void);
+
+// --- display.c ---------------------------------------------------------------------------------
+
+// Where in VRAM display buffer 0 or 1 is, with the screen's size. When interlaced they are one.
+KilnArea kiln_buffer_area(uint32_t buffer);
+
+// Checks the size that `setup` asks for, and fills in `frame`'s size and video standard.
+KilnStatus kiln_choose_screen(const KilnSetup *setup, Frame *frame);
+
+// Resets the GPU to show kiln_frame's screen, blanked.
+void kiln_reset_display(void);
+
+void kiln_show_buffer(uint32_t buffer);
+
+// Fields in 1000 seconds.
+uint32_t kiln_field_rate(void);
 
 // --- The others --------------------------------------------------------------------------------
 

@@ -24,6 +24,14 @@ typedef struct {
 // `size` word-aligned bytes, or NULL.
 void *kiln_take(KilnMemory *memory, size_t size);
 
+// Why the last call that gave KILN_NO_ROOM did so. KILN_MUST puts it on the screen.
+typedef struct {
+    uint32_t needed, free;
+    const char *unit; // "bytes of RAM"
+} KilnShortfall;
+
+KilnShortfall kiln_shortfall(void);
+
 // --- Video memory ------------------------------------------------------------------------------
 
 typedef struct {
@@ -83,6 +91,9 @@ KilnStatus kiln_cd_poll(void);
 KilnStatus kiln_cd_wait(void);
 void kiln_cd_stop(void);
 
+// A job waits for as long as this is true.
+bool kiln_cd_lid_is_open(void);
+
 typedef struct {
     uint32_t lba, size; // of the file, once it has been found
     // The rest is private.
@@ -139,7 +150,8 @@ typedef struct {
 // All the RAM between the program and its stack. It needs Kiln's linker script.
 KilnMemory kiln_free_memory(void);
 
-// Takes over the exception vector, the interrupts and timer 1, and sets the display up.
+// Takes over the exception vector, the interrupts and timer 1, and sets the display up. Built with
+// kiln.mk, a screen that is larger than the manifest's gives KILN_NO_ROOM: textures lie there.
 KilnStatus kiln_init(const KilnSetup *setup, KilnMemory *memory);
 
 unsigned kiln_refresh_rate(void); // 60 or 50
@@ -185,6 +197,16 @@ typedef struct {
 
 // Port 0 or 1, as kiln_show_frame() last read it.
 KilnPad kiln_pad(unsigned port);
+
+// Locks a DualShock in analogue or digital mode, now and whenever one is plugged in.
+void kiln_pad_set_analogue(unsigned port, bool analogue);
+
+// Runs its motors until the next call. The large one's speed is from 0 to 255.
+void kiln_pad_rumble(unsigned port, bool small_motor, unsigned large_motor);
+
+// What any device last answered, such as a mouse or a wheel: its kind, 5Ah, then its data. Empty if
+// there is none. The bytes last until the next frame.
+KilnBytes kiln_pad_bytes(unsigned port);
 
 // --- The frame ---------------------------------------------------------------------------------
 

@@ -26,8 +26,8 @@ $(BUILD)/assets.h: FORCE
 
 include $(subst $() ,\ ,$(KILN_HOME))/runtime/ps1/toolchain.mk
 
-$(PS1_BUILD)/kiln/runtime/ps1/frame.c.o: $(BUILD)/assets.h
-$(PS1_BUILD)/kiln/runtime/ps1/frame.c.o: private PS1_TARGET += -include $(BUILD)/assets.h
+$(PS1_BUILD)/kiln/runtime/ps1/display.c.o: $(BUILD)/assets.h
+$(PS1_BUILD)/kiln/runtime/ps1/display.c.o: private PS1_TARGET += -include $(BUILD)/assets.h
 
 GAME_OBJECTS := $(SOURCES:%=$(PS1_BUILD)/game/%.o)
 

@@ -1,6 +1,5 @@
 /* A program in the console's 2 MB, above the 64 KB that the BIOS keeps. */
 
-OUTPUT_FORMAT("elf32-tradlittlemips")
 ENTRY(_start)
 
 MEMORY { RAM (rwx) : ORIGIN = 0x80010000, LENGTH = 0x1E0000 } /* the last 64 KB are the stack */

@@ -45,7 +45,7 @@ KilnStatus kiln_set_reverb(KilnReverb reverb, unsigned volume, uint32_t reserved
         return KILN_BAD_ARGUMENT;
     const Preset *const preset = reverb == KILN_NO_REVERB ? NULL : &presets[reverb - 1];
     if (preset && preset->bytes > reserved_bytes)
-        return KILN_NO_ROOM;
+        return kiln_no_room(preset->bytes, reserved_bytes, "bytes of the manifest's \"reverb\"");
     kiln_set_spu_volume(SPU_REVERB_VOLUME, 0, 0);
     SPU_CONTROL &= (uint16_t)~SPU_REVERB_ON;
     if (!preset)

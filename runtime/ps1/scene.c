@@ -32,10 +32,12 @@ static KilnStatus upload(const KilnArchiveEntry *entry, KilnBytes file, uint8_t 
 
 KilnStatus kiln_scene_unpack(KilnScene *scene, size_t size, KilnMemory memory) {
     KilnArchive *const archive = &scene->archive;
+    const size_t capacity = (size_t)(memory.end - memory.next);
     KilnStatus status = KILN_BAD_ARGUMENT;
     if (is_word_aligned(memory.next))
-        status =
-            kiln_archive_unpack(memory.next, size, (size_t)(memory.end - memory.next), archive);
+        status = kiln_archive_unpack(memory.next, size, capacity, archive);
+    if (status == KILN_NO_ROOM)
+        kiln_no_ram(archive->loaded_size, capacity);
 
     size_t end = 0; // of the remnants, once there are any
     for (uint32_t i = 0; status == KILN_OK && i < archive->count; i++) {

@@ -19,11 +19,23 @@ static bool set_transfer_mode(uint16_t mode) {
     return looks != 0;
 }
 
+// The BIOS leaves its boot sound's reverb running, which writes over its work area without end.
+// Once stopped it still reads there (psx-spx, "Reverb Bits in SPUCNT Register"), so it is muted
+// too.
+static void stop_reverb_below(uint32_t end) {
+    if (SPU_CONTROL & SPU_REVERB_ON && end > (uint32_t)SPU_REVERB_START * SPU_ADDRESS_UNIT) {
+        spu_set_pair(SPU_REVERB_VOLUME, 0);
+        SPU_CONTROL &= (uint16_t)~SPU_REVERB_ON;
+    }
+}
+
 KilnStatus kiln_sound_ram_write(uint32_t address, KilnBytes bytes) {
     if (address % SPU_ADDRESS_UNIT || bytes.size % 2)
         return KILN_BAD_ARGUMENT;
     if (!kiln_has((KilnBytes){NULL, SPU_RAM_BYTES}, address, bytes.size))
-        return KILN_NO_ROOM;
+        return kiln_no_room(bytes.size, SPU_RAM_BYTES - KILN_MIN(address, SPU_RAM_BYTES),
+                            "bytes of sound RAM");
+    stop_reverb_below((uint32_t)(address + bytes.size));
     SPU_BUS_TIMING = 0x200931E1; // the value that the BIOS writes with
     SPU_TRANSFER_TYPE = PLAIN_TRANSFER;
     size_t sent = 0;

@@ -23,10 +23,14 @@ static void serve_interrupts(void) {
     if (pending & IRQ_VBLANK) {
         vblanks++;
         scanlines = scanlines_now();
+        kiln_draw_other_field();
         if (kiln_on_vblank)
             kiln_on_vblank();
     }
-    if (pending && kiln_on_cd) // at vblank too, which keeps its timeouts running
+    if (pending & IRQ_PORT && kiln_on_port)
+        kiln_on_port();
+    if (pending & (IRQ_VBLANK | IRQ_CD) &&
+        kiln_on_cd) // at vblank too, which keeps its timeouts running
         kiln_on_cd();
 }
 
@@ -99,7 +103,7 @@ KilnMemory kiln_free_memory(void) {
 void kiln_fail(const char *format, ...) {
     kiln_on_cd = kiln_on_vblank = NULL;
     if (!kiln_frame.slots) // a screen to say it on, in the memory that the BIOS no longer needs
-        kiln_init(&(KilnSetup){320, 240, .packet_bytes = 27 * 1024, .depth_slots = 1},
+        kiln_init(&(KilnSetup){.packet_bytes = 27 * 1024, .depth_slots = 1},
                   &(KilnMemory){(uint8_t *)0x80002000, (uint8_t *)0x80010000});
     start_polling();
     spu_set_pair(SPU_MASTER_VOLUME, 0);
@@ -119,6 +123,10 @@ void kiln_fail(const char *format, ...) {
 }
 
 void kiln_must(KilnStatus status, const char *what) {
+    const KilnShortfall lack = kiln_shortfall();
+    if (status == KILN_NO_ROOM && lack.unit)
+        kiln_fail("%u %s needed, %u free\n%s", (unsigned)lack.needed, lack.unit,
+                  (unsigned)lack.free, what);
     if (status != KILN_OK)
         kiln_fail("%s\n%s", what, kiln_status_text(status));
 }

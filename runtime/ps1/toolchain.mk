@@ -1,7 +1,13 @@
 # How PlayStation code is compiled, and the rules for the runtime library. Set KILN_HOME, the folder
 # that holds runtime/ and formats/, and PS1_BUILD, the folder to build in, before including this.
 
-PS1_PREFIX ?= mipsel-linux-gnu-
+# The first of these compilers that is on the PATH, which Windows divides with semicolons. Spaces in
+# a folder's name are matched by ?.
+ps1_folders = $(subst $(if $(findstring ;,$(PATH)),;,:), ,$(subst \,/,$(subst $() ,?,$(PATH))))
+ps1_installed = $(wildcard $(foreach folder,$(ps1_folders),$(folder)/$1 $(folder)/$1.exe) $1 $1.exe)
+ps1_prefixes := mipsel-linux-gnu- mipsel-none-elf- mipsel-unknown-elf-
+ps1_prefixes := $(foreach p,$(ps1_prefixes),$(if $(call ps1_installed,$pgcc),$p)) $(ps1_prefixes)
+PS1_PREFIX ?= $(firstword $(ps1_prefixes))
 PS1_CC ?= $(PS1_PREFIX)gcc
 
 # KILN_HOME as a rule must spell it, in case it holds spaces.
@@ -28,8 +34,8 @@ PS1_OPTIMISE = -Os -fno-thread-jumps -fno-tree-dominator-opts -fno-move-loop-inv
 $(foreach name,runtime/ps1/model_draw formats/font,$(PS1_BUILD)/kiln/$(name).c.o): PS1_OPTIMISE = -O2
 $(PS1_BUILD)/kiln/runtime/ps1/camera.c.o: PS1_OPTIMISE += -mno-memcpy
 
-ps1_need_compiler = $(if $(shell command -v $(firstword $(PS1_CC))),,$(error $(PS1_CC) is missing: \
-	install Debian's gcc-mipsel-linux-gnu, or set PS1_PREFIX to another MIPS compiler's))
+ps1_need_compiler = $(if $(call ps1_installed,$(firstword $(PS1_CC))),,$(error $(PS1_CC) is missing: \
+	install Debian's gcc-mipsel-linux-gnu or mipsel-none-elf-gcc, or set PS1_PREFIX to another MIPS compiler's))
 
 # A short line for each step; V=1 shows the commands.
 ps1_step = $(ps1_need_compiler)$(if $(V),,@printf '  %-6s %s\n' '$1' '$(@F)';) mkdir -p $(@D);

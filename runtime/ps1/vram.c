@@ -2,54 +2,63 @@
 #include "formats/tim.h"
 #include "runtime/ps1/internal.h"
 
-static KilnStatus begin_transfer(uint32_t command, const KilnArea *area) {
-    const uint32_t x = (uint32_t)area->x, y = (uint32_t)area->y;
-    if (x >= KILN_VRAM_WIDTH || (uint32_t)area->width - 1 >= KILN_VRAM_WIDTH - x ||
-        y >= KILN_VRAM_HEIGHT || (uint32_t)area->height - 1 >= KILN_VRAM_HEIGHT - y)
-        return KILN_BAD_ARGUMENT;
-    if (!gpu_finish())
-        return KILN_DEVICE_ERROR;
-    GP1 = gpu_word(DISPLAY_DMA, command == GPU_UPLOAD ? DISPLAY_DMA_TO_GPU : DISPLAY_DMA_FROM_GPU);
-    GP0 = gpu_word(GPU_FLUSH_CACHE, 0);
-    GP0 = gpu_word(command, 0);
-    GP0 = pair(area->x, area->y);
-    GP0 = pair(area->width, area->height);
-    return KILN_OK;
-}
-
-KilnStatus kiln_vram_write(KilnArea area, const void *pixels) {
-    const KilnStatus status = begin_transfer(GPU_UPLOAD, &area);
-    if (status != KILN_OK)
-        return status;
-    const size_t size = 2 * (size_t)(area.width * area.height);
+static bool send_pixels(const uint8_t *pixels, size_t size) {
     size_t sent;
     if (!kiln_dma_blocks(DMA_GPU, DMA_FROM_RAM, pixels, size, &sent))
-        return KILN_DEVICE_ERROR;
+        return false;
     for (uint32_t word = 0; sent < size; sent++) {
-        word |= (uint32_t)((const uint8_t *)pixels)[sent] << sent % 4 * 8;
+        word |= (uint32_t)pixels[sent] << sent % 4 * 8;
         if (sent % 4 == 3 || sent == size - 1) {
             GP0 = word;
             word = 0;
         }
     }
     GP0 = gpu_word(GPU_FLUSH_CACHE, 0); // which may hold the old texels or palette
-    return KILN_OK;
+    return true;
 }
 
-KilnStatus kiln_vram_read(KilnArea area, void *pixels) {
-    const KilnStatus status = begin_transfer(GPU_DOWNLOAD, &area);
-    if (status != KILN_OK)
-        return status;
-    const size_t size = 2 * (size_t)(area.width * area.height);
+static bool receive_pixels(uint8_t *pixels, size_t size) {
     size_t received;
     if (!kiln_await_bits(&GP1, GPU_HAS_PIXELS, GPU_HAS_PIXELS) ||
         !kiln_dma_blocks(DMA_GPU, 0, pixels, size, &received))
-        return KILN_DEVICE_ERROR;
+        return false;
     for (uint32_t word = 0; received < size; received++) {
         word = received % 4 ? word >> 8 : GP0;
-        ((uint8_t *)pixels)[received] = (uint8_t)word;
+        pixels[received] = (uint8_t)word;
     }
+    return true;
+}
+
+static size_t area_bytes(const KilnArea *area) {
+    return 2 * (size_t)(area->width * area->height);
+}
+
+static KilnStatus begin_transfer(uint32_t command, const KilnArea *area) {
+    const uint32_t x = (uint32_t)area->x, y = (uint32_t)area->y;
+    if (x >= KILN_VRAM_WIDTH || (uint32_t)area->width - 1 >= KILN_VRAM_WIDTH - x ||
+        y >= KILN_VRAM_HEIGHT || (uint32_t)area->height - 1 >= KILN_VRAM_HEIGHT - y)
+        return KILN_BAD_ARGUMENT;
+    kiln_gpu_is_claimed = true;
+    if (!gpu_finish())
+        return KILN_DEVICE_ERROR;
+    gpu_begin_transfer(command, pair(area->x, area->y), pair(area->width, area->height));
     return KILN_OK;
+}
+
+KilnStatus kiln_vram_write(KilnArea area, const void *pixels) {
+    KilnStatus status = begin_transfer(GPU_UPLOAD, &area);
+    if (status == KILN_OK && !send_pixels(pixels, area_bytes(&area)))
+        status = KILN_DEVICE_ERROR;
+    kiln_gpu_is_claimed = false;
+    return status;
+}
+
+KilnStatus kiln_vram_read(KilnArea area, void *pixels) {
+    KilnStatus status = begin_transfer(GPU_DOWNLOAD, &area);
+    if (status == KILN_OK && !receive_pixels(pixels, area_bytes(&area)))
+        status = KILN_DEVICE_ERROR;
+    kiln_gpu_is_claimed = false;
+    return status;
 }
 
 static KilnStatus upload(const KilnTimBlock *block) {

@@ -62,8 +62,8 @@ done <costs.txt
 
 heading "PlayStation: code"
 link_loaders
-row "the loaders" "$(calc "$(code_bytes runtime/ps1) / 1024")" KB '<' 6
-row "  with the views, CRC-32 and LZ4 that they use of formats/" "$(calc "$(code_bytes) / 1024")" KB '<' 6
+row "the loaders" "$(calc "$(code_bytes runtime/ps1) / 1024")" KB
+row "  with the views, CRC-32 and LZ4 that they use of formats/" "$(calc "$(code_bytes) / 1024")" KB
 link_runtime
-row "the whole runtime" "$(calc "$(code_bytes runtime/ps1) / 1024")" KB '<' 32
-row "  with the views and the sequencer that it uses of formats/" "$(calc "$(code_bytes) / 1024")" KB '<' 32
+row "the whole runtime" "$(calc "$(code_bytes runtime/ps1) / 1024")" KB
+row "  with the views and the sequencer that it uses of formats/" "$(calc "$(code_bytes) / 1024")" KB

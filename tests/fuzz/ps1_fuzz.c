@@ -16,6 +16,8 @@ static void require(bool truth) {
 
 // --- In place of hardware.c: registers that are plain memory, and transfers that only read -------
 
+volatile bool kiln_gpu_is_claimed;
+
 int LLVMFuzzerInitialize(void);
 int LLVMFuzzerInitialize(void) {
     require(mmap((void *)&IO8(0), REGISTER_BYTES, PROT_READ | PROT_WRITE,

@@ -10,17 +10,30 @@ emulate() {
         { tail -n 40 emulate.log >&2; return 1; }
 }
 
-# make_disc PROGRAM [OPTION...]: test.cue, from the folder disc/ and a test program.
-make_disc() {
+# disc_of PROGRAM.elf [OPTION...]: test.cue, from the folder disc/ and a program.
+disc_of() {
     mkdir -p disc
-    cp "$PS1_RIG/$1_program.elf" disc/SLUS_000.00 # Beetle reads no disc whose program lacks a serial
+    cp "$1" disc/SLUS_000.00 # Beetle reads no disc whose program lacks a serial
     kiln disc disc --exe disc/SLUS_000.00 -o test.bin --quiet "${@:2}"
 }
 
-# link_calls LINES: sized.elf, with all that those lines of kiln.h declare.
+# make_disc NAME [OPTION...]: the same, with ps1/NAME_program.c.
+make_disc() {
+    disc_of "$PS1_RIG/$1_program.elf" "${@:2}"
+}
+
+# link_program ARGUMENT...: the same, with a program compiled now from these sources and flags.
+link_program() {
+    mipsel-linux-gnu-gcc "@$PS1_RIG/flags" -I"$ROOT" -T "$ROOT/runtime/ps1/link.ld" "$@" "$PS1_RIG/report.c.o" \
+        "$ROOT/build/ps1/libkiln-ps1.a" -o program.elf
+    disc_of program.elf
+}
+
+# link_calls LINES [HEADER...]: sized.elf, with all that those lines of kiln.h and the others declare.
 link_calls() {
     local names
-    names=$(sed -n "$1" "$ROOT/runtime/ps1/kiln.h" | grep '^[_A-Za-z]' | grep -o 'kiln_[a-z_]*(')
+    names=$(sed -n "$1" "$ROOT"/runtime/ps1/kiln.h "${@:2}" | grep '^[_A-Za-z]' | grep -v ^static |
+        grep -o 'kiln_[a-z_]*(')
     # shellcheck disable=SC2046 # a list of options
     mipsel-linux-gnu-ld --gc-sections --defsym=main=0x80010000 -T "$ROOT/runtime/ps1/link.ld" \
         $(sed 's/^/--require-defined=/; s/($//' <<<"$names") "$ROOT/build/ps1/libkiln-ps1.a" \
@@ -32,7 +45,7 @@ link_loaders() {
 }
 
 link_runtime() {
-    link_calls p
+    link_calls p "$ROOT"/runtime/ps1/kiln*.h
 }
 
 # code_bytes [FOLDER]: of sized.elf, or of its functions that come from that folder.

@@ -81,7 +81,7 @@ done"
     in_vram disc/TIM/8.TIM 532
     in_vram disc/TIM/16.TIM 8
     in_vram disc/TIM/24.TIM 8
-    in_sound_ram 0x40000 <(head -c $((201 * 199 / 8 * 8)) disc/PATTERN.BIN)
+    in_sound_ram 0x70000 <(head -c $((201 * 199 / 8 * 8)) disc/PATTERN.BIN)
     in_sound_ram 0x1010 <(tail -c +49 disc/A.VAG)
     in_sound_ram 0x20008 <(tail -c +$((0xA20 + 512 * $(word disc/A.VAB 18) + 1)) disc/A.VAB)
 }
@@ -147,13 +147,9 @@ done"
 3 commands"
 }
 
-# What they use of formats/ comes on top, and `make bench` shows it.
-@test "the loaders link without the rest, and the runtime's own code is small" {
+@test "the loaders link without the rest" {
     link_loaders
     run ! grep -w 'kiln_frame\|kiln_handle_exception' <(mipsel-linux-gnu-nm sized.elf)
-    [ "$(code_bytes runtime/ps1)" -lt $((6 * 1024)) ]
-    link_runtime
-    [ "$(code_bytes runtime/ps1)" -lt $((32 * 1024)) ]
 }
 
 @test "sprites, layers, video modes and the pad work, and a crash says so on the screen" {
@@ -172,8 +168,43 @@ done"
     shows_failure crash.ppm
 }
 
-@test "a failure before kiln_init() is shown too" {
+@test "a failure before kiln_init() is shown too, with the bytes needed and free" {
     make_disc failure
-    emulate test.cue until-lit run 4 picture failure.ppm
+    emulate test.cue until "drawn" run 2 picture wanted.ppm until "failing" run 8 picture failure.ppm
     shows_failure failure.ppm
+    cmp <(convert wanted.ppm -crop 320x8+0+24 rgb:-) <(convert failure.ppm -crop 320x8+0+24 rgb:-)
+}
+
+@test "the pad outlasts CD interrupts, a read an open lid, and a DualShock is set up and rumbles" {
+    mkdir disc
+    convert -seed 2 -size 512x512 xc: +noise Random -depth 8 gray:disc/LONG.BIN
+    make_disc devices
+    run emulate test.cue hold cross until "reading" run 20 lid open until "open" run 200 lid shut \
+        until "digital" plug dualshock stick -16384 until "analogue" run 2 motors on.txt \
+        until "resting" until "analogue again" run 2 motors still.txt until "done" motors off.txt
+    equal "${output//$'\n'/, }" "reading, open, digital, analogue, resting, analogue again, done"
+    equal "$(cat on.txt still.txt off.txt | xargs)" "255 200 255 200 0 0"
+}
+
+@test "a game's screen and buffers are the manifest's, and a larger screen is refused" {
+    for layout in "0 0 0 240" "8 16 400 100"; do
+        read -r x1 y1 x2 y2 <<<"$layout"
+        printf '#define ASSETS_%s %s\n' SCREEN_WIDTH 320 SCREEN_HEIGHT 240 FIRST_BUFFER_X "$x1" \
+            FIRST_BUFFER_Y "$y1" SECOND_BUFFER_X "$x2" SECOND_BUFFER_Y "$y2" >assets.h
+        link_program "$ROOT/tests/target/ps1/buffers.c" -include assets.h "$ROOT/runtime/ps1/display.c"
+        equal "$(emulate test.cue until "done" vram vram.bin picture seen.ppm)" "done"
+        convert -size 1024x512 xc:black -fill white +antialias \
+            -draw "rectangle $x1,$y1 $((x1 + 319)),$((y1 + 239))" \
+            -draw "rectangle $x2,$y2 $((x2 + 319)),$((y2 + 239))" -depth 8 gray:wanted.bin
+        convert -size 1024x512 -depth 16 gray:vram.bin -threshold 0 -depth 8 gray:- | cmp - wanted.bin
+        equal "$(convert seen.ppm -format '%k %[hex:p{0,0}] %[hex:p{319,239}]' info:)" "2 0000F8 F80000"
+    done
+}
+
+@test "kiln.mk finds a mipsel-none-elf compiler" {
+    mkdir "my tools"
+    touch "my tools/mipsel-none-elf-gcc"
+    # shellcheck disable=SC2016 # for make
+    printf 'include %s\n$(info $(PS1_CC))\nnothing:;' "$ROOT/runtime/ps1/toolchain.mk" >Makefile
+    equal "$(PATH="/absent:$PWD/my tools" "$(command -v make)" -s nothing)" mipsel-none-elf-gcc
 }

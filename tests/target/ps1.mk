@@ -7,7 +7,7 @@ PS1_TESTS := $(PS1_BUILD)/tests
 PS1_PROGRAMS := $(patsubst tests/target/ps1/%.c,$(PS1_TESTS)/%.elf, \
 	$(wildcard tests/target/ps1/*_program.c))
 PS1_BIOSES := $(foreach region,0 1 2,$(PS1_TESTS)/bios/scph550$(region).bin)
-PS1_RIG := $(PS1_TESTS)/emulate $(PS1_BIOSES) $(PS1_PROGRAMS)
+PS1_RIG := $(PS1_TESTS)/emulate $(PS1_TESTS)/flags $(PS1_BIOSES) $(PS1_PROGRAMS)
 
 $(PS1_TESTS)/%.o: tests/target/ps1/% | $(SETUP)
 	$(call step,CC) $(PS1_CC) $(PS1_TARGET) -O2 -g -MMD -MP -c $< -o $@
@@ -25,6 +25,10 @@ $(PS1_TESTS)/rom.elf: tests/target/ps1/rom.ld $(PS1_TESTS)/rom.S.o $(PS1_TESTS)/
 
 $(PS1_BIOSES): $(PS1_TESTS)/rom.elf
 	$(call step,ROM) $(PS1_PREFIX)objcopy -O binary $< $@
+
+# For a test that compiles a program itself.
+$(PS1_TESTS)/flags: runtime/ps1/toolchain.mk
+	$(call step,FLAGS) echo $(filter-out -I% -T %.ld",$(PS1_TARGET) $(PS1_LINK)) -O2 > $@
 
 # Not under the sanitizers, which would only be watching the emulator.
 $(PS1_TESTS)/emulate: tests/target/ps1_emulate.c formats/bytes.h | $(SETUP)

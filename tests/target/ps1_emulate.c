@@ -9,6 +9,12 @@
 //     record FILE    sends sound there from now on: 16-bit stereo at 44100 Hz
 //     picture FILE   as PPM
 //     vram FILE, sound-ram FILE
+//     lid open|shut
+//     plug dualshock|digital
+//     stick X        the left one, from -32768 to 32767
+//     motors FILE    their speeds, small and large
+//     insert FILE    puts that image in the first memory card; card FILE saves the card's image
+//     card-states P  from now on, saves each image that the card goes through as P0.mcd, P1.mcd...
 //
 // What the program has reported is printed at the end.
 #include <dlfcn.h>
@@ -21,13 +27,26 @@
 
 #include "formats/bytes.h"
 
-enum { FRAME_LIMIT = 1500, FRAMES_BETWEEN_LOOKS = 4, WIDEST = 1024, TALLEST = 576 };
+enum {
+    FRAME_LIMIT = 1500,
+    FRAMES_BETWEEN_LOOKS = 4,
+    WIDEST = 1024,
+    TALLEST = 576,
+    CARD_BYTES = 128 * 1024
+};
+enum { DUALSHOCK = RETRO_DEVICE_SUBCLASS(RETRO_DEVICE_ANALOG, 1) };
 
 // libretro's callbacks carry no context.
 static struct {
     void *core;
     const char *bios_folder;
     unsigned buttons;
+    int16_t stick;
+    uint16_t motors[2];
+    struct retro_disk_control_callback drive;
+    const char *card_prefix;
+    unsigned card_states;
+    uint8_t last_card[CARD_BYTES];
     FILE *recording;
     unsigned width, height;
     uint32_t pixels[WIDEST * TALLEST];
@@ -48,8 +67,20 @@ static void ignore_log(enum retro_log_level level, const char *format, ...) {
     (void)format;
 }
 
+static bool take_rumble(unsigned port, enum retro_rumble_effect motor, uint16_t speed) {
+    if (port == 0)
+        rig.motors[motor == RETRO_RUMBLE_STRONG] = speed;
+    return true;
+}
+
 static bool answer(unsigned question, void *data) {
     switch (question) {
+    case RETRO_ENVIRONMENT_SET_DISK_CONTROL_INTERFACE:
+        rig.drive = *(const struct retro_disk_control_callback *)data;
+        return true;
+    case RETRO_ENVIRONMENT_GET_RUMBLE_INTERFACE:
+        ((struct retro_rumble_interface *)data)->set_rumble_state = take_rumble;
+        return true;
     case RETRO_ENVIRONMENT_GET_SYSTEM_DIRECTORY:
         *(const char **)data = rig.bios_folder;
         return true;
@@ -81,7 +112,8 @@ static void poll_nothing(void) {
 }
 
 static int16_t is_held(unsigned port, unsigned device, unsigned index, unsigned button) {
-    (void)index;
+    if (device == RETRO_DEVICE_ANALOG)
+        return port == 0 && index == RETRO_DEVICE_INDEX_ANALOG_LEFT && button == 0 ? rig.stick : 0;
     return port == 0 && device == RETRO_DEVICE_JOYPAD && rig.buttons >> button & 1;
 }
 
@@ -128,22 +160,6 @@ static bool is_lit(void) {
     return false;
 }
 
-static void run(long frames) {
-    while (frames-- > 0)
-        CORE(retro_run)();
-}
-
-// With no `text`, waits for the picture to be `lit` or not.
-static void run_until(const char *text, bool lit) {
-    const int step = text ? FRAMES_BETWEEN_LOOKS : 1;
-    for (int frames = 0; text ? !has_reported(text) : is_lit() != lit; frames += step) {
-        if (frames > FRAME_LIMIT)
-            errx(1, "waited in vain for %s; the report so far:%s", text ? text : "the picture",
-                 reported());
-        run(step);
-    }
-}
-
 static FILE *create(const char *path) {
     FILE *const file = fopen(path, "wb");
     if (!file)
@@ -155,6 +171,43 @@ static void save(const char *path, KilnBytes bytes) {
     FILE *const file = create(path);
     if (fwrite(bytes.data, 1, bytes.size, file) != bytes.size || fclose(file))
         err(1, "%s", path);
+}
+
+static uint8_t *card(void) {
+    return CORE(retro_get_memory_data)(RETRO_MEMORY_SAVE_RAM);
+}
+
+static void insert(const char *path) {
+    FILE *const file = fopen(path, "rb");
+    if (!file || fread(card(), 1, CARD_BYTES, file) != CARD_BYTES || fclose(file))
+        errx(1, "cannot read the card %s", path);
+}
+
+static void keep_card_state(void) {
+    if (memcmp(rig.last_card, card(), CARD_BYTES) == 0)
+        return;
+    char path[256];
+    snprintf(path, sizeof path, "%s%u.mcd", rig.card_prefix, rig.card_states++);
+    save(path, (KilnBytes){memcpy(rig.last_card, card(), CARD_BYTES), CARD_BYTES});
+}
+
+static void run(long frames) {
+    while (frames-- > 0) {
+        CORE(retro_run)();
+        if (rig.card_prefix)
+            keep_card_state();
+    }
+}
+
+// With no `text`, waits for the picture to be `lit` or not.
+static void run_until(const char *text, bool lit) {
+    const int step = text ? FRAMES_BETWEEN_LOOKS : 1;
+    for (int frames = 0; text ? !has_reported(text) : is_lit() != lit; frames += step) {
+        if (frames > FRAME_LIMIT)
+            errx(1, "waited in vain for %s; the report so far:%s", text ? text : "the picture",
+                 reported());
+        run(step);
+    }
 }
 
 static void save_picture(const char *path) {
@@ -182,8 +235,18 @@ static void follow(const char *step, const char *argument) {
         save(argument, memory("&GPURAM[0][0]"));
     else if (strcmp(step, "sound-ram") == 0)
         save(argument, memory("SPURAM"));
-    else
-        errx(2, "unknown step %s", step);
+    else if (strcmp(step, "lid") == 0)
+        rig.drive.set_eject_state(strcmp(argument, "open") == 0);
+    else if (strcmp(step, "plug") == 0)
+        CORE(retro_set_controller_port_device)
+    (0, strcmp(argument, "dualshock") == 0 ? DUALSHOCK : RETRO_DEVICE_JOYPAD);
+    else if (strcmp(step, "stick") == 0) rig.stick = (int16_t)strtol(argument, NULL, 10);
+    else if (strcmp(step, "motors") == 0)
+        fprintf(create(argument), "%d %d\n", rig.motors[0] >> 8, rig.motors[1] >> 8);
+    else if (strcmp(step, "insert") == 0) insert(argument);
+    else if (strcmp(step, "card") == 0) save(argument, (KilnBytes){card(), CARD_BYTES});
+    else if (strcmp(step, "card-states") == 0) rig.card_prefix = argument;
+    else errx(2, "unknown step %s", step);
 }
 
 int main(int argc, char **argv) {

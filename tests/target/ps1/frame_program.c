@@ -111,6 +111,38 @@ static void time_frames(const char *name, KilnSetup setup, KilnMemory memory) {
     report("%s %u %u", name, kiln_refresh_rate(), (kiln_microseconds() - start + 2000) / 4000 * 4);
 }
 
+// With the game on time, and then late by a field.
+static void an_interlaced_screen_is_drawn_whole(uint32_t interval, KilnMemory memory) {
+    KILN_MUST(kiln_init(&(KilnSetup){320, 512, KILN_PAL, interval}, &memory));
+    kiln_set_background(KILN_RGB(8 * interval, 0, 0));
+    for (int frame = 0; frame < 4; frame++) {
+        kiln_show_frame();
+        for (const uint32_t start = kiln_vblanks(); interval == 1 && kiln_vblanks() == start;)
+            continue;
+    }
+    uint16_t column[512];
+    KILN_MUST(kiln_vram_read((KilnArea){319, 0, 1, 512}, column));
+    int wrong = 0;
+    for (size_t y = 0; y < KILN_COUNT(column); y++)
+        wrong += column[y] != interval;
+    EXPECT(wrong, 0);
+    kiln_set_background(0);
+}
+
+// A small overlay always has room, and a large one from its second frame on.
+static void a_full_packet_area_keeps_the_overlays(void) {
+    for (int frame = 0; frame < 3; frame++) {
+        const int32_t parts = frame ? 300 : 100;
+        for (int i = 0; i < 5000; i++)
+            kiln_rectangle(0, (KilnArea){0, 0, 1, 1}, KILN_RGB(255, 0, 0), KILN_SOLID);
+        for (int32_t x = 0; x < parts; x++)
+            kiln_rectangle(KILN_OVERLAY, (KilnArea){x, 1, 1, 1}, KILN_RGB(0, 255, 0), KILN_SOLID);
+        capture(picture[0]);
+        EXPECT(kiln_frame_cost().dropped > 0, true);
+        EXPECT(picture[1][parts - 1], frame == 1 ? 0 : GREEN);
+    }
+}
+
 static void follow_the_pad(void) {
     EXPECT(kiln_pad(0).connected, true);
     report("waiting");
@@ -128,8 +160,11 @@ int main(void) {
     EXPECT(kiln_init(&(KilnSetup){.packet_bytes = 2000000}, &memory), KILN_NO_ROOM);
     time_frames("pal", (KilnSetup){368, 256, KILN_PAL, 3}, memory);
     time_frames("interlaced", (KilnSetup){640, 480, KILN_NTSC, 2}, memory);
+    an_interlaced_screen_is_drawn_whole(2, memory);
+    an_interlaced_screen_is_drawn_whole(1, memory);
     time_frames("ntsc", (KilnSetup){WIDTH, HEIGHT, KILN_NTSC, 1}, memory);
     upload_image();
+    a_full_packet_area_keeps_the_overlays();
     sprites_show_every_texel_once_however_flipped();
     sprites_turn_scale_and_leave_the_screen();
     layers_and_slots_keep_their_order();

@@ -4,7 +4,8 @@
 #include "tests/support/random.h"
 #include "tests/target/ps1/report.h"
 
-enum { GUARD = 0xA5, PATTERN_ADDRESS = 0x40000, SOUND_ADDRESS = 0x1010, BANK_ADDRESS = 0x20008 };
+// The pattern runs into the work area of the reverb that a BIOS leaves running.
+enum { GUARD = 0xA5, PATTERN_ADDRESS = 0x70000, SOUND_ADDRESS = 0x1010, BANK_ADDRESS = 0x20008 };
 
 static KilnMemory memory;
 static KilnBytes pattern; // random bytes, of an odd size
@@ -113,11 +114,12 @@ static void the_drive_reports_and_recovers(void) {
 
 int main(void) {
     memory = (KilnMemory){(uint8_t *)0x80100000, (uint8_t *)0x801F0000};
+    const uint32_t interrupts = IRQ_MASK & 0x7FF;
     pattern = read_file("PATTERN.BIN", &memory);
     any_rectangle_comes_back();
     load_textures();
     load_sounds();
     the_drive_reports_and_recovers();
-    EXPECT(IRQ_MASK & 0x7FF, 0);
+    EXPECT(IRQ_MASK & 0x7FF, interrupts);
     finish();
 }

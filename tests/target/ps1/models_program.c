@@ -93,11 +93,11 @@ static void extreme_places_draw_sanely(KilnBytes file) {
 
 static void a_full_packet_area_drops_and_counts(KilnBytes file, const uint32_t *guard) {
     const KilnModel model = prepare(file);
-    enum { FITTING = PACKET_BYTES / (4 * GT3_WORDS) };
+    enum { FITTING = PACKET_BYTES * 31 / 32 / (4 * GT3_WORDS) }; // the rest is the overlays'
     for (int frame = 0; frame < 2; frame++) {
         for (int i = 0; i < 5; i++)
             kiln_model_draw(&model, &(KilnPose){0});
-        EXPECT(kiln_packet(KILN_OVERLAY, 9), NULL);
+        EXPECT(kiln_packet(0, 9), NULL);
         EXPECT(contents().count, FITTING);
         capture(picture[0]);
         EXPECT(kiln_frame_cost().dropped, 5 * 128 - FITTING + 1);

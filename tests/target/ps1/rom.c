@@ -1,6 +1,6 @@
 // A stand-in for the console's BIOS: it boots the program that the disc's SYSTEM.CNF names. It uses
 // the runtime's loaders, and so shows that they work with no interrupts and no kiln_init().
-#include "runtime/ps1/kiln.h"
+#include "runtime/ps1/internal.h"
 
 _Noreturn void boot(void);
 
@@ -29,6 +29,17 @@ static const char *boot_path(char *settings) {
     return settings;
 }
 
+// A BIOS's boot sound leaves its reverb running from 70940h, its logo leaves an interlaced screen,
+// and its CD driver leaves interrupts unmasked.
+static void leave_the_hardware_in_use(void) {
+    SPU_REVERB_START = 0x70940 / SPU_ADDRESS_UNIT;
+    spu_set_pair(SPU_REVERB_VOLUME, pair(0x5EBC, 0x5EBC));
+    SPU_CONTROL = 0xC085;
+    GP1 = gpu_word(DISPLAY_MODE, GP1 & GPU_IS_PAL ? 0x2F : 0x27);
+    DMA_PRIORITIES = 0x9099;
+    IRQ_MASK = 0x0C;
+}
+
 void boot(void) {
     volatile uint32_t *const ram = (volatile uint32_t *)0x80000000;
     for (size_t i = 0; i < 0x4000 / 4; i++)
@@ -47,6 +58,7 @@ void boot(void) {
     // Leave the drive at rest, as a BIOS does: pausing takes it a few frames.
     for (int polls = 0; polls < 20000; polls++)
         kiln_cd_poll();
+    leave_the_hardware_in_use();
     ((void (*)(void))kiln_le32(header + ENTRY_AT))();
     for (;;)
         continue;

@@ -1,4 +1,6 @@
 // Loads the demo's title scene, whole and damaged, and draws from its tables for the host to see.
+#include "formats/crc32.h"
+#include "formats/tim.h"
 #include "tests/target/ps1/report.h"
 
 static void damage_is_refused(KilnMemory memory) {
@@ -9,6 +11,8 @@ static void damage_is_refused(KilnMemory memory) {
     KilnTexture texture;
     EXPECT(kiln_scene_load(&scene, "NONE.KAR", memory), KILN_NOT_FOUND);
     EXPECT(kiln_scene_load(&scene, "TITLE.KAR", (KilnMemory){bytes, bytes + 9999}), KILN_NO_ROOM);
+    EXPECT(kiln_shortfall().needed, file.size);
+    EXPECT(kiln_shortfall().free, 9999);
     EXPECT(kiln_scene_unpack(&scene, file.size - 2048, memory), KILN_TRUNCATED);
     bytes[40] ^= 1;
     EXPECT(kiln_scene_unpack(&scene, file.size, memory), KILN_BAD_CHECKSUM);
@@ -18,10 +22,34 @@ static void damage_is_refused(KilnMemory memory) {
     EXPECT(kiln_scene_texture(&scene, "ui/hills.tim", &texture), KILN_NOT_FOUND);
 }
 
+// A later release may add a kind, and put it anywhere: here it is last, after what is uploaded.
+static void an_unknown_kind_is_kept_as_a_file(KilnMemory memory) {
+    KilnMemory rest = memory;
+    const KilnBytes file = read_file("TITLE.KAR", &rest);
+    uint8_t *const bytes = (uint8_t *)file.data;
+    KilnScene scene;
+    KILN_MUST(kiln_archive_open(file, &scene.archive));
+    const uint32_t last = scene.archive.count - 1;
+    const KilnArchiveEntry entry = kiln_archive_entry(&scene.archive, last);
+    kiln_put_le32(bytes + KILN_ARCHIVE_HEADER_SIZE + last * KILN_ARCHIVE_ENTRY_SIZE + 4, 1000);
+    kiln_put_le32(bytes + KILN_ARCHIVE_AT_CRC,
+                  kiln_crc32(0, kiln_slice(file, KILN_ARCHIVE_AT_COUNT,
+                                           scene.archive.directory.size - KILN_ARCHIVE_AT_COUNT)));
+    KilnBytes kept;
+    KilnSound sound;
+    KilnTim tim;
+    EXPECT(kiln_scene_unpack(&scene, file.size, memory), KILN_OK);
+    EXPECT(kiln_scene_file(&scene, entry.name, &kept), KILN_OK);
+    EXPECT(kept.size, entry.size);
+    EXPECT(kiln_tim_view(kept, &tim), KILN_OK);
+    EXPECT(kiln_scene_sound(&scene, "sfx/chime.vag", &sound), KILN_OK);
+}
+
 int main(void) {
     KilnMemory memory = kiln_free_memory();
     KILN_MUST(kiln_init(&(KilnSetup){0}, &memory));
     damage_is_refused(memory);
+    an_unknown_kind_is_kept_as_a_file(memory);
 
     KilnScene scene;
     KilnMap wall;
