@@ -57,8 +57,8 @@ static bool attempt(Build *build, const Request *request, bool afresh) {
                              .show_progress = !request->quiet && os_is_terminal(OS_STANDARD_ERROR)};
     if (!find_folders(build, request) ||
         !sources_walk(job, build->art, request->output, &build->sources) ||
-        !manifest_read(job, build->art, settings->target, request->effort, &build->sources,
-                       &build->manifest) ||
+        !manifest_read(job, build->art, target_at(settings->target), request->effort,
+                       &build->sources, &build->manifest) ||
         !(build->folder = folder_open(job, request->output, settings->dry_run)) ||
         !(build->runner.cache = cache_open(build->folder, build->art, afresh)))
         return false;
@@ -136,8 +136,8 @@ static void add_names(cJSON *root, const char *key, const Texts *names) {
 static void add_scenes(cJSON *root, const Link *link) {
     static const char *const keys[MEMORY_COUNT] = {"video_bytes", "sound_bytes", "bytes"};
     cJSON *scenes = cJSON_AddArrayToObject(root, "scenes");
-    for (const Scene *scene = link->scenes.items; scene < link->scenes.items + link->scenes.count;
-         scene++) {
+    for (const AssetSet *scene = link->scenes.items;
+         scene < link->scenes.items + link->scenes.count; scene++) {
         cJSON *entry = json_append_object(scenes);
         cJSON_AddStringToObject(entry, "name", scene->name);
         for (Memory memory = 0; memory < MEMORY_COUNT; memory++)

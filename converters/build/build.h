@@ -9,12 +9,13 @@
 
 #include "converters/build/manifest.h"
 #include "converters/build/steps.h"
+#include "converters/link/link.h"
 #include "converters/ps1/model/stages.h"
 
 #define REPORT_NAME "report.html"
 
 typedef struct {
-    Target target;
+    int target; // among target_choices
     bool dry_run, watch, report, no_disc, verbose, schema;
     const char *executable;
 } BuildSettings;
@@ -31,10 +32,11 @@ typedef struct {
     ModelTexture *texture;    // if it serves models
 } Member;
 
-// A unit converted one way: as the rules say, or with one option lowered to make it fit.
+// A unit converted one way: as the rules say, or with options lowered to make it fit.
 typedef struct Variant {
     const Unit *unit;
-    int lowered; // the value of the conversion's `lowered_by` option; 0 if it is left alone
+    const struct Variant *higher; // NULL if it is as the rules say
+    LoweredOption lowered;        // how it differs from that
     Step step;
     struct Variant *lower;
 } Variant;
@@ -44,7 +46,6 @@ typedef struct Build Build;
 struct Unit {
     const Build *build;
     const Recipe *recipe;
-    const Conversion *conversion;
     const RuleSettings *rules;
     Resolved options;
     LIST(Member) members;
@@ -91,9 +92,10 @@ Unit *build_add_member(Build *build, const Recipe *recipe, const Numbers *rules,
 // The source that is the same file as `path`, or NULL.
 SourceFile *build_find_source(Build *build, const char *path);
 
-Variant *variant_new(const Unit *unit, int lowered);
+// With NULL for `higher`, the unit as the rules say.
+Variant *variant_new(const Unit *unit, const Variant *higher, LoweredOption lowered);
 
-// A copy of the tool's settings, with the variant's option lowered.
+// A copy of the tool's settings, with the variant's options lowered.
 void *variant_settings(Arena *arena, const Variant *variant);
 
 // Whether it has been scanned, if it has stages, and the textures that it needs are converted.
@@ -152,8 +154,8 @@ bool build_place(Build *build);
 bool fit_lower(Build *build);
 void fit_report(Build *build);
 
-// Notes what a lowered variant of a sound loses.
-bool fit_measure_sound(Job *job, const Variant *variant, KilnWriter *note);
+// Notes in the job's first output what a lowered variant loses, if PSNR does not say.
+bool fit_measure_loss(Job *job, const Variant *variant);
 
 // --- deliver.c, disc.c, report.c
 

@@ -71,16 +71,12 @@ static bool make_header(Job *job, const void *context, KilnBytes *bytes) {
 
 uint64_t build_layout_key(const Build *build) {
     const Link *link = &build->link;
-    uint64_t key =
-        HASH_VALUE(HASH_VALUE(build->runner.cache->program + link->compress, link->machine.screen),
-                   link->machine.gs);
-    key = HASH_VALUE(HASH_VALUE(key, link->machine.reverb_bytes), link->machine.target);
-    key = HASH_VALUE(key, link->machine.capacity);
+    uint64_t key = machine_key(&link->machine) + build->runner.cache->program + link->compress;
     for (const Asset *asset = link->assets.items; asset < link->assets.items + link->assets.count;
          asset++)
         key = hash_text(HASH_VALUE(HASH_VALUE(key, asset->shape), asset->place), asset->name);
-    for (const Scene *scene = link->scenes.items; scene < link->scenes.items + link->scenes.count;
-         scene++)
+    for (const AssetSet *scene = link->scenes.items;
+         scene < link->scenes.items + link->scenes.count; scene++)
         key = hash_bytes(numbers_bytes(&scene->assets), hash_text(key, scene->name));
     return key;
 }
@@ -98,7 +94,7 @@ static void add_linked_files(Build *build, Deliveries *deliveries) {
     Arena *arena = build->job->arena;
     const Link *link = &build->link;
     for (unsigned i = 0; i < link->scenes.count; i++) {
-        const Scene *scene = &link->scenes.items[i];
+        const AssetSet *scene = &link->scenes.items[i];
         uint64_t key = link->compress;
         for (size_t j = 0; j < scene->assets.count; j++) {
             const uint64_t member = asset_key(build, scene->assets.items[j]);

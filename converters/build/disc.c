@@ -7,29 +7,14 @@
 #include "converters/base/path.h"
 #include "converters/build/build.h"
 #include "converters/build/fingerprint.h"
-#include "converters/n64dd/disk/build.h"
 
 typedef struct {
     const Build *build;
-    DiscSettings settings;
-    LIST(DiscFile) files;
+    const Medium *medium;
+    MediumContents contents;
     const char *names[2]; // the image, then its cue sheet or its C header
     size_t written;       // how many of those the image's step writes
 } Disc;
-
-static bool plan_disk(Job *job, const Disc *disc, DdPlan *plan) {
-    const Manifest *manifest = &disc->build->manifest;
-    const char *layout = manifest->disc.layout;
-    *plan = (DdPlan){layout ? layout : manifest->path, DD_ANY, .boot_room = DD_USUAL_BOOT_ROOM};
-    if (layout && !dd_read_layout(job, layout, NULL, plan))
-        return false;
-    plan->type = manifest->disc.type != DD_ANY ? manifest->disc.type : plan->type;
-    plan->boot = disc->settings.executable ? disc->settings.executable : plan->boot;
-    for (size_t i = 0; i < disc->files.count; i++)
-        dd_add_file(job->arena, &plan->items, disc->files.items[i].path,
-                    disc->files.items[i].source);
-    return true;
-}
 
 static bool give_bytes(Job *job, const void *context, KilnBytes *bytes) {
     (void)job;
@@ -40,26 +25,18 @@ static bool give_bytes(Job *job, const void *context, KilnBytes *bytes) {
 // Apart from the image, which may hold a program that includes it.
 static bool deliver_disk_header(const Disc *disc) {
     Job *job = disc->build->job;
-    DdPlan plan;
     KilnBytes text;
     LIST_PUSH(job->arena, &job->targets,
               path_join(job->arena, disc->build->folder->path, disc->names[1]));
-    return plan_disk(job, disc, &plan) && dd_plan_header(job, &plan, disc->names[1], &text) &&
+    return disc->medium->header(job, &disc->contents, &text) &&
            folder_deliver(disc->build->folder,
                           &(Delivery){disc->names[1], hash_bytes(text, 0), give_bytes, &text}, 1);
 }
 
 static bool write_image(Job *job, void *context) {
     const Disc *disc = context;
-    const Manifest *manifest = &disc->build->manifest;
     const char *image = folder_private_path(job->arena, disc->build->folder, disc->names[0]);
-    DdPlan plan;
-    if (manifest->machine.target == TARGET_N64DD)
-        return plan_disk(job, disc, &plan) && dd_build_image(job, &plan, image);
-    if (manifest->disc.project)
-        return disc_build_project(job, manifest->disc.project, &disc->settings, image);
-    return disc_build_files(job, manifest->path, disc->files.items, disc->files.count,
-                            &disc->settings, image);
+    return disc->medium->write(job, &disc->contents, image);
 }
 
 static bool make_disc(Job *job, const void *context, KilnWriter *note) {
@@ -74,17 +51,17 @@ static bool make_disc(Job *job, const void *context, KilnWriter *note) {
 }
 
 static uint64_t key_of(const Disc *disc) {
-    const DiscKeys *keys = &disc->build->manifest.disc;
-    const char *const texts[] = {
-        keys->project,        keys->layout,           disc->settings.executable,
-        disc->settings.label, disc->settings.license, getenv("SOURCE_DATE_EPOCH")};
+    const MediumKeys *keys = &disc->contents.keys;
+    const char *const texts[] = {keys->project, keys->layout,  keys->executable,
+                                 keys->label,   keys->license, getenv("SOURCE_DATE_EPOCH")};
     uint64_t key = HASH_VALUE(disc->build->runner.cache->program, keys->type);
     for (size_t i = 0; i < KILN_COUNT(texts); i++)
         key = hash_text(key, texts[i] ? texts[i] : "");
-    for (size_t i = 0; i < disc->settings.audio.count; i++)
-        key = hash_text(key, disc->settings.audio.items[i]);
-    for (size_t i = 0; i < disc->files.count; i++)
-        key = hash_text(hash_text(key, disc->files.items[i].path), disc->files.items[i].source);
+    for (size_t i = 0; i < keys->audio.count; i++)
+        key = hash_text(key, keys->audio.items[i]);
+    for (size_t i = 0; i < disc->contents.files.count; i++)
+        key = hash_text(hash_text(key, disc->contents.files.items[i].name),
+                        disc->contents.files.items[i].source);
     return key;
 }
 
@@ -98,23 +75,24 @@ static void list_files(const Build *build, Disc *disc) {
         const char *name = i < link->scenes.count
                                ? scene_archive_name(arena, &link->scenes.items[i])
                                : link->assets.items[i - link->scenes.count].name;
-        LIST_PUSH(arena, &disc->files,
-                  (DiscFile){on_disc[i], path_join(arena, build->folder->path, name)});
+        LIST_PUSH(arena, &disc->contents.files,
+                  (MediumFile){on_disc[i], path_join(arena, build->folder->path, name)});
     }
 }
 
 static bool name_image(const Build *build, Disc *disc) {
     Arena *arena = build->job->arena;
-    const bool is_cd = build->settings->target == TARGET_PS1;
+    const Medium *medium = disc->medium;
     const char *name = build->manifest.disc.image ? build->manifest.disc.image : "game";
-    // One manifest may serve both consoles, so another's extension gives way.
+    // One manifest may serve several consoles, so another's extension gives way.
     if (!path_has_extension(name, "bin cue iso img ndd d64 mame"))
         name = text_format(arena, "%s.bin", name);
-    disc->names[0] = !is_cd && path_has_extension(name, "d64 mame")
-                         ? name
-                         : path_with_extension(arena, name, is_cd ? "bin" : "ndd");
-    disc->names[1] = is_cd ? path_with_extension(arena, name, "cue") : "disk.h";
-    disc->written = is_cd ? 2 : 1;
+    const Texts extensions = text_words(arena, medium->extensions);
+    const bool may_choose = extensions.count > 1 && path_has_extension(name, medium->extensions);
+    disc->names[0] = may_choose ? name : path_with_extension(arena, name, extensions.items[0]);
+    disc->names[1] =
+        medium->sheet ? path_with_extension(arena, name, medium->sheet) : medium->header_name;
+    disc->written = medium->sheet ? 2 : 1;
     for (const Asset *asset = build->link.assets.items;
          asset < build->link.assets.items + build->link.assets.count; asset++)
         if (strcmp(asset->name, disc->names[0]) == 0 || strcmp(asset->name, disc->names[1]) == 0)
@@ -126,16 +104,19 @@ static bool name_image(const Build *build, Disc *disc) {
 bool build_disc(Build *build) {
     Job *job = build->job;
     const BuildSettings *settings = build->settings;
-    Disc disc = {build, build->manifest.disc.settings};
+    const Medium *medium = build->link.machine.target->medium;
+    Disc disc = {.build = build,
+                 .medium = medium,
+                 .contents = {.subject = build->manifest.path, .keys = build->manifest.disc}};
+    MediumKeys *keys = &disc.contents.keys;
     if (settings->executable)
-        disc.settings.executable = settings->executable;
-    if (settings->target != TARGET_PS1 && settings->target != TARGET_N64DD)
+        keys->executable = settings->executable;
+    if (!medium)
         return !settings->executable ||
                job_misuse(job, "--executable needs a target with a disc: ps1 or n64dd");
-    if (settings->target == TARGET_PS1 && !settings->no_disc && !settings->executable &&
-        !build->manifest.disc.wanted)
+    if (!medium->always && !settings->no_disc && !settings->executable && !keys->wanted)
         return true;
-    if (settings->target == TARGET_PS1 && build->manifest.disc.project && disc.settings.executable)
+    if (medium->has_project && keys->project && keys->executable)
         return job_fail(job, build->manifest.path,
                         "\"project\" names the disc's program itself; leave out %s",
                         settings->executable ? "--executable" : "\"executable\"");
@@ -146,7 +127,7 @@ bool build_disc(Build *build) {
     list_files(build, &disc);
     // The header is made from the sizes of files that a dry run has not written.
     const bool outdated = settings->dry_run && build->folder->written.count;
-    if (settings->target == TARGET_N64DD && !outdated && !deliver_disk_header(&disc))
+    if (medium->header && !outdated && !deliver_disk_header(&disc))
         return false;
     if (settings->no_disc)
         return true;

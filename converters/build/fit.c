@@ -1,94 +1,43 @@
-// "fit": lowers depths, sample rates and budgets one rung at a time, always where that adds the
-// least error for each byte that it saves.
+// "fit": lowers depths, sample rates and budgets one step at a time, always where that adds the
+// least loss for each byte that it saves.
 #include <string.h>
 
 #include "converters/base/maths.h"
+#include "converters/base/output.h"
 #include "converters/build/build.h"
-#include "converters/reduce/sound/load.h"
 
-static Memory memory_of(const Unit *unit) {
-    return text_in_list(unit->conversion->lowered_by, "bpp psm") ? MEMORY_VIDEO : MEMORY_SOUND;
-}
-
-static uint64_t cost_of(const Variant *variant) {
+static uint64_t cost_of(const Variant *variant, Memory memory) {
     const Record *record = variant->step.record;
     uint64_t cost = 0;
     for (unsigned i = 0; i < record->products.count; i++)
-        cost += asset_cost(&(Asset){.shape = record->products.items[i].shape}, i,
-                           memory_of(variant->unit));
+        cost +=
+            asset_cost(&(Asset){.name = "", .shape = record->products.items[i].shape}, i, memory);
     return cost;
 }
 
-// The next value down, or 0 at the bottom.
-static int next_rung(const Variant *variant) {
-    enum { LEAST_BUDGET = 16 << 10 };
-    static const int depths[] = {8, 4, 0};
-    static const int rates[] = {32000, 22050, 16000, 11025, 8000, 5512, 4000, 0};
-    const AssetShape *shape = &variant->step.record->products.items[0].shape;
-    if (strcmp(variant->unit->conversion->lowered_by, "budget") == 0) {
-        const uint64_t now = variant->lowered ? (uint64_t)variant->lowered : cost_of(variant);
-        return now * 3 / 4 >= LEAST_BUDGET ? (int)(now * 3 / 4) : 0;
-    }
-    const bool is_picture = memory_of(variant->unit) == MEMORY_VIDEO;
-    const uint32_t now = variant->lowered ? (uint32_t)variant->lowered
-                         : is_picture     ? shape->bpp
-                                          : shape->rate;
-    const int *rung = is_picture ? depths : rates;
-    while (now && (uint32_t)*rung >= now)
-        rung++;
-    return *rung;
+// --- Losses
+
+bool fit_measure_loss(Job *job, const Variant *variant) {
+    const Lowering *lowering = variant->unit->recipe->lowering;
+    return !variant->higher || !lowering->measure_loss ||
+           lowering->measure_loss(job, variant->unit->members.items[0].path, variant->lowered,
+                                  &job->outputs.items[0]->quality.lost);
 }
 
-// --- Errors
-
-static double mean_square(const Sound *sound) {
-    uint64_t sum = 0;
-    for (size_t i = 0; i < sound->frames; i++)
-        sum += (uint64_t)(sound->samples[i] * sound->samples[i]);
-    return (double)sum / (double)KILN_MAX(sound->frames, 1);
-}
-
-bool fit_measure_sound(Job *job, const Variant *variant, KilnWriter *note) {
-    if (variant->unit->recipe != &recipes[RECIPE_SOUND])
-        return true;
-    SoundSettings settings = {.channels = 1, .gain = -6, .loop = {LOOP_NONE}};
-    Sound whole, lowered;
-    const char *path = variant->unit->members.items[0].path;
-    if (!sound_load(job, path, &settings, &whole))
-        return false;
-    settings.rate = variant->lowered;
-    if (!sound_load(job, path, &settings, &lowered))
-        return false;
-    // What a lower rate loses is the energy above its Nyquist frequency.
-    const double share_lost = fmax(0, 1 - (mean_square(&lowered) + 1) / (mean_square(&whole) + 1));
-    const double error = share_lost * (double)whole.frames / whole.rate;
-    kiln_write_bytes(note, &error, sizeof error);
-    return true;
-}
-
-static double psnr_of(const Product *product) {
-    const double psnr = product_fact(product, "psnr");
-    return psnr > 0 ? psnr : INFINITY;
-}
-
-// For pictures, the squared error summed over their pixels. For sounds, the share of the energy
-// that is lost, times the seconds.
-static double error_of(const Variant *variant) {
+static double loss_of(const Variant *variant) {
+    const Lowering *lowering = variant->unit->recipe->lowering;
+    if (lowering->estimate_loss)
+        return lowering->estimate_loss(cost_of(variant, lowering->memory));
     const Record *record = variant->step.record;
-    double error = 0;
-    if (memory_of(variant->unit) == MEMORY_VIDEO) {
-        for (const Product *product = record->products.items;
-             product < record->products.items + record->products.count; product++)
-            error += (double)product->shape.width * product->shape.height *
-                     exact_pow(10, -psnr_of(product) / 10);
-    } else if (variant->unit->recipe != &recipes[RECIPE_SOUND]) {
-        // A bank is not measured. It is taken to lose a hundredth of a second's energy as it
-        // halves.
-        error = -0.01 * exact_log2((double)cost_of(variant) + 1);
-    } else if (record->note.size) {
-        memcpy(&error, record->note.data, sizeof error);
+    double loss = 0;
+    for (const Product *product = record->products.items;
+         product < record->products.items + record->products.count; product++) {
+        loss += product->quality.lost;
+        if (product->quality.psnr > 0)
+            loss += (double)product->shape.width * product->shape.height *
+                    exact_pow(10, -product->quality.psnr / 10);
     }
-    return error;
+    return loss;
 }
 
 // --- Choosing
@@ -96,20 +45,28 @@ static double error_of(const Variant *variant) {
 typedef struct {
     Unit *unit;
     Variant *next; // the first lower variant that saves anything, or NULL
-    double error_a_byte;
+    double loss_a_byte;
 } Candidate;
 
 typedef LIST(Candidate) Candidates;
 
 static void prepare_lower(Build *build, Variant *variant, Steps *steps) {
-    const int rung = variant->lower ? 0 : next_rung(variant);
-    if (!rung)
+    if (variant->lower)
         return;
-    variant->lower = variant_new(variant->unit, rung);
-    LIST_PUSH(build->job->arena, steps, &variant->lower->step);
+    Arena *arena = build->job->arena;
+    const Lowering *lowering = variant->unit->recipe->lowering;
+    const LoweringState state = {.settings = variant_settings(arena, variant),
+                                 .last = variant->lowered,
+                                 .shape = &variant->step.record->products.items[0].shape,
+                                 .cost = cost_of(variant, lowering->memory)};
+    const LoweredOption next = lowering->next(&state);
+    if (!next.option)
+        return;
+    variant->lower = variant_new(variant->unit, variant, next);
+    LIST_PUSH(arena, steps, &variant->lower->step);
 }
 
-static void weigh(Build *build, Candidate *candidate) {
+static void weigh(Build *build, Candidate *candidate, Memory memory) {
     Variant *now = candidate->unit->variant;
     Variant *next = now;
     do {
@@ -117,36 +74,36 @@ static void weigh(Build *build, Candidate *candidate) {
         prepare_lower(build, next, &steps);
         steps_run(&build->runner, &steps);
         next = next->lower && next->lower->step.succeeded ? next->lower : NULL;
-    } while (next && cost_of(next) >= cost_of(now));
+    } while (next && cost_of(next, memory) >= cost_of(now, memory));
     candidate->next = next;
     // Of two that lose nothing, the one that saves more goes first.
     if (next)
-        candidate->error_a_byte = (fmax(0, error_of(next) - error_of(now)) + 1e-6) /
-                                  (double)(cost_of(now) - cost_of(next));
+        candidate->loss_a_byte = (fmax(0, loss_of(next) - loss_of(now)) + 1e-6) /
+                                 (double)(cost_of(now, memory) - cost_of(next, memory));
 }
 
-static Candidates candidates_in(Build *build, const Scene *scene, Memory memory) {
+static Candidates candidates_in(Build *build, const AssetSet *scene, Memory memory) {
     Candidates candidates = {0};
     Steps steps = {0};
     for (size_t i = 0; i < scene->assets.count; i++) {
         Unit *unit = build->origins.items[scene->assets.items[i]].unit;
         const bool repeats =
             candidates.count && candidates.items[candidates.count - 1].unit == unit;
-        if (repeats || !unit->rules->fit || !unit->conversion->lowered_by ||
-            memory_of(unit) != memory || !cost_of(unit->variant))
+        if (repeats || !unit->rules->fit || !unit->recipe->lowering ||
+            !cost_of(unit->variant, memory))
             continue;
         LIST_PUSH(build->job->arena, &candidates, (Candidate){unit});
         prepare_lower(build, unit->variant, &steps);
     }
     steps_run(&build->runner, &steps);
     for (size_t i = 0; i < candidates.count; i++)
-        weigh(build, &candidates.items[i]);
+        weigh(build, &candidates.items[i], memory);
     return candidates;
 }
 
-static bool lower_scene(Build *build, const Scene *scene, Memory memory) {
+static bool lower_scene(Build *build, const AssetSet *scene, Memory memory) {
     const Candidates candidates = candidates_in(build, scene, memory);
-    // Where the sum fits and only the gaps do not, one rung may be all that it takes.
+    // Where the sum fits and only the gaps do not, one step may be all that it takes.
     // On the PS2 the shortfall counts all of each texture left out, which may be far more.
     const uint64_t cost = scene_cost(&build->link, scene, memory),
                    capacity = build->link.machine.capacity[memory];
@@ -156,25 +113,48 @@ static bool lower_scene(Build *build, const Scene *scene, Memory memory) {
     while (saved < wanted) {
         Candidate *best = NULL;
         for (Candidate *at = candidates.items; at < candidates.items + candidates.count; at++)
-            if (at->next && (!best || at->error_a_byte < best->error_a_byte))
+            if (at->next && (!best || at->loss_a_byte < best->loss_a_byte))
                 best = at;
         if (!best)
             break;
-        saved += cost_of(best->unit->variant) - cost_of(best->next);
+        saved += cost_of(best->unit->variant, memory) - cost_of(best->next, memory);
         best->unit->variant = best->next;
-        weigh(build, best);
+        weigh(build, best, memory);
     }
     return saved;
 }
 
 bool fit_lower(Build *build) {
     // One scene at a time, since what it saves may be what another needs too.
-    for (const Scene *scene = build->link.scenes.items;
+    for (const AssetSet *scene = build->link.scenes.items;
          scene < build->link.scenes.items + build->link.scenes.count; scene++)
-        for (Memory memory = 0; memory < MEMORY_MAIN; memory++)
+        for (Memory memory = 0; memory < MEMORY_COUNT; memory++)
             if (scene->shortfall[memory] && lower_scene(build, scene, memory))
                 return true;
     return false;
+}
+
+// As a rule would give it: "bpp": 4.
+static const char *option_text(Arena *arena, const Variant *variant) {
+    const LoweredOption *lowered = &variant->lowered;
+    const Option *option = option_find(variant->unit->recipe->tool->options, lowered->option);
+    for (const Choice *choice = option->choices; choice && choice->name; choice++) {
+        const char *quote = choice->name[strspn(choice->name, "0123456789")] ? "\"" : "";
+        if (choice->value == lowered->value)
+            return text_format(arena, "\"%s\": %s%s%s", option->name, quote, choice->name, quote);
+    }
+    return text_format(arena, "\"%s\": %d", option->name, lowered->value);
+}
+
+// The last value of each option that was lowered.
+static const char *options_text(Arena *arena, const Variant *variant) {
+    const char *text = "";
+    Map said = {0};
+    for (; variant->higher; variant = variant->higher)
+        if (map_add(arena, &said, text_bytes(variant->lowered.option), 0))
+            text =
+                text_format(arena, "%s%s%s", option_text(arena, variant), *text ? ", " : "", text);
+    return text;
 }
 
 void fit_report(Build *build) {
@@ -182,13 +162,13 @@ void fit_report(Build *build) {
     for (size_t i = 0; i < build->units.count; i++) {
         const Unit *unit = build->units.items[i];
         const Variant *variant = unit->variant;
-        if (!variant->lowered)
+        if (!variant->higher)
             continue;
-        const double psnr = psnr_of(&variant->step.record->products.items[0]);
+        const double psnr = variant->step.record->products.items[0].quality.psnr;
         job_note(job, unit->members.items[0].path,
-                 "lowered to \"%s\": %d so that its scene fits; it now takes %s%s",
-                 unit->conversion->lowered_by, variant->lowered,
-                 text_size(job->arena, cost_of(variant)),
-                 isfinite(psnr) ? text_format(job->arena, ", at %.1f dB", psnr) : "");
+                 "lowered to %s so that its scene fits; it now takes %s%s",
+                 options_text(job->arena, variant),
+                 text_size(job->arena, cost_of(variant, unit->recipe->lowering->memory)),
+                 psnr > 0 ? text_format(job->arena, ", at %.1f dB", psnr) : "");
     }
 }

@@ -186,6 +186,20 @@ static bool check_setting(const Reading *reading, const char *where, const Setti
     return !expected || refuse_value(job, reading->manifest, where, setting, expected);
 }
 
+static bool check_as(const Reading *reading, const char *where, const char *as) {
+    if (!as)
+        return true;
+    const Texts words = recipe_words(reading->job->arena);
+    KilnWriter list = arena_writer(reading->job->arena);
+    for (size_t i = 0; i < words.count; i++) {
+        if (strcmp(words.items[i], as) == 0)
+            return true;
+        write_format(&list, "%s%s", i ? ", " : "", words.items[i]);
+    }
+    return REFUSE(reading, "in %s, \"as\" takes one of %s, not \"%s\"", where, written_text(&list),
+                  as);
+}
+
 static bool read_rule(const Reading *reading, const cJSON *object, const char *keys) {
     Job *job = reading->job;
     Manifest *manifest = reading->manifest;
@@ -211,9 +225,9 @@ static bool read_rule(const Reading *reading, const cJSON *object, const char *k
         return REFUSE(reading, "in %s, \"share\" takes a name inside the output folder, not \"%s\"",
                       where, own->share);
     Matches matches = {0};
-    if (!read_matches(reading, where, match, &matches))
+    if (!check_as(reading, where, own->as) || !read_matches(reading, where, match, &matches))
         return false;
-    if (own->target == TARGET_COUNT || own->target == (int)manifest->machine.target)
+    if (own->target == EVERY_TARGET || target_at(own->target) == manifest->machine.target)
         rule.sources = sources_of(job->arena, &matches);
     for (size_t i = 0; i < rule.sources.count; i++)
         LIST_PUSH(job->arena, &reading->sources->items[rule.sources.items[i]].rules, number);
@@ -249,15 +263,11 @@ static Rule target_defaults(Arena *arena, const Machine *machine, Effort effort)
     for (const Choice *choice = effort_choices; choice->name; choice++)
         if (choice->value == (int)effort)
             add_default(arena, &rule, "effort", choice->name);
-    if (machine->target == TARGET_PS1 && machine->reverb_bytes)
-        add_default(arena, &rule, "budget",
-                    text_format(arena, "%u", machine->sound_end - machine->sound_start));
-    if (machine->target == TARGET_PS2)
-        add_default(arena, &rule, "arithmetic", "pcsx2");
-    if (machine->target == TARGET_N64DD) {
-        add_default(arena, &rule, "format", "rgba16");
-        add_default(arena, &rule, "endian", "big");
-    }
+    TargetDefaults defaults = {0};
+    if (machine->target->add_defaults)
+        machine->target->add_defaults(arena, machine, &defaults);
+    for (size_t i = 0; i < defaults.count; i++)
+        add_default(arena, &rule, defaults.items[i].key, defaults.items[i].value);
     return rule;
 }
 
@@ -316,7 +326,7 @@ static bool read_scenes(const Reading *reading, const cJSON *scenes) {
 }
 
 static bool read_disc(const Reading *reading, const cJSON *object) {
-    DiscKeys *disc = &reading->manifest->disc;
+    MediumKeys *disc = &reading->manifest->disc;
     disc->wanted = object && !cJSON_IsFalse(object);
     if (!object || cJSON_IsBool(object))
         return true;
@@ -325,25 +335,15 @@ static bool read_disc(const Reading *reading, const cJSON *object) {
             REFUSE(reading, "\"image\" takes a name with no folder, not \"%s\"", disc->image));
 }
 
-static bool check_screen(const Reading *reading) {
-    const Machine *machine = &reading->manifest->machine;
-    const bool fits =
-        machine->target == TARGET_PS1
-            ? machine->screen[0] <= VRAM_WIDTH && machine->screen[1] <= VRAM_HEIGHT
-            : machine->target != TARGET_PS2 || gs_screen_end(&machine->gs) <= KILN_GS_BLOCKS;
-    return fits || REFUSE(reading, "the buffers of a %dx%d screen do not fit video memory",
-                          machine->screen[0], machine->screen[1]);
-}
-
-bool manifest_read(Job *job, const char *art, Target target, Effort effort, SourceFiles *sources,
-                   Manifest *manifest) {
+bool manifest_read(Job *job, const char *art, const Target *target, Effort effort,
+                   SourceFiles *sources, Manifest *manifest) {
     const char *path = input_find(job, art, MANIFEST_NAME);
     *manifest = (Manifest){
         .path = path   ? path
                 : *art ? art
                        : ".",
         .art = art,
-        .machine = {target, .gs = {.frames = 2, .frame_bits = 32, .depth_bits = 16}},
+        .machine = {.target = target, .gs = {.frames = 2, .frame_bits = 32, .depth_bits = 16}},
         .disc = {.type = -1},
     };
     const Reading reading = {job, manifest, sources, recipe_tools(job->arena)};
@@ -356,11 +356,12 @@ bool manifest_read(Job *job, const char *art, Target target, Effort effort, Sour
                              "$schema rules scenes reserved disc", manifest) ||
                  !read_reserved(&reading, cJSON_GetObjectItemCaseSensitive(root, "reserved"))))
         return false;
-    machine_complete(job->arena, &manifest->machine);
+    if (!machine_complete(job->arena, &manifest->machine))
+        return REFUSE(&reading, "the buffers of a %dx%d screen do not fit video memory",
+                      manifest->machine.screen[0], manifest->machine.screen[1]);
     LIST_PUSH(job->arena, &manifest->rules,
               target_defaults(job->arena, &manifest->machine, effort));
-    return check_screen(&reading) &&
-           read_rules(&reading, cJSON_GetObjectItemCaseSensitive(root, "rules")) &&
+    return read_rules(&reading, cJSON_GetObjectItemCaseSensitive(root, "rules")) &&
            read_scenes(&reading, cJSON_GetObjectItemCaseSensitive(root, "scenes")) &&
            read_disc(&reading, cJSON_GetObjectItemCaseSensitive(root, "disc"));
 }

@@ -2,28 +2,23 @@
 #ifndef KILN_BUILD_MANIFEST_H
 #define KILN_BUILD_MANIFEST_H
 
+#include <cjson/cJSON.h>
+
 #include "converters/build/recipes.h"
 #include "converters/build/sources.h"
-#include "converters/ps1/disc/build.h"
 
 #define MANIFEST_NAME "kiln.json"
+
+enum { EVERY_TARGET = -1 };
 
 // The keys of a rule that are the build's own, not a tool's.
 typedef struct {
     bool skip, copy, fit, window;
-    int as; // a RecipeName, or RECIPE_COUNT to go by the extension
-    const char *share;
+    const char *as, *share;
     Effort effort;
     AssetPins pins;
-    int target; // TARGET_COUNT for all
+    int target; // among target_choices, or EVERY_TARGET
 } RuleSettings;
-
-typedef struct {
-    bool wanted;
-    const char *image, *project, *layout;
-    DiscSettings settings; // its executable serves the 64DD too
-    int type;              // of a 64DD disk; -1 for any
-} DiscKeys;
 
 typedef struct {
     const char *key;
@@ -60,7 +55,7 @@ typedef struct {
     const char *art; // "" or ends in '/'
     Machine machine;
     bool fit, compress;
-    DiscKeys disc;
+    MediumKeys disc;
     LIST(Rule) rules; // rule 0 holds the target's defaults, and applies to everything
     LIST(DeclaredScene) scenes;
     size_t match_count; // over all its patterns
@@ -69,14 +64,13 @@ typedef struct {
     Map resolved_index;
 } Manifest;
 
-// The tables behind the manifest's keys, over a Manifest, a DiscKeys and a RuleSettings.
+// The tables behind the manifest's keys, over a Manifest, a MediumKeys and a RuleSettings.
 extern const Option manifest_options[], disc_options[];
 extern const Tool rule_keys;
-extern const Choice target_choices[];
 
 // Reads the manifest, if there is one, and notes in each source the rules that match it.
-bool manifest_read(Job *job, const char *art, Target target, Effort effort, SourceFiles *sources,
-                   Manifest *manifest);
+bool manifest_read(Job *job, const char *art, const Target *target, Effort effort,
+                   SourceFiles *sources, Manifest *manifest);
 
 // `tool` may be rule_keys. Keys that it does not have are passed over.
 bool manifest_resolve(Job *job, Manifest *manifest, const Numbers *rules, const Tool *tool,

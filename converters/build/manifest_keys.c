@@ -6,9 +6,6 @@
 #include "converters/build/manifest.h"
 #include "converters/link/archive_write.h"
 
-const Choice target_choices[] = {
-    {"ps1", TARGET_PS1}, {"ps2", TARGET_PS2}, {"n64dd", TARGET_N64DD}, {"gp2x", TARGET_GP2X}, {0}};
-
 static bool parse_reverb(const char *text, void *field) {
     enum { LARGEST = 256 << 10 };
     static const Choice presets[] = {
@@ -47,27 +44,24 @@ const Option manifest_options[] = {
 };
 
 const Option disc_options[] = {
-    {"image", OPTION_TEXT, offsetof(DiscKeys, image), "NAME",
+    {"image", OPTION_TEXT, offsetof(MediumKeys, image), "NAME",
      .help = "the image's name in the output folder (default: game.bin, or game.ndd)"},
-    {"executable", OPTION_FILE, offsetof(DiscKeys, settings.executable), "FILE",
+    {"executable", OPTION_FILE, offsetof(MediumKeys, executable), "FILE",
      .help = "the game: an ELF, a PS-EXE or a 64DD boot program"},
-    {"project", OPTION_FILE, offsetof(DiscKeys, project), "FILE",
+    {"project", OPTION_FILE, offsetof(MediumKeys, project), "FILE",
      .help = "a project file that lays the PlayStation disc out, in place of Kiln"},
-    {"license", OPTION_FILE, offsetof(DiscKeys, settings.license), "FILE",
+    {"license", OPTION_FILE, offsetof(MediumKeys, license), "FILE",
      .help = "a PlayStation licence file of your own"},
-    {"label", OPTION_TEXT, offsetof(DiscKeys, settings.label), "NAME",
+    {"label", OPTION_TEXT, offsetof(MediumKeys, label), "NAME",
      .help = "the PlayStation disc's volume name"},
-    {"audio", OPTION_FILES, offsetof(DiscKeys, settings.audio), "FILE",
+    {"audio", OPTION_FILES, offsetof(MediumKeys, audio), "FILE",
      .help = "sounds that become CD-DA tracks, and no VAG"},
-    {"layout", OPTION_FILE, offsetof(DiscKeys, layout), "FILE",
+    {"layout", OPTION_FILE, offsetof(MediumKeys, layout), "FILE",
      .help = "a 64DD layout, with the disk's ID and save slots, to which the archives are added"},
-    {"type", OPTION_INTEGER, offsetof(DiscKeys, type), "N",
+    {"type", OPTION_INTEGER, offsetof(MediumKeys, type), "N",
      "the 64DD disk type (default: the one that leaves the most writable room)", 0, 6},
     {0},
 };
-
-static const Choice recipe_choices[] = {
-    {"vag", RECIPE_SOUND}, {"vab", RECIPE_EFFECTS_BANK}, {"xa", RECIPE_STREAM}, {0}};
 
 const Tool rule_keys = {
     .name = "build",
@@ -77,9 +71,9 @@ const Tool rule_keys = {
              .help = "apply this rule on one target alone"},
             {"skip", OPTION_FLAG, offsetof(RuleSettings, skip), .help = "leave these files out"},
             {"copy", OPTION_FLAG, offsetof(RuleSettings, copy),
-             .help = "let these files ride along as they are"},
-            {"as", OPTION_CHOICE, offsetof(RuleSettings, as), .choices = recipe_choices,
-             .help = "what to make of sounds (default: vag)"},
+             .help = "copy these files unchanged"},
+            {"as", OPTION_TEXT, offsetof(RuleSettings, as), "FORMAT",
+             .help = "what to make of sounds or models (default: vag, or tmd)"},
             {"share", OPTION_TEXT, offsetof(RuleSettings, share), "NAME",
              .help = "files that give one name share a palette, a bank or an XA stream"},
             {"effort", OPTION_CHOICE, offsetof(RuleSettings, effort), .choices = effort_choices,
@@ -97,9 +91,7 @@ const Tool rule_keys = {
             {0},
         },
     .settings_size = sizeof(RuleSettings),
-    .defaults =
-        &(const RuleSettings){
-            .fit = true, .as = RECIPE_COUNT, .pins = NO_PINS, .target = TARGET_COUNT},
+    .defaults = &(const RuleSettings){.fit = true, .pins = NO_PINS, .target = EVERY_TARGET},
 };
 
 // --- The schema
@@ -201,6 +193,9 @@ cJSON *manifest_schema(Arena *arena) {
     keys = add_table(arena, add_parsed(rules, "items", "{\"required\": [\"match\"]}"),
                      rule_keys.options);
     add_parsed(keys, "match", one_or_more);
+    const Texts words = recipe_words(arena);
+    cJSON_AddItemToObject(cJSON_GetObjectItemCaseSensitive(keys, "as"), "enum",
+                          cJSON_CreateStringArray(words.items, (int)words.count));
     for (const Tool *const *tool = recipe_tools(arena); *tool; tool++)
         for (const Option *option = (*tool)->options; option && option->name; option++)
             if (option_in_manifest(option))

@@ -35,7 +35,8 @@ static void add_assets(Build *build, Unit *unit) {
     const Record *record = unit->variant->step.record;
     Map members = {0};
     for (size_t i = 0;
-         i < unit->members.count && unit->members.count > 1 && unit->recipe->extensions; i++)
+         i < unit->members.count && unit->members.count > 1 && unit->recipe->sharing != SHARE_FILE;
+         i++)
         map_add(arena, &members, text_bytes(unit->members.items[i].output), i);
     unit->asset_count = (unsigned)record->products.count;
     for (unsigned i = 0; i < unit->asset_count; i++) {
@@ -86,9 +87,9 @@ static void collect_assets(Build *build) {
 // --- Scenes
 
 // For each source, the assets that a scene takes in by naming it.
-static Scene *collect_bundles(const Build *build) {
+static AssetSet *collect_bundles(const Build *build) {
     Arena *arena = build->job->arena;
-    Scene *bundles = ARENA_NEW(arena, Scene, build->sources.count);
+    AssetSet *bundles = ARENA_NEW(arena, AssetSet, build->sources.count);
     for (unsigned asset = 0; asset < build->origins.count; asset++) {
         const Origin *origin = &build->origins.items[asset];
         const Unit *unit = origin->unit;
@@ -97,7 +98,7 @@ static Scene *collect_bundles(const Build *build) {
              member < first + (origin->member ? 1 : unit->members.count); member++) {
             if (!member->source || build->link.assets.items[asset].shape.streamed)
                 continue;
-            Scene *bundle = &bundles[member->source - build->sources.items];
+            AssetSet *bundle = &bundles[member->source - build->sources.items];
             // A model's texture has no name here: it goes where its models go.
             bundle->name = member->texture ? NULL : member->name;
             LIST_PUSH(arena, &bundle->assets, asset);
@@ -109,14 +110,14 @@ static Scene *collect_bundles(const Build *build) {
 }
 
 // Sets the link's scenes to the declared ones, and gives the bundles that are in none of them.
-static Scenes collect_scenes(Build *build) {
+static AssetSets collect_scenes(Build *build) {
     Arena *arena = build->job->arena;
-    Scene *bundles = collect_bundles(build);
+    AssetSet *bundles = collect_bundles(build);
     bool *declared = ARENA_NEW(arena, bool, build->sources.count);
-    build->link.scenes = (Scenes){0};
+    build->link.scenes = (AssetSets){0};
     for (size_t i = 0; i < build->manifest.scenes.count; i++) {
         const DeclaredScene *written = &build->manifest.scenes.items[i];
-        Scene scene = {written->name};
+        AssetSet scene = {written->name};
         for (size_t j = 0; j < written->sources.count; j++) {
             numbers_append(arena, &scene.assets, &bundles[written->sources.items[j]].assets);
             declared[written->sources.items[j]] = true;
@@ -124,7 +125,7 @@ static Scenes collect_scenes(Build *build) {
         numbers_tidy(&scene.assets);
         LIST_PUSH(arena, &build->link.scenes, scene);
     }
-    Scenes loose = {0};
+    AssetSets loose = {0};
     for (size_t i = 0; i < build->sources.count; i++)
         if (bundles[i].name && !declared[i])
             LIST_PUSH(arena, &loose, bundles[i]);
@@ -135,7 +136,7 @@ static Scenes collect_scenes(Build *build) {
 
 typedef struct {
     const Build *build;
-    Scenes loose;
+    AssetSets loose;
 } Placing;
 
 static const char *whole_name(const Build *build) {
@@ -150,7 +151,7 @@ static bool place(Job *job, const void *context, KilnWriter *note) {
         LIST_PUSH(job->arena, &link.assets, given->assets.items[i]);
     for (size_t i = 0; i < given->scenes.count; i++)
         LIST_PUSH(job->arena, &link.scenes, given->scenes.items[i]);
-    Scenes loose = placing->loose;
+    AssetSets loose = placing->loose;
     link_split_and_pack(job, &link, &loose, whole_name(placing->build));
 
     for (const Asset *asset = link.assets.items; asset < link.assets.items + link.assets.count;
@@ -159,7 +160,7 @@ static bool place(Job *job, const void *context, KilnWriter *note) {
         kiln_write_u8(note, asset->shape.streamed);
         kiln_write_u8(note, asset->rejected);
     }
-    for (const Scene *scene = link.scenes.items; scene < link.scenes.items + link.scenes.count;
+    for (const AssetSet *scene = link.scenes.items; scene < link.scenes.items + link.scenes.count;
          scene++) {
         write_string(note, scene->name);
         kiln_write_bytes(note, scene->shortfall, sizeof scene->shortfall);
@@ -181,7 +182,7 @@ static void read_places(Build *build, KilnBytes bytes) {
         build->runner.failures += asset->rejected;
     }
     for (link->scenes.count = 0; kiln_reader_left(&note);) {
-        Scene scene = {read_string(&note)};
+        AssetSet scene = {read_string(&note)};
         read_struct(&note, scene.shortfall, sizeof scene.shortfall);
         scene.assets.count = kiln_read_le64(&note);
         scene.assets.items = ARENA_NEW(arena, unsigned, scene.assets.count);
@@ -190,7 +191,7 @@ static void read_places(Build *build, KilnBytes bytes) {
     }
 }
 
-static uint64_t hash_scenes(uint64_t key, const Scenes *scenes) {
+static uint64_t hash_scenes(uint64_t key, const AssetSets *scenes) {
     for (size_t i = 0; i < scenes->count; i++)
         key = hash_bytes(numbers_bytes(&scenes->items[i].assets),
                          hash_text(key, scenes->items[i].name));
@@ -199,10 +200,7 @@ static uint64_t hash_scenes(uint64_t key, const Scenes *scenes) {
 
 static uint64_t placing_key(const Placing *placing) {
     const Link *link = &placing->build->link;
-    const Machine *machine = &link->machine;
-    uint64_t key = HASH_VALUE(HASH_VALUE(machine->target, machine->capacity), machine->gs);
-    for (size_t i = 0; i < machine->reserved.count; i++)
-        key = HASH_VALUE(key, machine->reserved.items[i]);
+    uint64_t key = machine_key(&link->machine);
     for (const Asset *asset = link->assets.items; asset < link->assets.items + link->assets.count;
          asset++) {
         key = HASH_VALUE(HASH_VALUE(HASH_VALUE(key, asset->shape), asset->pins),
@@ -212,12 +210,12 @@ static uint64_t placing_key(const Placing *placing) {
     return hash_scenes(hash_scenes(key, &link->scenes), &placing->loose);
 }
 
-// Gives false if a pin is wrong. Scenes that do not fit are left with their shortfalls.
+// Gives false if a pin is wrong. AssetSets that do not fit are left with their shortfalls.
 static bool try_placing(Build *build) {
     Job *job = build->job;
     Link *link = &build->link;
     Placing placing = {build, collect_scenes(build)};
-    Scene rest = scene_join(job->arena, placing.loose.items, placing.loose.count);
+    AssetSet rest = scene_join(job->arena, placing.loose.items, placing.loose.count);
     rest.name = whole_name(build);
     if (build->manifest.fit && !link->scenes.count && rest.assets.count) {
         LIST_PUSH(job->arena, &link->scenes, rest);
@@ -249,7 +247,7 @@ static bool all_fit(const Link *link) {
 static void note_made_scenes(const Build *build) {
     enum { NAMED = 8 };
     Job *job = build->job;
-    const Scenes *scenes = &build->link.scenes;
+    const AssetSets *scenes = &build->link.scenes;
     const size_t declared = build->manifest.scenes.count;
     KilnWriter names = arena_writer(job->arena);
     for (size_t i = declared; i < scenes->count && i <= declared + NAMED; i++)

@@ -7,41 +7,37 @@
 
 // --- Units
 
-static bool can_share(const Recipe *recipe, Target target) {
-    return recipe == &recipes[RECIPE_IMAGE]
-               ? recipe->to[target].tool->traits & TOOL_MANY_INPUTS
-               : recipe == &recipes[RECIPE_SONG] || !recipe->extensions;
-}
-
-// The members of a bank or a stream become one file; images and songs stay one each.
 static bool merges_members(const Unit *unit) {
-    return !unit->recipe->extensions;
+    return unit->recipe->sharing == SHARE_FILE;
 }
 
 Unit *build_add_member(Build *build, const Recipe *recipe, const Numbers *rules, Member member) {
     Job *job = build->job;
-    const Conversion *conversion = &recipe->to[build->settings->target];
     Resolved own, options;
     if (!manifest_resolve(job, &build->manifest, member.source ? &member.source->rules : rules,
                           &rule_keys, &own) ||
-        !manifest_resolve(job, &build->manifest, rules, conversion->tool, &options))
+        !manifest_resolve(job, &build->manifest, rules, recipe->tool, &options))
         return NULL;
     const RuleSettings *settings = own.settings;
-    member.output = conversion->extension
-                        ? path_with_extension(job->arena, member.name, conversion->extension)
+    member.output = recipe->extension
+                        ? path_with_extension(job->arena, member.name, recipe->extension)
                         : member.name;
-    const bool shares = settings->share && recipe != &recipes[RECIPE_COPY] &&
-                        can_share(recipe, build->settings->target);
-    const KilnBytes group =
-        text_bytes(shares ? text_format(job->arena, "%s %s", recipe->what, settings->share) : "");
+    const bool shares = settings->share && recipe->sharing != SHARE_NOTHING;
+    const KilnBytes group = text_bytes(
+        shares ? text_format(job->arena, "%s %s", recipe->tool->name, settings->share) : "");
     const size_t *known = shares ? map_find(&build->groups, group) : NULL;
     Unit *unit = known ? build->units.items[*known] : ARENA_NEW(job->arena, Unit, 1);
     if (!known) {
-        *unit = (Unit){build, recipe, conversion, settings, options, .output = member.output};
+        *unit = (Unit){.build = build,
+                       .recipe = recipe,
+                       .rules = settings,
+                       .options = options,
+                       .output = member.output};
         if (shares) {
             map_add(job->arena, &build->groups, group, build->units.count);
-            unit->output = text_format(job->arena, "%s.%s", settings->share,
-                                       merges_members(unit) ? conversion->extension : "vab");
+            const char *extension =
+                recipe->shared_extension ? recipe->shared_extension : recipe->extension;
+            unit->output = text_format(job->arena, "%s.%s", settings->share, extension);
         }
         unit->members.items = ARENA_NEW(job->arena, Member, unit->members.capacity = 1);
         LIST_PUSH(job->arena, &build->units, unit);
@@ -55,25 +51,32 @@ Unit *build_add_member(Build *build, const Recipe *recipe, const Numbers *rules,
     return unit;
 }
 
+static void lower_options(const Variant *variant, void *settings) {
+    if (!variant->higher)
+        return;
+    lower_options(variant->higher, settings);
+    const Option *option =
+        option_find(variant->unit->recipe->tool->options, variant->lowered.option);
+    memcpy((char *)settings + option->field, &variant->lowered.value, sizeof(int));
+}
+
 void *variant_settings(Arena *arena, const Variant *variant) {
     const Unit *unit = variant->unit;
-    const Tool *tool = unit->conversion->tool;
-    void *settings = arena_copy(arena, unit->options.settings, tool->settings_size);
-    if (variant->lowered)
-        option_set(arena, option_find(tool->options, unit->conversion->lowered_by),
-                   text_format(arena, "%d", variant->lowered), settings);
+    void *settings = arena_copy(arena, unit->options.settings, unit->recipe->tool->settings_size);
+    lower_options(variant, settings);
     return settings;
 }
 
 static bool run_tool(Job *job, const void *context, KilnWriter *note) {
+    (void)note;
     const Variant *variant = context;
     const Unit *unit = variant->unit;
-    const Tool *tool = unit->conversion->tool;
+    const Tool *tool = unit->recipe->tool;
     void *settings = variant_settings(job->arena, variant);
     Request request = {.output =
                            merges_members(unit) ? unit->output : unit->members.items[0].output,
                        .effort = unit->rules->effort,
-                       .measure = variant->step.measure,
+                       .measure = true,
                        .quiet = true};
     Texts outputs = {0};
     for (size_t i = 0; i < unit->members.count; i++) {
@@ -81,29 +84,30 @@ static bool run_tool(Job *job, const void *context, KilnWriter *note) {
         LIST_PUSH(job->arena, &outputs, unit->members.items[i].output);
     }
     request.outputs = merges_members(unit) ? NULL : outputs.items;
-    if (unit->recipe == &recipes[RECIPE_SONG] && unit->rules->share)
-        option_set(job->arena, option_find(tool->options, "bank"), unit->output, settings);
-    if (tool->stages)
-        return compile_unit(job, unit, &request, settings);
-    return tool->run(job, &request, settings) &&
-           (!variant->lowered || fit_measure_sound(job, variant, note));
+    if (unit->recipe->shared_option && unit->rules->share)
+        option_set(job->arena, option_find(tool->options, unit->recipe->shared_option),
+                   unit->output, settings);
+    const bool made = tool->stages ? compile_unit(job, unit, &request, settings)
+                                   : tool->run(job, &request, settings);
+    return made && fit_measure_loss(job, variant);
 }
 
-Variant *variant_new(const Unit *unit, int lowered) {
+Variant *variant_new(const Unit *unit, const Variant *higher, LoweredOption lowered) {
     const Build *build = unit->build;
     Arena *arena = build->job->arena;
     const Member *first = &unit->members.items[0];
     Variant *variant = ARENA_NEW(arena, Variant, 1);
-    *variant = (Variant){unit, lowered};
+    *variant = (Variant){.unit = unit, .higher = higher, .lowered = lowered};
     Step *step = &variant->step;
     *step = (Step){
-        .name = lowered ? text_format(arena, "/%d/%s", lowered, first->name) : first->name,
+        .name = higher ? text_format(arena, "/%s=%d/%s", lowered.option, lowered.value,
+                                     higher->step.name)
+                       : first->name,
         .subject = first->path,
         .key = hash_text(HASH_VALUE(unit->options.key, unit->rules->effort), unit->output),
         .work = run_tool,
         .context = variant,
-        .measure = build->settings->report || build->manifest.fit,
-        .kind = lowered ? STEP_TRIAL : STEP_CONVERSION,
+        .kind = higher ? STEP_TRIAL : STEP_CONVERSION,
     };
     for (const Member *member = first; member < first + unit->members.count; member++) {
         step->key = hash_text(step->key, member->name);
@@ -132,7 +136,7 @@ static void scan_units(Build *build) {
         if (unit_stages(unit)) {
             scan_prepare(unit);
         } else {
-            unit->variant = variant_new(unit, 0);
+            unit->variant = variant_new(unit, NULL, (LoweredOption){0});
             unit->variant->step.kind = STEP_SCAN;
         }
         LIST_PUSH(build->job->arena, &steps, unit->variant ? &unit->variant->step : &unit->scan);
@@ -146,7 +150,7 @@ static void convert_units(Build *build, bool those_with_textures) {
         Unit *unit = build->units.items[i];
         if (unit->variant || (unit->textures.count > 0) != those_with_textures)
             continue;
-        unit->variant = variant_new(unit, 0);
+        unit->variant = variant_new(unit, NULL, (LoweredOption){0});
         if (unit_is_ready(unit))
             LIST_PUSH(build->job->arena, &steps, &unit->variant->step);
     }
@@ -168,19 +172,20 @@ static bool choose_recipe(Build *build, SourceFile *source) {
     if (!rules->copy && text_in_list(path_name(source->name), MANIFEST_NAME))
         job_warn(job, source->path,
                  "is not read: only a manifest at the top of the folder being built counts");
-    const Recipe *recipe = rules->copy ? &recipes[RECIPE_COPY] : recipe_for(job, source->path);
-    if (!recipe)
+    const SourceType *type =
+        rules->copy ? source_type_named("file") : source_type_of(job, source->path);
+    if (!type)
         return true;
-    if (recipe == &recipes[RECIPE_SOUND] && rules->as != RECIPE_COUNT)
-        recipe = &recipes[rules->as];
-    const Target target = build->settings->target;
-    source->left_out = !recipe->to[target].tool;
-    if (!source->left_out)
-        source->recipe = recipe;
-    else
-        job_warn(job, source->path,
-                 "is %s, for which Kiln has no %s format; give it a rule with \"copy\" or \"skip\"",
-                 recipe->what, target_choices[target].name);
+    // A rule's "as" passes over the sources that it cannot be meant for.
+    const char *as = rules->as && recipe_exists(type, rules->as) ? rules->as : NULL;
+    const Target *target = build->manifest.machine.target;
+    source->recipe = target_recipe(target, type, as);
+    source->left_out = !source->recipe;
+    if (source->left_out)
+        job_warn(
+            job, source->path,
+            "is %s, for which Kiln has no %s format%s; give it a rule with \"copy\" or \"skip\"",
+            type->what, target->name, as ? text_format(job->arena, " \"%s\"", as) : "");
     job_depend(job, source->path, source->info);
     return true;
 }
@@ -188,10 +193,10 @@ static bool choose_recipe(Build *build, SourceFile *source) {
 static bool add_sources(Build *build, bool gatherers) {
     for (SourceFile *source = build->sources.items;
          source < build->sources.items + build->sources.count; source++) {
-        if (!source->recipe || source->recipe->gathers != gatherers ||
-            (source->claimed && source->recipe != &recipes[RECIPE_COPY]))
+        if (!source->recipe || source_type_named(source->recipe->from)->gathers != gatherers ||
+            (source->claimed && source->recipe->tool != &copy_tool))
             continue;
-        source->converted_as |= 1U << (source->recipe - recipes);
+        LIST_PUSH(build->job->arena, &source->converted_by, source->recipe);
         if (!build_add_member(build, source->recipe, &source->rules,
                               (Member){source->name, source->path, .source = source}))
             return false;
@@ -220,7 +225,7 @@ SourceFile *build_find_source(Build *build, const char *path) {
 // The files that an option lists, such as an image's recoloured copies, become part of the source
 // that has the option.
 static bool claim_listed_files(Build *build, const SourceFile *source) {
-    const Tool *tool = source->recipe->to[build->settings->target].tool;
+    const Tool *tool = source->recipe->tool;
     for (const Option *option = tool->options; option && option->name; option++) {
         Resolved options;
         if (option->kind != OPTION_FILES)
@@ -236,8 +241,9 @@ static bool claim_listed_files(Build *build, const SourceFile *source) {
 }
 
 static bool claim_named_files(Build *build) {
-    const Texts *tracks = &build->manifest.disc.settings.audio;
-    for (size_t i = 0; i < tracks->count && build->settings->target == TARGET_PS1; i++)
+    const Medium *medium = build->manifest.machine.target->medium;
+    const Texts *tracks = &build->manifest.disc.audio;
+    for (size_t i = 0; i < tracks->count && medium && medium->has_audio; i++)
         claim(build, tracks->items[i]);
     for (size_t i = 0; i < build->sources.count; i++) {
         const SourceFile *source = &build->sources.items[i];

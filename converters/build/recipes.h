@@ -1,42 +1,20 @@
-// The table of what `kiln build` makes of each kind of source, on each target.
+// Questions about the recipes of all targets, since one manifest serves them all.
 #ifndef KILN_BUILD_RECIPES_H
 #define KILN_BUILD_RECIPES_H
 
-#include "converters/base/tool.h"
-#include "converters/link/link.h"
-
-typedef struct {
-    const Tool *tool;       // NULL if the target has no format for such a source
-    const char *extension;  // NULL keeps the source's
-    const char *lowered_by; // the option that "fit" may lower, or NULL
-} Conversion;
-
-typedef struct Recipe {
-    const char *what;                              // for messages
-    const char *extensions;                        // NULL for a recipe that only a rule can ask for
-    bool (*recognise)(Job *job, const char *path); // if the extension does not settle it
-    bool gathers; // it reads other assets, which are then not converted alone
-    Conversion to[TARGET_COUNT];
-} Recipe;
-
-typedef enum {
-    RECIPE_IMAGE,
-    RECIPE_TIM2,
-    RECIPE_SOUND,
-    RECIPE_MODEL,
-    RECIPE_SONG,
-    RECIPE_SHEET,
-    RECIPE_INSTRUMENTS,
-    RECIPE_EFFECTS_BANK,
-    RECIPE_STREAM,
-    RECIPE_COPY,
-    RECIPE_COUNT,
-} RecipeName;
-
-extern const Recipe recipes[RECIPE_COUNT];
+#include "converters/common/linking/target.h"
 
 // NULL if the file is not an asset.
-const Recipe *recipe_for(Job *job, const char *path);
+const SourceType *source_type_of(Job *job, const char *path);
+
+// Whether any target can make that word of "as" from that type of source.
+bool recipe_exists(const SourceType *type, const char *as);
+
+// Whether any target's recipe for the same job has a tool with this option.
+bool recipe_takes_key(const Recipe *recipe, const char *key);
+
+// Every word that "as" takes, once each.
+Texts recipe_words(Arena *arena);
 
 // Every tool that a recipe uses, once each, and then NULL.
 const Tool *const *recipe_tools(Arena *arena);

@@ -4,14 +4,6 @@
 
 #include "converters/base/path.h"
 
-double product_fact(const Product *product, const char *name) {
-    cJSON *facts = cJSON_Parse(product->facts);
-    const cJSON *fact = cJSON_GetObjectItemCaseSensitive(facts, name);
-    const double value = cJSON_IsNumber(fact) ? fact->valuedouble : 0;
-    cJSON_Delete(facts);
-    return value;
-}
-
 enum { PATH_NONE, PATH_IN_ART, PATH_ELSEWHERE };
 
 static void write_path(KilnWriter *writer, const char *path, const char *art) {
@@ -29,7 +21,6 @@ static const char *read_path(Arena *arena, KilnReader *reader, const char *art) 
 void record_write(KilnWriter *writer, const Record *record, const char *art) {
     write_string(writer, record->name);
     kiln_write_le64(writer, record->key);
-    kiln_write_u8(writer, record->measured);
     kiln_write_le64(writer, record->inputs.count);
     for (size_t i = 0; i < record->inputs.count; i++) {
         write_path(writer, record->inputs.items[i].path, art);
@@ -48,10 +39,10 @@ void record_write(KilnWriter *writer, const Record *record, const char *art) {
     for (size_t i = 0; i < record->products.count; i++) {
         const Product *product = &record->products.items[i];
         write_string(writer, product->name);
-        write_string(writer, product->facts);
         kiln_write_le64(writer, product->hash);
         kiln_write_le64(writer, product->offset);
         kiln_write_bytes(writer, &product->shape, sizeof product->shape);
+        kiln_write_bytes(writer, &product->quality, sizeof product->quality);
     }
     kiln_write_le64(writer, record->note.size);
     kiln_write_bytes(writer, record->note.data, record->note.size);
@@ -67,7 +58,6 @@ static void *read_array(Arena *arena, KilnReader *reader, size_t *count, size_t 
 Record record_read(Arena *arena, KilnReader *reader, const char *art) {
     Record record = {read_string(reader)};
     record.key = kiln_read_le64(reader);
-    record.measured = kiln_read_u8(reader);
     record.inputs.items = read_array(arena, reader, &record.inputs.count, sizeof(StepInput));
     for (size_t i = 0; i < record.inputs.count; i++) {
         StepInput *input = &record.inputs.items[i];
@@ -87,10 +77,10 @@ Record record_read(Arena *arena, KilnReader *reader, const char *art) {
     for (size_t i = 0; i < record.products.count; i++) {
         Product *product = &record.products.items[i];
         product->name = read_string(reader);
-        product->facts = read_string(reader);
         product->hash = kiln_read_le64(reader);
         product->offset = kiln_read_le64(reader);
         read_struct(reader, &product->shape, sizeof product->shape);
+        read_struct(reader, &product->quality, sizeof product->quality);
     }
     record.note = kiln_read_bytes(reader, kiln_read_le64(reader));
     return record;

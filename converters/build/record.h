@@ -3,8 +3,8 @@
 #define KILN_BUILD_RECORD_H
 
 #include "converters/base/job.h"
+#include "converters/base/shape.h"
 #include "converters/base/stored.h"
-#include "converters/link/asset.h"
 
 typedef struct {
     const char *path;
@@ -14,19 +14,15 @@ typedef struct {
 
 // An output of a step, whose bytes are in the store.
 typedef struct {
-    const char *name;  // under the output folder
-    const char *facts; // JSON, if the step was measured; else ""
+    const char *name; // under the output folder
     uint64_t hash, offset;
     AssetShape shape;
+    AssetQuality quality;
 } Product;
-
-// A number among its facts, or 0.
-double product_fact(const Product *product, const char *name);
 
 typedef struct {
     const char *name; // of the step
     uint64_t key;     // stands for all that went in, apart from the files
-    bool measured;
     LIST(StepInput) inputs;
     LIST(Message) messages;
     LIST(Product) products;

@@ -1,18 +1,16 @@
 // Makes the pictures and sounds of report.html, from the assets' final bytes.
 #include "converters/link/report.h"
 
+#include <string.h>
+
 #include "cli/disk_host.h"
 #include "cli/os.h"
-#include "converters/base/format.h"
 #include "converters/base/path.h"
 #include "converters/build/build.h"
 #include "converters/build/fingerprint.h"
-#include "converters/ps1/model/preview.h"
-#include "converters/ps1/song/preview.h"
-#include "converters/read/sound/wav.h"
 
 // These keep the page of a whole game small enough to open.
-enum { BEFORE_SIDE = 256, MODEL_SIDE = 256, SONG_SECONDS = 15, SOUND_BYTES = 1 << 20 };
+enum { BEFORE_SIDE = 256, SOUND_BYTES = 3 << 20 };
 
 typedef struct {
     const Build *build;
@@ -27,18 +25,9 @@ static KilnBytes png_of(Arena *arena, const Image *image) {
     return kiln_written(&png);
 }
 
-// As `kiln export` would give it.
-static KilnBytes exported(Job *job, const char *name, KilnBytes bytes, const char *output) {
-    const Source source = source_in_memory(name, bytes);
-    const Format *format;
-    const bool made = format_identify(job, &source, &format) && format->export &&
-                      format->export(job, &source, &(ExportSettings){output, .index_given = true});
-    return made && job->outputs.count ? kiln_written(&job->outputs.items[0]->kept) : (KilnBytes){0};
-}
-
 static KilnBytes picture_before(Job *job, const Origin *origin) {
     Image image;
-    if (origin->unit->recipe != &recipes[RECIPE_IMAGE] || !origin->member ||
+    if (strcmp(origin->unit->recipe->from, "image") != 0 || !origin->member ||
         !member_picture(job, origin->member, &image))
         return (KilnBytes){0};
     const unsigned shrink = KILN_DIVIDE_UP(KILN_MAX(image.width, image.height), BEFORE_SIDE);
@@ -48,41 +37,44 @@ static KilnBytes picture_before(Job *job, const Origin *origin) {
     return png_of(job->arena, &image);
 }
 
-static KilnBytes picture_of_model(Job *job, const Build *build, const Unit *model, KilnBytes tmd) {
-    KilnBytes *tims = ARENA_NEW(job->arena, KilnBytes, model->textures.count);
-    for (size_t i = 0; i < model->textures.count; i++)
-        if (!build_fetch(job, build, texture_asset(model->textures.items[i]), &tims[i]))
-            return (KilnBytes){0};
-    const Image image = model_preview(job->arena, tmd, tims, model->textures.count, MODEL_SIDE);
-    return png_of(job->arena, &image);
-}
-
-// The bank made with a song, else the first in a scene with it.
-static bool find_bank(const Build *build, unsigned song, unsigned *bank) {
+// The asset of that kind that was made with this one, else the first in a scene with it that was
+// made from a list of its own, as an instrument list's bank is.
+static bool find_partner(const Build *build, unsigned asset, KilnAssetKind kind,
+                         unsigned *partner) {
     const Link *link = &build->link;
-    const Unit *unit = build->origins.items[song].unit;
-    *bank = unit->first_asset + unit->asset_count - 1;
-    bool found = link->assets.items[*bank].shape.kind == KILN_ASSET_BANK;
-    for (const Scene *scene = link->scenes.items;
+    const Unit *unit = build->origins.items[asset].unit;
+    *partner = unit->first_asset + unit->asset_count - 1;
+    bool found = link->assets.items[*partner].shape.kind == kind;
+    for (const AssetSet *scene = link->scenes.items;
          scene < link->scenes.items + link->scenes.count && !found; scene++) {
         const SceneSet members = {scene->assets.items, scene->assets.count};
-        const bool has_song = scenes_meet(members, (SceneSet){&song, 1});
-        for (size_t i = 0; has_song && i < members.count && !found; i++) {
-            *bank = members.items[i];
-            found = build->origins.items[*bank].unit->recipe == &recipes[RECIPE_INSTRUMENTS];
+        const bool has_asset = scenes_meet(members, (SceneSet){&asset, 1});
+        for (size_t i = 0; has_asset && i < members.count && !found; i++) {
+            *partner = members.items[i];
+            found = link->assets.items[*partner].shape.kind == kind &&
+                    source_type_named(build->origins.items[*partner].unit->recipe->from)->gathers;
         }
     }
     return found;
 }
 
-static KilnBytes sound_of_song(Job *job, const Build *build, unsigned song, KilnBytes seq) {
-    SongPreview preview = {"", "", seq, .most_seconds = SONG_SECONDS};
-    unsigned bank;
-    Sound sound;
-    const bool played = find_bank(build, song, &bank) &&
-                        build_fetch(job, build, bank, &preview.bank) &&
-                        preview_render(job, &preview, &sound);
-    return played ? wav_bytes(job->arena, &sound) : (KilnBytes){0};
+static bool fetch_subject(Job *job, const Build *build, unsigned asset, PreviewSubject *subject) {
+    *subject = (PreviewSubject){.asset = &build->link.assets.items[asset]};
+    const Unit *unit = build->origins.items[asset].unit;
+    const KilnAssetKind played_with = asset_kind(subject->asset->shape.kind)->played_with;
+    Numbers needed = {0};
+    unsigned partner;
+    for (size_t i = 0; i < unit->textures.count; i++)
+        LIST_PUSH(job->arena, &needed, texture_asset(unit->textures.items[i]));
+    if (played_with && find_partner(build, asset, played_with, &partner))
+        LIST_PUSH(job->arena, &needed, partner);
+    for (size_t i = 0; i < needed.count; i++) {
+        KilnBytes bytes;
+        if (!build_fetch(job, build, needed.items[i], &bytes))
+            return false;
+        LIST_PUSH(job->arena, &subject->needed, bytes);
+    }
+    return build_fetch(job, build, asset, &subject->bytes);
 }
 
 static KilnBytes keep(Drawing *drawing, KilnBytes bytes) {
@@ -95,24 +87,19 @@ static bool draw_card(Job *job, void *context) {
     const Asset *asset = &build->link.assets.items[drawing->asset];
     const Origin *origin = &build->origins.items[drawing->asset];
     ReportCard *card = drawing->card;
-    KilnBytes bytes;
+    const AssetKind *kind = asset_kind(asset->shape.kind);
+    PreviewSubject subject;
     drawing->arena.escape = job->arena->escape;
-    if (!build_fetch(job, build, drawing->asset, &bytes))
+    card->psnr = origin->product->quality.psnr;
+    card->snr = origin->product->quality.snr;
+    card->polygons = asset->shape.polygons;
+    if (!kind->preview || !fetch_subject(job, build, drawing->asset, &subject))
         return false;
-    card->psnr = product_fact(origin->product, "psnr");
-    card->snr = product_fact(origin->product, "snr");
-    card->polygons = (unsigned)product_fact(origin->product, "polygons");
-    if (asset->shape.width) {
-        card->before = keep(drawing, picture_before(job, origin));
-        card->after = keep(drawing, exported(job, asset->name, bytes, "a.png"));
-    } else if (asset->shape.kind == KILN_ASSET_MODEL) {
-        card->after = keep(drawing, picture_of_model(job, build, origin->unit, bytes));
-    } else if (asset->shape.kind == KILN_ASSET_SONG) {
-        card->sound = keep(drawing, sound_of_song(job, build, drawing->asset, bytes));
-    } else if (asset->shape.rate || asset->shape.sound_bytes || asset->shape.streamed) {
-        const KilnBytes wav = exported(job, asset->name, bytes, "a.wav");
-        card->sound = keep(drawing, kiln_slice(wav, 0, KILN_MIN(wav.size, SOUND_BYTES)));
-    }
+    const AssetPreview preview = kind->preview(job, &subject);
+    card->before = keep(drawing, picture_before(job, origin));
+    card->after = keep(drawing, preview.png);
+    card->sound =
+        keep(drawing, kiln_slice(preview.wav, 0, KILN_MIN(preview.wav.size, SOUND_BYTES)));
     return true;
 }
 
@@ -151,7 +138,7 @@ bool build_report(Build *build) {
     uint64_t key = build_layout_key(build);
     for (unsigned i = 0; i < build->link.assets.count; i++) {
         const Origin *origin = &build->origins.items[i];
-        key = hash_text(HASH_VALUE(key, origin->product->hash), origin->product->facts);
+        key = HASH_VALUE(HASH_VALUE(key, origin->product->hash), origin->product->quality);
     }
     return folder_deliver(build->folder, &(Delivery){REPORT_NAME, key, make_report, build}, 1);
 }

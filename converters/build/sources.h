@@ -11,11 +11,11 @@ typedef struct {
     const char *name; // under the art folder
     const char *path;
     FileInfo info;
-    Numbers rules;               // that match it, in order
-    const struct Recipe *recipe; // NULL if it is passed over
-    unsigned converted_as;       // a bit for each recipe whose options reach it
-    bool left_out;               // by "skip", or for want of a format on this target
-    bool claimed;                // by a model, a sheet or a bank, so not converted alone
+    Numbers rules;                            // that match it, in order
+    const struct Recipe *recipe;              // NULL if it is passed over
+    LIST(const struct Recipe *) converted_by; // the recipes whose options reach it
+    bool left_out;                            // by "skip", or for want of a format on this target
+    bool claimed; // by a model, a sheet or a bank, so not converted alone
 } SourceFile;
 
 // Sorted by name, letter case aside.

@@ -5,7 +5,7 @@
 #include "converters/build/fingerprint.h"
 
 const Stages *unit_stages(const Unit *unit) {
-    return unit->conversion->tool->stages;
+    return unit->recipe->tool->stages;
 }
 
 // Its products are the scanned bytes and then the embedded images. Its note lists the needs.

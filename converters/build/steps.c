@@ -6,9 +6,9 @@
 #include "cli/disk_host.h"
 #include "cli/os.h"
 #include "converters/base/input.h"
-#include "converters/base/json.h"
 #include "converters/base/output.h"
 #include "converters/build/fingerprint.h"
+#include "converters/common/linking/kind.h"
 
 // Gives NULL if the record still holds.
 static const char *why_stale(Runner *runner, const Step *step, Record *record) {
@@ -30,7 +30,7 @@ static const char *why_stale(Runner *runner, const Step *step, Record *record) {
         return step->forced;
     if (record->key != step->key)
         return step->key_reason ? step->key_reason : "its options have changed";
-    return step->measure && !record->measured ? "its quality has not been measured" : NULL;
+    return NULL;
 }
 
 typedef struct {
@@ -60,9 +60,9 @@ static bool work_and_store(Job *job, void *context) {
     for (size_t i = 0; i < job->outputs.count; i++) {
         const Output *output = job->outputs.items[i];
         const KilnBytes bytes = kiln_written(&output->kept);
-        Product product = {output->path,
-                           step->measure ? json_print(job->arena, output->facts) : ""};
-        asset_measure(output->path, bytes, output->facts, &product.shape);
+        Product product = {
+            .name = output->path, .shape = output->shape, .quality = output->quality};
+        asset_measure(job->arena, bytes, &product.shape);
         if (!cache_store(task->runner->cache, bytes, &product))
             return false;
         LIST_PUSH(job->arena, &record->products, product);
@@ -76,7 +76,6 @@ static bool write_down(Job *job, void *context) {
     Record record = step->succeeded ? *step->record : (Record){0};
     record.name = step->name;
     record.key = step->key;
-    record.measured = step->measure;
     for (size_t i = 0; i < job->dependencies.count; i++) {
         const Dependency *read = &job->dependencies.items[i];
         const StepInput input = {read->path, settled_stamp(read->info, task->runner->started_ns),

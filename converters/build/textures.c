@@ -24,6 +24,10 @@ typedef struct {
     Map by_identity;
 } Textures;
 
+static const Recipe *image_recipe(const Build *build) {
+    return target_recipe(build->manifest.machine.target, source_type_named("image"), NULL);
+}
+
 static ModelTexture *find_texture(Build *build, const Unit *model, const Need *need,
                                   Textures *textures) {
     Arena *arena = build->job->arena;
@@ -43,7 +47,8 @@ static ModelTexture *find_texture(Build *build, const Unit *model, const Need *n
     *texture = (ModelTexture){.model = model, .embedded = need->embedded, .identity = identity};
     if (source) {
         source->claimed = true;
-        source->converted_as |= 1U << RECIPE_IMAGE | 1U << (model->recipe - recipes);
+        LIST_PUSH(arena, &source->converted_by, image_recipe(build));
+        LIST_PUSH(arena, &source->converted_by, model->recipe);
         texture->member = (Member){source->name, source->path, .source = source, texture};
         numbers_append(arena, &texture->rules, &source->rules);
     } else {
@@ -60,13 +65,12 @@ static bool give_unit(Build *build, ModelTexture *texture) {
     Resolved options;
     numbers_tidy(&texture->rules);
     if (!manifest_resolve(build->job, &build->manifest, &texture->rules,
-                          texture->model->conversion->tool, &options))
+                          texture->model->recipe->tool, &options))
         return false;
     texture->shaping =
         stages_texture_settings(unit_stages(texture->model), options.settings)->shaping;
     texture->shaping.no_crop |= texture->stands_alone;
-    texture->unit =
-        build_add_member(build, &recipes[RECIPE_IMAGE], &texture->rules, texture->member);
+    texture->unit = build_add_member(build, image_recipe(build), &texture->rules, texture->member);
     texture->index = texture->unit ? (unsigned)texture->unit->members.count - 1 : 0;
     return texture->unit;
 }
@@ -152,8 +156,7 @@ static bool convert_textures(Job *job, const void *context, KilnWriter *note) {
     const TimSettings *settings = variant_settings(job->arena, variant);
     TimFile *files = ARENA_NEW(job->arena, TimFile, count);
     TextureLayout *layouts = ARENA_NEW(job->arena, TextureLayout, count);
-    if (!texture_convert(job, sources, count, settings, unit->rules->effort, variant->step.measure,
-                         files, layouts))
+    if (!texture_convert(job, sources, count, settings, unit->rules->effort, true, files, layouts))
         return false;
     for (size_t i = 0; i < count; i++)
         if (!tim_output(job, unit->members.items[i].output, &files[i], settings))

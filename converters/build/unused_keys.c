@@ -4,21 +4,16 @@
 
 // Whether some target's tool for the source has the key, since one manifest serves them all.
 static bool takes_key(const SourceFile *source, const char *key) {
-    for (size_t recipe = 0; recipe < RECIPE_COUNT; recipe++) {
-        for (Target target = 0; source->converted_as >> recipe & 1 && target < TARGET_COUNT;
-             target++) {
-            const Tool *tool = recipes[recipe].to[target].tool;
-            if (tool && option_find(tool->options, key))
-                return true;
-        }
-    }
+    for (size_t i = 0; i < source->converted_by.count; i++)
+        if (recipe_takes_key(source->converted_by.items[i], key))
+            return true;
     return source->left_out;
 }
 
 static const char *why_unused(const SourceFile *source) {
-    return source->converted_as ? "whose tool has no such option"
-           : source->claimed    ? "which is converted as part of another source; match that one"
-                                : "which Kiln does not convert";
+    return source->converted_by.count ? "whose tool has no such option"
+           : source->claimed ? "which is converted as part of another source; match that one"
+                             : "which Kiln does not convert";
 }
 
 static void warn_of_key(const Build *build, size_t number, const char *key) {

@@ -5,6 +5,7 @@
 #include "converters/base/json.h"
 #include "converters/base/output.h"
 #include "converters/base/path.h"
+#include "converters/common/linking/kind.h"
 #include "converters/link/archive_write.h"
 #include "formats/lz4.h"
 
@@ -73,8 +74,6 @@ static bool check(Job *job, const Source *source, Findings *findings) {
 }
 
 static bool describe(Job *job, const Source *source, cJSON *facts) {
-    static const char *const kinds[KILN_ASSET_KINDS] = {"file", "table", "model", "song", "bitmap",
-                                                        "pcm",  "bank",  "sound", "tim",  "gs"};
     KilnBytes file;
     KilnArchive archive;
     if (!open_source(job, source, &file, &archive))
@@ -87,7 +86,7 @@ static bool describe(Job *job, const Source *source, cJSON *facts) {
         const KilnArchiveEntry entry = kiln_archive_entry(&archive, i);
         cJSON *row = json_append_object(entries);
         cJSON_AddStringToObject(row, "name", entry.name);
-        cJSON_AddStringToObject(row, "kind", kinds[entry.kind]);
+        cJSON_AddStringToObject(row, "kind", asset_kind(entry.kind)->name);
         cJSON_AddNumberToObject(row, "bytes", entry.size);
         cJSON_AddNumberToObject(row, "stored_bytes", entry.stored_size);
         cJSON_AddNumberToObject(row, "offset", entry.offset);

@@ -4,13 +4,12 @@
 
 #include "converters/base/path.h"
 #include "converters/link/link.h"
-#include "formats/gs.h"
 #include "formats/lz4.h"
-#include "formats/tim.h"
 #include "formats/vag.h"
 
 const char **link_disc_names(Arena *arena, const Link *link) {
     enum { STEM_CHARACTERS = 20 }; // with a number and an extension, within ISO 9660's 30
+    const Medium *medium = link->machine.target->medium;
     const size_t scene_count = link->scenes.count;
     const char **names = ARENA_NEW(arena, const char *, scene_count + link->assets.count);
     Texts stems = {0};
@@ -20,7 +19,7 @@ const char **link_disc_names(Arena *arena, const Link *link) {
             names[i] = scene_archive_name(arena, &link->scenes.items[i]);
         else if (link->assets.items[i - scene_count].shape.streamed)
             names[i] = link->assets.items[i - scene_count].name;
-        if (!names[i] || link->machine.target != TARGET_PS1)
+        if (!names[i] || !medium || !medium->short_names)
             continue;
         LIST_PUSH(arena, &owners, i);
         LIST_PUSH(arena, &stems,
@@ -35,93 +34,41 @@ const char **link_disc_names(Arena *arena, const Link *link) {
     return names;
 }
 
-typedef struct {
-    KilnWriter text;
-    const char *prefix, *identifier;
-} Header;
-
-static void start_macro(Header *header, const char *suffix) {
-    const char *const parts[] = {"#define ", header->prefix, header->identifier, suffix, " "};
-    for (size_t i = 0; i < KILN_COUNT(parts); i++)
-        kiln_write_text(&header->text, parts[i]);
-}
-
-static void define_text(Header *header, const char *suffix, const char *text) {
-    start_macro(header, suffix);
-    write_c_string(&header->text, text);
-    kiln_write_u8(&header->text, '\n');
-}
-
-static void define(Header *header, const char *suffix, uint64_t value) {
-    start_macro(header, suffix);
-    write_format(&header->text, "%" PRIu64 "\n", value);
-}
-
-static void define_bits(Header *header, const char *suffix, uint64_t value) {
-    start_macro(header, suffix);
-    write_format(&header->text, "0x%04" PRIX64 "\n", value);
-}
-
-static void define_tim(Header *header, const Asset *asset) {
-    const AssetPlace *place = &asset->place;
-    const KilnTim tim = {
-        .mode = asset->shape.bpp == 24 ? KILN_TIM_24BPP : (KilnTimMode)(asset->shape.bpp / 8),
-        .clut = {place->clut_x, place->clut_y},
-        .pixels = {place->x, place->y},
-    };
-    define(header, "_X", place->x);
-    define(header, "_Y", place->y);
-    define_bits(header, "_PAGE", kiln_tim_tpage(&tim, 0));
-    define_bits(header, "_CLUT", kiln_tim_clut(&tim, 0));
-    define(header, "_U", kiln_tim_u(&tim));
-    define(header, "_V", kiln_tim_v(&tim));
-}
-
-static void define_asset(Header *header, const Machine *machine, const Asset *asset) {
+static void define_asset(Macros *header, const Machine *machine, const Asset *asset) {
     const AssetShape *shape = &asset->shape;
+    const AssetKind *kind = asset_kind(shape->kind);
     define_text(header, "", asset->name);
-    if (shape->kind == KILN_ASSET_TIM && !shape->streamed)
-        define_tim(header, asset);
-    if (shape->kind == KILN_ASSET_GS) {
-        const KilnGsShape gs = asset_gs_shape(shape);
-        define(header, "_BLOCK", asset->place.blocks[0]);
-        define_bits(header, "_TEX0",
-                    kiln_gs_address_register(&gs, asset->place.blocks, KILN_GS_TEX0));
-    }
+    if (kind->define && !shape->streamed)
+        kind->define(header, asset);
     if (shape->width) {
-        define(header, "_WIDTH", shape->width);
-        define(header, "_HEIGHT", shape->height);
+        define_number(header, "_WIDTH", shape->width);
+        define_number(header, "_HEIGHT", shape->height);
     }
     if (shape->sound_bytes && !shape->streamed) {
         define_bits(header, "_ADDRESS", asset->place.address);
-        define(header, "_BYTES", shape->sound_bytes);
+        define_number(header, "_BYTES", shape->sound_bytes);
     }
     if (shape->rate)
-        define(header, "_RATE", shape->rate);
-    if (shape->rate && machine->sound_clock)
-        define_bits(header, "_PITCH", kiln_vag_pitch(shape->rate, machine->sound_clock));
+        define_number(header, "_RATE", shape->rate);
+    if (shape->rate && machine->target->sound_clock)
+        define_bits(header, "_PITCH", kiln_vag_pitch(shape->rate, machine->target->sound_clock));
 }
 
 // Enough for the archive however well its entries pack.
-static uint64_t buffer_size(const Link *link, const Scene *scene) {
+static uint64_t buffer_size(const Link *link, const AssetSet *scene) {
     uint64_t size = KILN_ARCHIVE_HEADER_SIZE + scene_cost(link, scene, MEMORY_MAIN);
     for (size_t i = 0; i < scene->assets.count && link->compress; i++)
         size += kiln_lz4_margin(link->assets.items[scene->assets.items[i]].shape.size);
     return KILN_ROUND_UP(size, KILN_ARCHIVE_SECTOR);
 }
 
-static void define_machine(Header *header, const Machine *machine) {
-    define(header, "SCREEN_WIDTH", (uint64_t)machine->screen[0]);
-    define(header, "SCREEN_HEIGHT", (uint64_t)machine->screen[1]);
-    if (machine->sound_clock)
-        define(header, "REVERB_BYTES", (uint64_t)machine->reverb_bytes);
-    if (machine->target != TARGET_PS2)
-        return;
-    for (unsigned i = 0; i < machine->gs.frames; i++)
-        define(header, i ? "SECOND_FRAME_BLOCK" : "FIRST_FRAME_BLOCK",
-               gs_screen_buffer(&machine->gs, i));
-    if (machine->gs.depth_bits)
-        define(header, "DEPTH_BLOCK", gs_screen_buffer(&machine->gs, machine->gs.frames));
+static void define_machine(Macros *header, const Machine *machine) {
+    define_number(header, "SCREEN_WIDTH", (uint64_t)machine->screen[0]);
+    define_number(header, "SCREEN_HEIGHT", (uint64_t)machine->screen[1]);
+    if (machine->target->sound_clock)
+        define_number(header, "REVERB_BYTES", (uint64_t)machine->reverb_bytes);
+    if (machine->target->define)
+        machine->target->define(header, machine);
 }
 
 // Names that would clash each end in a hash of their own. Numbered in order, they would come to
@@ -142,7 +89,7 @@ static const char **stable_identifiers(Arena *arena, const char **names, size_t 
 }
 
 KilnBytes link_header(Arena *arena, const Link *link) {
-    Header header = {arena_writer(arena), "ASSETS_", ""};
+    Macros header = {.text = arena_writer(arena), .prefix = "ASSETS_", .identifier = ""};
     kiln_write_text(&header.text, HEADER_OPENING "; kiln-build(1) explains the names. */\n"
                                                  "#ifndef ASSETS_H\n#define ASSETS_H\n\n");
     define_machine(&header, &link->machine);
@@ -160,7 +107,7 @@ KilnBytes link_header(Arena *arena, const Link *link) {
         header.prefix = "SCENE_";
         define_text(&header, "", on_disc[i]);
         header.prefix = "BYTES_FOR_SCENE_";
-        define(&header, "", buffer_size(link, &link->scenes.items[i]));
+        define_number(&header, "", buffer_size(link, &link->scenes.items[i]));
         largest = KILN_MAX(largest, buffer_size(link, &link->scenes.items[i]));
     }
     write_format(&header.text, "\n#define BYTES_FOR_ANY_SCENE %" PRIu64 "\n", largest);
@@ -168,9 +115,7 @@ KilnBytes link_header(Arena *arena, const Link *link) {
     // Every name ends in an extension of Kiln's, "FILE" or a number, so none is another's macro.
     for (size_t i = 0; i < link->assets.count; i++) {
         const Asset *asset = &link->assets.items[i];
-        const bool any_name = asset->shape.kind == KILN_ASSET_FILE &&
-                              !path_has_extension(asset->name, STREAM_EXTENSIONS);
-        names[i] = any_name ? text_format(arena, "%s file", asset->name) : asset->name;
+        names[i] = asset->shape.any_name ? text_format(arena, "%s file", asset->name) : asset->name;
     }
     identifiers = stable_identifiers(arena, names, link->assets.count);
     header.prefix = "ASSET_";

@@ -67,7 +67,7 @@ static const char *rect_style(Arena *arena, VramRect rect) {
                        100.0 * rect.width / VRAM_WIDTH, 100.0 * rect.height / VRAM_HEIGHT);
 }
 
-static void write_vram(Page *page, const Scene *scene) {
+static void write_vram(Page *page, const AssetSet *scene) {
     Arena *arena = page->arena;
     const VramRects *reserved = &page->link->machine.reserved;
     kiln_write_text(&page->html, "<div class=\"map\">\n");
@@ -94,7 +94,7 @@ static void write_vram(Page *page, const Scene *scene) {
 }
 
 // Each asset's share of `whole`, side by side.
-static void write_bar(Page *page, const Scene *scene, Memory memory, uint64_t whole) {
+static void write_bar(Page *page, const AssetSet *scene, Memory memory, uint64_t whole) {
     uint64_t so_far = 0;
     kiln_write_text(&page->html, "<div class=\"bar\">\n");
     for (size_t i = 0; i < scene->assets.count; i++) {
@@ -111,7 +111,7 @@ static void write_bar(Page *page, const Scene *scene, Memory memory, uint64_t wh
     kiln_write_text(&page->html, "</div>\n");
 }
 
-static void write_scene(Page *page, const Scene *scene, uint64_t archive_size) {
+static void write_scene(Page *page, const AssetSet *scene, uint64_t archive_size) {
     Arena *arena = page->arena;
     const Link *link = page->link;
     kiln_write_text(&page->html, "<h2>Scene ");
@@ -125,7 +125,7 @@ static void write_scene(Page *page, const Scene *scene, uint64_t archive_size) {
         write_format(&page->html, "<p>%s <span>%s of %s, %.0f%%</span></p>\n",
                      memory_name(link, memory), text_size(arena, cost), text_size(arena, capacity),
                      100 * (double)cost / (double)capacity);
-        if (memory == MEMORY_VIDEO && link->machine.target == TARGET_PS1)
+        if (link->machine.target->memories[memory].map_size[0])
             write_vram(page, scene);
         else
             write_bar(page, scene, memory, KILN_MAX(capacity, cost));

@@ -3,7 +3,6 @@
 
 #include "converters/base/path.h"
 #include "converters/link/link.h"
-#include "formats/tim.h"
 
 typedef struct {
     Job *job;
@@ -15,7 +14,7 @@ typedef struct {
 
 // A folder's own files come before its subfolders, so that both are unbroken runs.
 static int by_folder(const void *left, const void *right) {
-    const char *a = ((const Scene *)left)->name, *b = ((const Scene *)right)->name;
+    const char *a = ((const AssetSet *)left)->name, *b = ((const AssetSet *)right)->name;
     size_t same = 0;
     while (a[same] && a[same] == b[same])
         same++;
@@ -23,9 +22,9 @@ static int by_folder(const void *left, const void *right) {
     return order ? order : strcmp(a + same, b + same);
 }
 
-static bool fits(const Splitter *splitter, const Scene *bundles, size_t count, unsigned tries) {
+static bool fits(const Splitter *splitter, const AssetSet *bundles, size_t count, unsigned tries) {
     Arena *arena = splitter->job->arena;
-    Scene scene = scene_join(arena, bundles, count);
+    AssetSet scene = scene_join(arena, bundles, count);
     bool within = true;
     for (Memory memory = 0; memory < MEMORY_COUNT && count > 1 && splitter->percent < 100; memory++)
         within &= 100 * scene_cost(splitter->link, &scene, memory) <=
@@ -36,10 +35,10 @@ static bool fits(const Splitter *splitter, const Scene *bundles, size_t count, u
 }
 
 // `folder_length` bytes of the first bundle's name, the last of them '/', are the folder's.
-static void add_scene(Splitter *splitter, const Scene *bundles, size_t count,
+static void add_scene(Splitter *splitter, const AssetSet *bundles, size_t count,
                       size_t folder_length) {
     Arena *arena = splitter->job->arena;
-    Scene scene = scene_join(arena, bundles, count);
+    AssetSet scene = scene_join(arena, bundles, count);
     char *stem = folder_length ? text_format(arena, "%.*s", (int)folder_length - 1, bundles->name)
                                : text_copy(arena, splitter->whole_name);
     for (char *slash = stem; (slash = strchr(slash, '/'));)
@@ -51,7 +50,7 @@ static void add_scene(Splitter *splitter, const Scene *bundles, size_t count,
 }
 
 // The most bundles that may fit, going by their sums alone.
-static size_t longest_run(const Link *link, const Scene *bundles, size_t count) {
+static size_t longest_run(const Link *link, const AssetSet *bundles, size_t count) {
     uint64_t costs[MEMORY_COUNT] = {0};
     for (size_t run = 0; run < count; run++)
         for (Memory memory = 0; memory < MEMORY_COUNT; memory++)
@@ -61,7 +60,7 @@ static size_t longest_run(const Link *link, const Scene *bundles, size_t count) 
     return count;
 }
 
-static void split_files(Splitter *splitter, const Scene *bundles, size_t count,
+static void split_files(Splitter *splitter, const AssetSet *bundles, size_t count,
                         size_t folder_length) {
     for (size_t run; count; bundles += run, count -= run) {
         // Sums count a texture once for each model that uses it, so the true run may be longer.
@@ -74,7 +73,7 @@ static void split_files(Splitter *splitter, const Scene *bundles, size_t count,
     }
 }
 
-static void split_folder(Splitter *splitter, const Scene *bundles, size_t count,
+static void split_folder(Splitter *splitter, const AssetSet *bundles, size_t count,
                          size_t folder_length) {
     if (fits(splitter, bundles, count, folder_length ? VRAM_QUICK_TRIES : VRAM_ALL_TRIES)) {
         add_scene(splitter, bundles, count, folder_length);
@@ -93,66 +92,44 @@ static void split_folder(Splitter *splitter, const Scene *bundles, size_t count,
     }
 }
 
-// A game can read a large sound or file in pieces, and load a splash screen over its frame buffers.
-static bool set_apart(Job *job, const Link *link, Asset *asset) {
-    const AssetShape *shape = &asset->shape;
-    if (shape->kind == KILN_ASSET_SOUND)
-        job_note(job, asset->source,
-                 "needs %s, and sound RAM has %s, so it is in no scene: stream it%s, or lower its "
-                 "\"rate\"",
-                 text_size(job->arena, shape->sound_bytes),
-                 text_size(job->arena, link->machine.capacity[MEMORY_SOUND]),
-                 link->machine.target == TARGET_PS1 ? " with \"as\": \"xa\"" : "");
-    else if (shape->kind == KILN_ASSET_PCM || shape->kind == KILN_ASSET_FILE)
-        job_note(job, asset->source,
-                 "needs %s, and a scene has %s of main RAM, so it is in none: read it in pieces",
-                 text_size(job->arena, shape->size),
-                 text_size(job->arena, link->machine.capacity[MEMORY_MAIN]));
-    else if (shape->kind == KILN_ASSET_TIM && shape->cells <= KILN_VRAM_WIDTH &&
-             shape->height <= KILN_VRAM_HEIGHT)
-        job_warn(job, asset->source,
-                 "has no room in VRAM beside the frame buffers, being %u by %u cells, so it is in "
-                 "no scene: load it over them, or give it a rule with \"resize\"",
-                 shape->cells, shape->height);
-    else
-        return false;
-    asset->shape.streamed = true;
-    asset->place = (AssetPlace){0};
-    return true;
+static const char *why_too_large(Arena *arena, const Link *link, const AssetSet *bundle,
+                                 Memory memory) {
+    const Asset *first = &link->assets.items[bundle->assets.items[0]];
+    const AssetKind *kind = asset_kind(first->shape.kind);
+    if (bundle->assets.count == 1 && kind->excess)
+        return kind->excess(arena, first);
+    return text_format(
+        arena, "it needs %s, and %s is free; make it smaller, or give it a rule with %s\"skip\"",
+        text_size(arena, scene_cost(link, bundle, memory)),
+        text_size(arena, link->machine.capacity[memory]),
+        path_has_extension(first->source, "tmx tsx") ? "\"tile\": 16 or " : "");
 }
 
-static void turn_away(Job *job, const Link *link, const Scene *bundle) {
+static void turn_away(Job *job, const Link *link, const AssetSet *bundle) {
     Asset *first = &link->assets.items[bundle->assets.items[0]];
-    if (bundle->assets.count == 1 && set_apart(job, link, first))
+    const AssetKind *kind = asset_kind(first->shape.kind);
+    if (bundle->assets.count == 1 && kind->set_apart &&
+        kind->set_apart(job, &link->machine, first)) {
+        first->shape.streamed = true;
+        first->place = (AssetPlace){0};
         return;
+    }
     for (size_t i = 0; i < bundle->assets.count; i++)
         link->assets.items[bundle->assets.items[i]].rejected = true;
-    const Memory memory = bundle->shortfall[MEMORY_VIDEO]   ? MEMORY_VIDEO
-                          : bundle->shortfall[MEMORY_SOUND] ? MEMORY_SOUND
-                                                            : MEMORY_MAIN;
-    const bool lone_tim = bundle->assets.count == 1 && first->shape.kind == KILN_ASSET_TIM;
-    const char *why = lone_tim
-                          ? text_format(job->arena, "it is %u by %u cells, and VRAM is %d by %d",
-                                        first->shape.cells, first->shape.height, KILN_VRAM_WIDTH,
-                                        KILN_VRAM_HEIGHT)
-                          : text_format(job->arena, "it needs %s, and %s is free",
-                                        text_size(job->arena, scene_cost(link, bundle, memory)),
-                                        text_size(job->arena, link->machine.capacity[memory]));
-    const char *remedy = lone_tim                                       ? "\"resize\" or "
-                         : path_has_extension(first->source, "tmx tsx") ? "\"tile\": 16 or "
-                                                                        : "";
-    job_say(job, KILN_ERROR, first->source, 0,
-            "does not fit %s even alone: %s; make it smaller, or give it a rule with %s\"skip\"",
-            memory_name(link, memory), why, remedy);
+    Memory memory = 0;
+    while (memory < MEMORY_MAIN && !bundle->shortfall[memory])
+        memory++;
+    job_say(job, KILN_ERROR, first->source, 0, "does not fit %s even alone: %s",
+            memory_name(link, memory), why_too_large(job->arena, link, bundle, memory));
 }
 
-static void keep_those_that_fit(const Splitter *splitter, Scenes *bundles) {
+static void keep_those_that_fit(const Splitter *splitter, AssetSets *bundles) {
     Link *link = splitter->link;
     enum { BATCH = 32 }; // those that fit together need not be tried alone
     size_t kept = 0;
     bool batch_fits = false;
     for (size_t i = 0; i < bundles->count; i++) {
-        Scene *bundle = &bundles->items[i];
+        AssetSet *bundle = &bundles->items[i];
         if (i % BATCH == 0)
             batch_fits =
                 fits(splitter, bundle, KILN_MIN(bundles->count - i, BATCH), VRAM_QUICK_TRIES);
@@ -167,7 +144,7 @@ static void keep_those_that_fit(const Splitter *splitter, Scenes *bundles) {
             link->assets.items[bundles->items[i].assets.items[j]].rejected = false;
 }
 
-void link_split_and_pack(Job *job, Link *link, Scenes *bundles, const char *whole_name) {
+void link_split_and_pack(Job *job, Link *link, AssetSets *bundles, const char *whole_name) {
     Splitter splitter = {job, link, whole_name, .percent = 100};
     const size_t declared = link->scenes.count;
     if (!link_pack(job->arena, link, link->scenes.items, declared, VRAM_ALL_TRIES) ||

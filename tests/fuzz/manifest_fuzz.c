@@ -4,7 +4,7 @@
 #include "converters/build/record.h"
 #include "tests/support/memory_job.h"
 
-static void read_manifest(Job *job, Target target) {
+static void read_manifest(Job *job, const Target *target) {
     static const char *const names[] = {"a.png", "music/theme.mid", "sfx/b/c.wav", "ui/glow.png"};
     SourceFiles sources = {0};
     for (size_t i = 0; i < KILN_COUNT(names); i++) {
@@ -22,7 +22,7 @@ static void read_manifest(Job *job, Target target) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Job *job = memory_job_new();
     memory_job_add(job, MANIFEST_NAME, (KilnBytes){data, size});
-    read_manifest(job, (Target)(size % TARGET_COUNT));
+    read_manifest(job, target_at((int)(size % 4)));
 
     const xmlNode *first;
     const Source source = source_in_memory(MANIFEST_NAME, (KilnBytes){data, size});

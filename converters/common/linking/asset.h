@@ -1,13 +1,11 @@
 // A converted file as the linker sees it: its shape and its place, without its bytes.
-#ifndef KILN_LINK_ASSET_H
-#define KILN_LINK_ASSET_H
+#ifndef KILN_COMMON_LINKING_ASSET_H
+#define KILN_COMMON_LINKING_ASSET_H
 
-#include <cjson/cJSON.h>
-
+#include "converters/base/job.h"
+#include "converters/base/numbers.h"
 #include "converters/base/shape.h"
 #include "formats/gs_texture.h"
-
-#define STREAM_EXTENSIONS "xa str"
 
 // This and the next are stored and hashed as they are: no pointers, and no padding.
 typedef struct {
@@ -25,7 +23,7 @@ typedef struct {
 } AssetPins;
 
 #define NO_PINS                                                                                    \
-    { {NOT_PINNED, NOT_PINNED}, {NOT_PINNED, NOT_PINNED}, NOT_PINNED }
+    { .at = {NOT_PINNED, NOT_PINNED}, .clut_at = {NOT_PINNED, NOT_PINNED}, .address = NOT_PINNED }
 
 typedef struct {
     const char *name;   // under the output folder
@@ -39,16 +37,13 @@ typedef struct {
 
 typedef enum { MEMORY_VIDEO, MEMORY_SOUND, MEMORY_MAIN, MEMORY_COUNT } Memory;
 
-// `facts` are those of the tool that made it. A file with the fact "copied" is not looked into.
-void asset_measure(const char *name, KilnBytes bytes, const cJSON *facts, AssetShape *shape);
+// Assets that are loaded together: a scene's, or one source file's with any textures that it needs.
+typedef struct {
+    const char *name;
+    Numbers assets;
+    uint64_t shortfall[MEMORY_COUNT]; // in bytes, after placing
+} AssetSet;
 
-KilnGsShape asset_gs_shape(const AssetShape *shape);
-
-// The bytes that it takes, leaving out a palette that it shares with the earlier asset. In main
-// RAM that is its share of an archive.
-uint64_t asset_cost(const Asset *asset, unsigned index, Memory memory);
-
-// Writes its place into its bytes.
-void asset_move(const Asset *asset, uint8_t *bytes);
+typedef LIST(AssetSet) AssetSets;
 
 #endif

@@ -1,0 +1,61 @@
+// A console as the build sees it. tables/targets.c lists them.
+#ifndef KILN_COMMON_LINKING_TARGET_H
+#define KILN_COMMON_LINKING_TARGET_H
+
+#include "converters/common/linking/macros.h"
+#include "converters/common/linking/medium.h"
+#include "converters/common/linking/packing.h"
+#include "converters/common/linking/recipe.h"
+
+typedef struct {
+    const char *name; // NULL if the console has no such memory
+
+    // Gives each asset that lives here its place, and each scene its shortfall. NULL if the sum of
+    // the costs is all that matters.
+    void (*pack)(const Packing *packing);
+
+    // Fails if a pin breaks a rule. Else adds the space that the asset's pins take. May be NULL.
+    bool (*add_pins)(Job *job, const Packing *packing, unsigned asset, PinnedAreas *areas);
+
+    unsigned most_sharers; // if assets can lie in each other's spare bits, how many can
+    int map_size[2];       // in cells, if the report is to draw it as a map
+} TargetMemory;
+
+// The value of a rule's key where no rule gives one.
+typedef struct {
+    const char *key, *value;
+} TargetDefault;
+
+typedef LIST(TargetDefault) TargetDefaults;
+
+struct Target {
+    const char *name; // after --target
+    int screen[2];
+    uint32_t ram_bytes; // the console's own, less a program, its stack and its frames
+    uint32_t sound_start, sound_size, sound_clock; // all 0 if it has no sound RAM
+    TargetMemory memories[MEMORY_COUNT];
+
+    const Recipe *recipes; // ends with a row of zeros
+    const Medium *medium;  // NULL if its games are not on discs
+
+    // Any of these may be NULL. The first sets the capacity of video memory, and gives false if
+    // the screen's buffers do not fit it.
+    bool (*reserve_screen)(Arena *arena, Machine *machine);
+    void (*add_defaults)(Arena *arena, const Machine *machine, TargetDefaults *defaults);
+    void (*define)(Macros *macros, const Machine *machine);
+};
+
+// Each target's name and index. The first is the default.
+extern const Choice target_choices[];
+
+// NULL past the last.
+const Target *target_at(int index);
+
+// The recipe for that type of source and that word of "as", or NULL. With NULL for `as`, or the
+// type's own word, it is the target's usual one.
+const Recipe *target_recipe(const Target *target, const SourceType *type, const char *as);
+
+// Fills in the rest from what the manifest gave. Gives false if the screen does not fit.
+bool machine_complete(Arena *arena, Machine *machine);
+
+#endif

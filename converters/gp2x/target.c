@@ -1,0 +1,31 @@
+// The GP2X, for `kiln build`.
+#include "converters/common/linking/target.h"
+
+#include "formats/bitmap.h"
+
+extern const Tool bitmap_tool, pcm_tool;
+
+static LoweredOption next_format(const LoweringState *state) {
+    return (LoweredOption){lowering_next_depth(state) == 8 ? "format" : NULL, KILN_BITMAP_PAL8};
+}
+
+static const Lowering bitmap_lowering = {.memory = MEMORY_MAIN, .next = next_format};
+
+static const Recipe recipes[] = {
+    {.from = "image",
+     .tool = &bitmap_tool,
+     .extension = "kbm",
+     .lowering = &bitmap_lowering,
+     .sharing = SHARE_RUN},
+    {.from = "sound", .tool = &pcm_tool, .extension = "kpc", .lowering = &plain_rate_lowering},
+    COPY_RECIPE,
+    {0},
+};
+
+const Target gp2x_target = {
+    .name = "gp2x",
+    .screen = {320, 240},
+    .ram_bytes = 24 << 20,
+    .memories[MEMORY_MAIN] = {.name = "main RAM"},
+    .recipes = recipes,
+};

@@ -1,0 +1,33 @@
+// TMDs as the linker sees them.
+#include "converters/common/linking/kind.h"
+#include "converters/ps1/model/preview.h"
+#include "formats/tmd.h"
+
+static bool measure(Arena *arena, KilnBytes bytes, AssetShape *shape) {
+    (void)arena;
+    KilnTmd tmd;
+    if (kiln_tmd_open(bytes, &tmd) != KILN_OK)
+        return false;
+    for (uint32_t i = 0; i < tmd.object_count; i++) {
+        KilnTmdObject object = kiln_tmd_object(&tmd, i);
+        for (uint32_t j = 0; j < object.primitive_count; j++) {
+            KilnTmdPrimitive primitive;
+            if (kiln_tmd_next(&object, &primitive) != KILN_OK)
+                return false;
+            shape->polygons++;
+            shape->packet_bytes += 4 * (1 + kiln_tmd_packet_words(&primitive)); // with its tag
+        }
+    }
+    return true;
+}
+
+static AssetPreview preview(Job *job, const PreviewSubject *subject) {
+    enum { SIDE = 256 };
+    const Image image = model_preview(job->arena, subject->bytes, subject->needed.items,
+                                      subject->needed.count, SIDE);
+    KilnWriter png = arena_writer(job->arena);
+    image_write_png(job->arena, &image, &png);
+    return (AssetPreview){.png = kiln_written(&png)};
+}
+
+const AssetKind tmd_kind = {.name = "model", .measure = measure, .preview = preview};

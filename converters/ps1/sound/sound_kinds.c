@@ -1,0 +1,45 @@
+// VAGs and VABs as the linker sees them.
+#include "converters/common/linking/kind.h"
+#include "formats/vab.h"
+#include "formats/vag.h"
+
+static bool measure_vag(Arena *arena, KilnBytes bytes, AssetShape *shape) {
+    (void)arena;
+    KilnVag vag;
+    if (kiln_vag_view(bytes, &vag) != KILN_OK)
+        return false;
+    shape->streamed = vag.interleave != 0;
+    shape->rate = vag.rate;
+    shape->sound_bytes = kiln_vag_ram_bytes(&vag);
+    return true;
+}
+
+static bool stream_vag(Job *job, const Machine *machine, const Asset *asset) {
+    const bool has_xa = target_recipe(machine->target, source_type_named("sound"), "xa");
+    job_note(job, asset->source,
+             "needs %s, and sound RAM has %s, so it is in no scene: stream it%s, or lower its "
+             "\"rate\"",
+             text_size(job->arena, asset->shape.sound_bytes),
+             text_size(job->arena, machine->capacity[MEMORY_SOUND]),
+             has_xa ? " with \"as\": \"xa\"" : "");
+    return true;
+}
+
+const AssetKind vag_kind = {
+    .name = "sound",
+    .measure = measure_vag,
+    .set_apart = stream_vag,
+    .preview = preview_exported_sound,
+};
+
+static bool measure_vab(Arena *arena, KilnBytes bytes, AssetShape *shape) {
+    (void)arena;
+    KilnVab vab;
+    if (kiln_vab_view(bytes, &vab) != KILN_OK)
+        return false;
+    shape->sound_bytes = kiln_vab_ram_bytes(&vab);
+    return true;
+}
+
+const AssetKind vab_kind = {
+    .name = "bank", .measure = measure_vab, .preview = preview_exported_sound};

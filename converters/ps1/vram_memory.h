@@ -1,0 +1,11 @@
+// The PlayStation's VRAM as one of a target's memories.
+#ifndef KILN_PS1_VRAM_MEMORY_H
+#define KILN_PS1_VRAM_MEMORY_H
+
+#include "converters/common/linking/packing.h"
+
+bool vram_memory_reserve_screen(Arena *arena, Machine *machine);
+void vram_memory_pack(const Packing *packing);
+bool vram_memory_add_pins(Job *job, const Packing *packing, unsigned index, PinnedAreas *areas);
+
+#endif

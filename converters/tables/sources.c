@@ -1,0 +1,73 @@
+#include <string.h>
+
+#include "converters/base/input.h"
+#include "converters/common/linking/recipe.h"
+#include "converters/ps1/model/model.h"
+#include "converters/read/sheet/sheet.h"
+#include "converters/reduce/sound/load.h"
+
+typedef struct {
+    const char *path;
+    bool recognised;
+} Probe;
+
+static bool probe_sheet(Job *job, void *context) {
+    Probe *probe = context;
+    SheetKind kind = SHEET_NONE;
+    const bool read = sheet_recognise(job, probe->path, &kind);
+    probe->recognised = kind != SHEET_NONE;
+    return read;
+}
+
+static bool probe_instruments(Job *job, void *context) {
+    enum { LARGEST_LIST = 4 << 20 };
+    Probe *probe = context;
+    char *text = NULL;
+    // A file that is not even text is some other program's, and no error.
+    if (input_examine(job, probe->path).size <= LARGEST_LIST && input_text(job, probe->path, &text))
+        probe->recognised = strstr(text, "\"instruments\"");
+    job->messages.count = 0;
+    return true;
+}
+
+static bool is_sheet(Job *job, const char *path) {
+    Probe probe = {path};
+    return job_run_apart(job, path, probe_sheet, &probe) && probe.recognised;
+}
+
+static bool is_instrument_list(Job *job, const char *path) {
+    Probe probe = {path};
+    return job_run_apart(job, path, probe_instruments, &probe) && probe.recognised;
+}
+
+// A file is of the first type that has its extension and recognises it.
+const SourceType source_types[] = {
+    {.name = "image", .what = "an image", .extensions = IMAGE_EXTENSIONS},
+    {.name = "tim2", .what = "a TIM2 texture", .extensions = "tm2 tim2"},
+    {.name = "sound", .what = "a sound", .extensions = SOUND_EXTENSIONS, .usual_as = "vag"},
+    {.name = "model",
+     .what = "a model",
+     .extensions = MODEL_EXTENSIONS,
+     .usual_as = "tmd",
+     .gathers = true},
+    {.name = "song", .what = "a song", .extensions = "mid midi rmi smf"},
+    {.name = "sheet",
+     .what = "a sprite sheet, font or tile map",
+     .extensions = "json xml fnt tmx",
+     .recognise = is_sheet,
+     .gathers = true},
+    {.name = "instruments",
+     .what = "an instrument list",
+     .extensions = "json",
+     .recognise = is_instrument_list,
+     .gathers = true},
+    {.name = "file", .what = "a file"},
+    {0},
+};
+
+const SourceType *source_type_named(const char *name) {
+    const SourceType *type = source_types;
+    while (type->name && strcmp(type->name, name) != 0)
+        type++;
+    return type->name ? type : NULL;
+}
