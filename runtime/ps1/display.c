@@ -1,4 +1,5 @@
 // The video signal, and where in VRAM the display buffers lie.
+#include "formats/seq.h"
 #include "formats/tim.h"
 #include "runtime/ps1/internal.h"
 
@@ -107,7 +108,8 @@ unsigned kiln_refresh_rate(void) {
 }
 
 // From psx-spx, "Vertical Refresh Rates", for a console of the same standard.
-uint32_t kiln_field_rate(void) {
-    static const uint16_t rates[2][2] = {{59826, 59940}, {49761, 50000}};
+uint32_t kiln_field_millihertz(void) {
+    static const uint16_t rates[2][2] = {{KILN_NTSC_MILLIHERTZ, 59940},
+                                         {KILN_PAL_MILLIHERTZ, 50000}};
     return rates[kiln_frame.pal][kiln_frame.interlaced];
 }

@@ -55,8 +55,8 @@ void kiln_reset_display(void);
 
 void kiln_show_buffer(uint32_t buffer);
 
-// Fields in 1000 seconds.
-uint32_t kiln_field_rate(void);
+// The true rate of vblanks.
+uint32_t kiln_field_millihertz(void);
 
 // --- The others --------------------------------------------------------------------------------
 

@@ -132,6 +132,6 @@ void kiln_pad_rumble(unsigned port, bool small_motor, unsigned large_motor) {
     if (!socket->has_motors && !socket->has_mode)
         socket->stage = ENTERING;
     socket->has_motors = true;
-    socket->small_motor = small_motor ? 0xFF : 0;
+    socket->small_motor = small_motor;
     socket->large_motor = (uint8_t)KILN_MIN(large_motor, 0xFFU);
 }

@@ -159,9 +159,8 @@ KilnStatus kiln_music_play(KilnBytes file, unsigned index, const KilnSoundBank *
         return status;
     kiln_music_stop();
     const uint32_t cpu_status = hold_pool();
-    status = kiln_sequencer_start(
-        &sequencer, &pool, &song, &bank->vab, bank->address,
-        kiln_refresh_rate() == KILN_PAL_FRAME_RATE ? KILN_PAL_MILLIHERTZ : KILN_NTSC_MILLIHERTZ);
+    status = kiln_sequencer_start(&sequencer, &pool, &song, &bank->vab, bank->address,
+                                  kiln_field_millihertz());
     if (status == KILN_OK) {
         sequencer.repeat = repeat;
         kiln_sequencer_set_volume(&sequencer, music_volume);

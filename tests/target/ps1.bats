@@ -119,6 +119,23 @@ done"
     sounds repeated.raw 1 700 11000 12700
 }
 
+# At a nominal 60 frames a second, the second note would be 44 ms late.
+@test "a song keeps its tempo" {
+    mkdir disc
+    sine 700 0.1 note.wav
+    kiln vab note.wav -o disc/SONG.VAB -q
+    printf '%s\n' '0,0,Header,0,1,100' '1,0,Start_track' '1,0,Tempo,1000000' \
+        '1,0,Note_on_c,0,60,127' '1,10,Note_off_c,0,60,0' '1,1500,Note_on_c,0,60,127' \
+        '1,1510,Note_off_c,0,60,0' '1,1510,End_track' '0,0,End_of_file' | csvmidi >song.mid
+    kiln seq song.mid -o disc/SONG.SEQ -q
+    make_disc song
+    equal "$(emulate test.cue record song.raw run 900 until "done")" "done"
+    late=$(od -An -v -td2 -w4 song.raw | awk '$1 > 2000 { if (!first) first = NR
+        if (NR > first + 44100) { printf "%d", (NR - first) / 44.1 - 15000; exit } }')
+    echo "$late ms late"
+    ((late >= -17 && late <= 17))
+}
+
 @test "the code is MIPS I, and keeps the gaps that the console needs" {
     for program in "$PS1_RIG"/*_program.elf; do
         contains "$(mipsel-linux-gnu-readelf -h "$program")" mips1
