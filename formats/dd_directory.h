@@ -21,7 +21,7 @@ typedef struct {
     int lba;
     int blocks;      // of the file, or of a slot's copies together
     uint32_t size;   // of the file, or of the game's part of a slot
-    uint32_t crc;    // of a file
+    uint32_t crc;    // of a file, or of a slot's first contents unless they were zeros
     unsigned copies; // 0 for a file; 1 or 2 for a slot
     KilnDdChecksum checksum;
 } KilnDdEntry;

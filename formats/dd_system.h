@@ -35,6 +35,10 @@ typedef struct {
     int rom_end, ram_start, ram_end;
 } KilnDdSystem;
 
+// The first word of the other kind's copies. The SummerCart64's menu takes a zero there for a
+// development disk before it verifies the block (N64FlashcartMenu, src/menu/disk_info.c).
+#define KILN_DD_UNUSED_COPY 0xFFFFFFFFU
+
 int kiln_dd_system_lba(bool development, unsigned copy);
 uint32_t kiln_dd_system_record_bytes(bool development);
 

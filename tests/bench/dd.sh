@@ -19,10 +19,10 @@ against_cp() {
 }
 
 against_cp "build an .ndd from 63 files" kiln dd few -o out.ndd
-against_cp "build an .ndd from 4000 files" kiln dd many -o out.ndd
+timed 9 kiln dd many -o out.ndd
 ours=$CPU
 timed 9 sh -c 'cat many/* >copy.ndd'
-row "the same against cat of those files (${CPU%.*} ms)" "$(calc "$ours / $CPU")" "x cat"
+row "build an .ndd from 4000 files (${ours%.*} ms)" "$(calc "$ours / $CPU")" "x cat"
 against_cp "build a MAME image from 63 files" kiln dd few -o out.mame
 against_cp "check an .ndd" kiln check full.ndd
 against_cp "convert .ndd to .d64" kiln dd full.ndd -o out.d64

@@ -225,3 +225,83 @@ END
     equal "$(fact out/game.ndd '[.game, .files[0].name, .files[0].lba]')" '["WXYZ","main.kar",1]'
     grep -q 'DD_GAME_CODE "WXYZ"' out/disk.h
 }
+
+@test "no system block of a retail disk starts with the zero that a SummerCart64 takes for development" {
+    make_files
+    kiln dd files -o game.ndd
+    for block in 0 1 2 3 8 9 10 11; do od -An -tx1 -j $((block * 19720)) -N4 game.ndd; done >words
+    equal "$(tr -d ' ' <words | xargs)" \
+        "e848d316 e848d316 ffffffff ffffffff e848d316 e848d316 ffffffff ffffffff"
+}
+
+# disk NAME GAME-CODE SLOTS [OPTION...]
+disk() {
+    echo "<disk game='$2' type='5'>$3</disk>" >disk.xml
+    kiln dd disk.xml -o "$1" "${@:4}"
+}
+
+# play IMAGE: saves the word "played" in its slot "save" of 100 bytes.
+play() {
+    echo played >progress
+    disk donor.d64 GAME "<slot name='save' size='100' source='progress'/>" -q
+    kiln dd donor.d64 -o played.ram
+    kiln dd "$1" --merge played.ram -o "$1"
+}
+
+saved() {
+    rm -rf out
+    kiln export -q "$1" -o out
+    tr -d '\0' <out/saves/save
+}
+
+@test "another game's save is refused, and the disk stays as it was" {
+    make_files
+    seq 100 >long
+    disk other.d64 ELSE "<slot name='save' size='500' source='long'/>"
+    kiln dd other.d64 -o other.ram
+    for slots in "size='100'" "size='50000'" "size='500' checksum='classic' copies='1'"; do
+        disk game.d64 GAME "<slot name='save' $slots/>"
+        cp game.d64 before
+        refuses "does not hold the slot save" kiln dd game.d64 --merge other.ram -o game.d64
+        cmp game.d64 before
+    done
+    disk game.d64 GAME "" --mfs-add notes
+    refuses "lacks the MFS volume" kiln dd game.d64 --merge other.ram -o game.d64
+}
+
+@test "a rebuild keeps a save wherever its slot goes, and refuses to lose it" {
+    disk game.d64 GAME "<slot name='save' size='100'/>"
+    play game.d64
+    disk game.d64 GAME "<slot name='first' size='9'/><slot name='save' size='30000'/>" --depfile deps
+    equal "$(saved game.d64)" played
+    kiln check --strict game.d64
+    equal "$(grep -o game.d64 deps)" game.d64
+    refuses "holds a save in the slot save" disk game.d64 GAME "<slot name='other' size='100'/>"
+    refuses "holds a save in the slot save" disk game.d64 GAME "<slot name='save' size='3'/>"
+    refuses "holds a save in the slot save" disk game.d64 ELSE "<slot name='save' size='100'/>"
+    equal "$(saved game.d64)" played
+}
+
+@test "a disk that was never played takes a slot's new first contents" {
+    for text in one two; do
+        echo $text >first
+        disk game.d64 GAME "<slot name='save' size='100' source='first'/>"
+    done
+    equal "$(saved game.d64)" two
+}
+
+@test "a rebuild keeps blocks and MFS files that a game wrote, and names an emulator's copy" {
+    disk game.ndd GAME ""
+    poke game.ndd 64931830 mine
+    touch game.ndr
+    contains "$(disk game.ndd GAME "" 2>&1)" "game.ndr: warning: is an emulator's copy"
+    rm game.ndr
+    equal "$(tail -c 10 game.ndd | head -c 4)" mine
+    refuses "outside its save slots" disk game.ndd GAME "" --type 4
+
+    make_files
+    disk mfs.d64 GAME "" --mfs-format ALBUM
+    SOURCE_DATE_EPOCH=1000000000 kiln dd mfs.d64 --mfs-add notes -o mfs.d64
+    disk mfs.d64 GAME "" --mfs-format ALBUM
+    equal "$(fact mfs.d64 '.mfs_files | length')" 2
+}

@@ -1,5 +1,5 @@
 // 64DD images. Checksums would stop a fuzzer at the door, so the input is a list of changes to a
-// sound disk, after which the directory and the MFS table are sealed again.
+// valid disk, after which the directory and the MFS table are sealed again.
 #include <string.h>
 
 #include "converters/n64dd/disk/build.h"

@@ -6,6 +6,7 @@
 #include "converters/n64dd/disk/container.h"
 #include "converters/n64dd/disk/header.h"
 #include "converters/n64dd/disk/rom_area.h"
+#include "converters/n64dd/disk/saves.h"
 #include "converters/n64dd/disk/volume.h"
 
 typedef struct {
@@ -80,31 +81,24 @@ static bool lay_out(Job *job, const DdPlan *plan, Build *build) {
            place(job, build);
 }
 
-static bool format_slot(Job *job, DdDisk *disk, const KilnDdEntry *slot, const char *path) {
-    const unsigned type = disk->system.type;
-    KilnBytes contents = {0};
-    if (path && !input_bytes(job, path, &contents))
+// A slot's CRC is that of its first contents, by which a rebuild knows that a game has saved to it.
+static bool format_slot(Job *job, DdDisk *disk, KilnDdEntry *slot, const char *path) {
+    KilnBytes given = {0};
+    if (path && !input_bytes(job, path, &given))
         return false;
-    contents.size = KILN_MIN(contents.size, slot->size);
-    uint8_t block[KILN_DD_LARGEST_BLOCK];
-    int lba = slot->lba;
-    for (unsigned copy = 0; copy < slot->copies; copy++) {
-        const int end = kiln_dd_copy_lba(slot, type, copy + 1);
-        KilnDdSlotPass pass = {slot->checksum, kiln_dd_bytes_between(type, lba, end), dd_crc32};
-        for (; lba < end; lba++) {
-            const uint32_t size = dd_block_bytes(disk, lba);
-            kiln_dd_slot_write(&pass, contents, block, size);
-            dd_write_bytes(job->arena, disk, lba, (KilnBytes){block, size});
-        }
+    given.size = KILN_MIN(given.size, slot->size);
+    dd_write_slot(job->arena, disk, slot, given);
+    if (!dd_all_zeros(given)) {
+        const size_t padding = slot->size - given.size;
+        const KilnBytes zeros = {ARENA_NEW(job->arena, uint8_t, padding), padding};
+        slot->crc = dd_crc32(dd_crc32(0, given), zeros);
     }
-    disk->system.ram_start = dd_ram_lba(disk);
-    disk->system.ram_end = KILN_MAX(disk->system.ram_end, lba);
     return true;
 }
 
 static bool format_slots(Job *job, DdDisk *disk, const DdListing *listing) {
     for (size_t i = 0; i < listing->items->count; i++) {
-        const KilnDdEntry *entry = &listing->claims[i].entry;
+        KilnDdEntry *entry = &listing->claims[i].entry;
         if (entry->copies && !format_slot(job, disk, entry, listing->items->items[i].path))
             return false;
     }
@@ -166,11 +160,13 @@ bool dd_build(Job *job, const DdPlan *plan, DdDisk **built) {
     system->boot_address = build.boot.address;
     kiln_dd_default_defects(false, &system->defects);
     dd_write_bytes(job->arena, disk, 0, build.boot.bytes);
+    if (!format_slots(job, disk, &build.listing))
+        return false;
     dd_store_rom_area(job->arena, disk, &build.listing, &build.directory);
     report(job, disk);
-    return format_slots(job, disk, &build.listing) &&
-           dd_set_region(job, disk, plan->region ? plan->region : DD_REGION_JAPAN) &&
-           dd_volume_edit(job, disk, &plan->mfs, &time);
+    return dd_set_region(job, disk, plan->region ? plan->region : DD_REGION_JAPAN) &&
+           dd_volume_edit(job, disk, &plan->mfs, &time) &&
+           (!plan->old_image || dd_keep_saves(job, disk, plan->old_image));
 }
 
 bool dd_build_image(Job *job, const DdPlan *plan, const char *image) {

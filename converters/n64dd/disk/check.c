@@ -37,7 +37,7 @@ static bool check_system_copies(const Check *check) {
             first_good = arena_copy(check->job->arena, block, record_bytes);
         if (!problem && memcmp(first_good, block, record_bytes) != 0)
             kiln_report(check->checker, KILN_ERROR, "dd-system-conflict",
-                        "the copy in system block %d is sound but differs from the first, so "
+                        "the copy in system block %d is valid but differs from the first, so "
                         "readers will disagree",
                         lba - KILN_DD_FIRST_LBA);
         if (!problem && made_by_kiln &&
@@ -141,6 +141,14 @@ static bool check_file(const Check *check, const KilnDdEntry *file) {
     return true;
 }
 
+static const char *slot_problem(const KilnDdEntry *slot, const KilnDdSlotPass *other) {
+    if (slot->copies == 1)
+        return "this save slot fails its checksum";
+    return other->intact ? "one copy of this save slot fails its checksum; the game will load the "
+                           "other"
+                         : "both copies of this save slot are damaged";
+}
+
 static bool check_slot(const Check *check, const KilnDdEntry *slot, const DdVolume *volume) {
     KilnDdSlotPass copies[2];
     if (!dd_read_slot(check->job, check->disk, slot, copies))
@@ -151,10 +159,7 @@ static bool check_slot(const Check *check, const KilnDdEntry *slot, const DdVolu
         look_at(check, slot->name, kiln_dd_copy_lba(slot, check->disk->system.type, copy));
         if (!copies[copy].intact)
             kiln_report(check->checker, KILN_ERROR, "dd-slot-checksum", "%s",
-                        slot->copies == 1      ? "this save slot fails its checksum"
-                        : copies[!copy].intact ? "one copy of this save slot fails its checksum; "
-                                                 "the game will load the other"
-                                               : "both copies of this save slot are damaged");
+                        slot_problem(slot, &copies[!copy]));
     }
     return true;
 }

@@ -11,7 +11,9 @@ const char *dd_container_name(DdContainer container) {
 }
 
 DdContainer dd_container_of(uint64_t size) {
-    return size == DD_NDD_BYTES ? DD_NDD : size == DD_MAME_BYTES ? DD_MAME : DD_D64;
+    if (size == DD_NDD_BYTES)
+        return DD_NDD;
+    return size == DD_MAME_BYTES ? DD_MAME : DD_D64;
 }
 
 bool dd_choose_container(Job *job, const char *path, DdContainer *container) {

@@ -48,7 +48,4 @@ bool dd_choose_container(Job *job, const char *path, DdContainer *container);
 
 bool dd_write_image(Job *job, const DdDisk *disk, DdContainer container, const char *path);
 
-// Takes the RAM area from an emulator's .ram file.
-bool dd_merge_save(Job *job, DdDisk *disk, const char *path);
-
 #endif

@@ -27,8 +27,14 @@ static void attach(DdDisk *disk, Image *image) {
             image->container != DD_D64 || dd_container_offset(DD_D64, &image->system, lba) >= 0;
 }
 
+static bool is_blank_copy(const uint8_t *block) {
+    const uint32_t first = kiln_be32(block);
+    return (!first || first == KILN_DD_UNUSED_COPY) &&
+           dd_all_zeros((KilnBytes){block + sizeof first, KILN_DD_LARGEST_BLOCK - sizeof first});
+}
+
 const char *dd_system_copy_problem(const uint8_t *block, bool development, KilnDdSystem *system) {
-    if (dd_all_zeros((KilnBytes){block, KILN_DD_LARGEST_BLOCK}))
+    if (is_blank_copy(block))
         return "it is blank";
     if (!kiln_dd_records_agree(block, kiln_dd_system_record_bytes(development)))
         return "its 85 records are not all alike";
@@ -53,7 +59,7 @@ static bool find_system_data(Job *job, Image *image, DdFault *fault) {
             const char *problem = dd_system_copy_problem(block, development, &image->system);
             if (!problem && dd_container_offset(image->container, &image->system, lba) == offset)
                 return true;
-            if (!first_problem && !dd_all_zeros((KilnBytes){block, sizeof block}))
+            if (!first_problem && !is_blank_copy(block))
                 first_problem = problem;
         }
     }
@@ -141,22 +147,4 @@ bool dd_open(Job *job, const Source *source, DdDisk **disk) {
     DdFault fault;
     return dd_probe(job, source, disk, &fault) &&
            (!fault.code || job_fail(job, source->path, "%s", fault.text));
-}
-
-bool dd_merge_save(Job *job, DdDisk *disk, const char *path) {
-    const unsigned type = disk->system.type;
-    const uint32_t size = kiln_dd_bytes_between(type, dd_ram_lba(disk), KILN_DD_END_LBA);
-    if (!source_open(job, path, &disk->save))
-        return false;
-    if (disk->save.size == DD_NDD_BYTES || disk->save.size == DD_MAME_BYTES)
-        return job_fail(job, path,
-                        "is a whole disk, with the save in it; convert it with no --merge");
-    if (disk->save.size != size)
-        return job_fail(job, path,
-                        "holds %" PRIu64 " bytes, but the RAM area of a type %u disk holds %" PRIu32
-                        "; it is not a save of %s",
-                        disk->save.size, type, size, disk->path);
-    for (int lba = dd_ram_lba(disk); lba < KILN_DD_END_LBA; lba++)
-        *dd_block(disk, lba) = (DdBlock){.stored = true};
-    return true;
 }

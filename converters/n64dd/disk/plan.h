@@ -49,6 +49,8 @@ typedef struct {
 
     DdItems items; // laid out in this order
     DdMfsPlan mfs;
+
+    const char *old_image; // that the disk will replace, and whose saves it takes over; or NULL
 } DdPlan;
 
 // Appends a file that may go anywhere.

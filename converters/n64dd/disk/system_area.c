@@ -16,9 +16,11 @@ void dd_write_system_area(Arena *arena, DdDisk *disk) {
     uint8_t *system = ARENA_NEW(arena, uint8_t, KILN_DD_LARGEST_BLOCK);
     kiln_dd_system_write(&disk->system, system);
     kiln_dd_repeat_record(system, kiln_dd_system_record_bytes(development));
+    uint8_t *unused = ARENA_NEW(arena, uint8_t, KILN_DD_LARGEST_BLOCK);
+    kiln_put_be32(unused, KILN_DD_UNUSED_COPY);
     for (unsigned copy = 0; copy < KILN_DD_SYSTEM_COPIES; copy++) {
         dd_block(disk, kiln_dd_system_lba(development, copy))->edit = system;
-        *dd_block(disk, kiln_dd_system_lba(!development, copy)) = (DdBlock){0};
+        *dd_block(disk, kiln_dd_system_lba(!development, copy)) = (DdBlock){.edit = unused};
     }
     uint8_t *id = ARENA_NEW(arena, uint8_t, KILN_DD_LARGEST_BLOCK);
     memcpy(id, disk->id_record, sizeof disk->id_record);

@@ -57,7 +57,7 @@ static void find_path(Arena *arena, const DdVolume *volume, DdNode *node) {
     node->path = path_join(arena, parent->path, node->path);
 }
 
-static int soundness(const KilnMfs *table) {
+static int condition(const KilnMfs *table) {
     return kiln_mfs_has_magic(table) ? 1 + kiln_mfs_checksum_holds(table) : 0;
 }
 
@@ -72,7 +72,7 @@ bool dd_volume_open(Job *job, const DdDisk *disk, DdVolume *volume) {
         return false;
     volume->primary = (KilnMfs){tables, type};
     volume->backup = (KilnMfs){tables + size, type};
-    const KilnMfs *better = soundness(&volume->backup) > soundness(&volume->primary)
+    const KilnMfs *better = condition(&volume->backup) > condition(&volume->primary)
                                 ? &volume->backup
                                 : &volume->primary;
     if (!kiln_mfs_has_magic(better))

@@ -8,8 +8,8 @@ static void check_tables(const DdVolume *volume, Findings *findings) {
     const KilnMfs *primary = &volume->primary;
     findings->owner = "MFS table";
     findings->lba = dd_ram_lba(volume->disk);
-    const bool sound = kiln_mfs_has_magic(primary) && kiln_mfs_checksum_holds(primary);
-    if (!sound)
+    const bool intact = kiln_mfs_has_magic(primary) && kiln_mfs_checksum_holds(primary);
+    if (!intact)
         kiln_report(checker, KILN_ERROR, "mfs-table", "fails its checksum, and its backup %s",
                     volume->table.table != primary->table && kiln_mfs_checksum_holds(&volume->table)
                         ? "is intact"
@@ -18,7 +18,7 @@ static void check_tables(const DdVolume *volume, Findings *findings) {
         kiln_report(checker, KILN_ERROR, "mfs-type", "is for a type %u disk, but this is type %u",
                     kiln_mfs_stated_type(&volume->table), primary->type);
     findings->lba += KILN_MFS_TABLE_BLOCKS;
-    if (sound &&
+    if (intact &&
         memcmp(primary->table, volume->backup.table, kiln_mfs_table_bytes(primary->type)) != 0)
         kiln_report(checker, KILN_WARNING, "mfs-backup", "differs from its backup");
 }
