@@ -18,6 +18,7 @@
 
 // With underscores, since other SDKs define `printf` and `noreturn` as macros.
 #define KILN_NORETURN __attribute__((__noreturn__))
+#define KILN_ALIGNED(bytes) __attribute__((__aligned__(bytes)))
 #define KILN_PRINTF(format_index)                                                                  \
     __attribute__((__format__(__printf__, format_index, (format_index) + 1)))
 

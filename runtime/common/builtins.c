@@ -1,11 +1,8 @@
 // The C library functions that GCC calls by itself, for the runtimes that have no C library.
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 
-void *memset(void *to, int value, size_t size);
-void *memcpy(void *to, const void *from, size_t size);
-void *memmove(void *to, const void *from, size_t size);
+#include "runtime/common/include/string.h"
 
 typedef uint32_t __attribute__((may_alias)) Word;
 

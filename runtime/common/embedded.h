@@ -4,9 +4,13 @@
 
 #include "formats/archive.h"
 
+KILN_BEGIN_C
+
 // Checks and unpacks the archive `name`, a SCENE_ macro of assets.h, into `buffer`, which is
 // aligned to 16 bytes. Its BYTES_FOR_SCENE_ macro is enough `capacity`.
 KilnStatus kiln_load_embedded(const char *name, void *buffer, size_t capacity,
                               KilnArchive *archive);
+
+KILN_END_C
 
 #endif

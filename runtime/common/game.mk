@@ -1,58 +1,54 @@
-# What the PS2's and the GP2X's kiln.mk have in common: converts the art, compiles the runtime and
-# the game, and links them. They set TARGET, PROGRAM_EXTENSION and these:
-#   CROSS_PREFIX     of the cross tools
+# What the kiln.mk of the PS2, the 64DD and the GP2X have in common: converts the art, compiles the
+# runtime and the game, and links them. They set TARGET, PROGRAM_EXTENSION and these:
+#   CROSS_PREFIX     of the cross tools, and CROSS_PACKAGE, which has them in Debian
 #   CROSS_FLAGS      for every compilation and the link
 #   CROSS_LINK       for the link
 #   LIBRARY_SOURCES  under KILN_HOME
 #   LIBRARY_CFLAGS   for those
 
-KILN ?= kiln
-GAME ?= game
-ART ?= art
 SOURCES ?= $(wildcard *.c *.S)
-BUILD ?= build
-GAME_CFLAGS ?= -O2 -g -Wall -Wextra -Wno-missing-field-initializers
+CROSS_COMPILER ?= $(CROSS_PREFIX)gcc
+
+HOME_FOLDER := $(call kiln_escaped,$(KILN_HOME))
+include $(HOME_FOLDER)/runtime/common/libc.mk
+
+# $(call sources_in,FOLDER): the C and assembly files of one of Kiln's folders.
+sources_in = $(addprefix $1/,$(sort $(filter %.c %.S,$(notdir $(wildcard $(HOME_FOLDER)/$1/*)))))
 
 OBJECTS := $(BUILD)/objects
 PROGRAM := $(BUILD)/$(GAME).$(PROGRAM_EXTENSION)
 LIBRARY := $(OBJECTS)/libkiln-$(TARGET).a
-LIBRARY_OBJECTS := $(patsubst %,$(OBJECTS)/kiln/%.o,$(LIBRARY_SOURCES) \
-	$(addprefix runtime/common/,builtins.c embedded.c) \
-	$(addprefix formats/,archive.c crc32.c lz4.c status.c))
+LIBRARY_OBJECTS := $(patsubst %,$(OBJECTS)/kiln/%.o,$(LIBRARY_SOURCES) $(LIBC_SOURCES) \
+	runtime/common/embedded.c $(addprefix formats/,archive.c crc32.c lz4.c status.c))
 GAME_OBJECTS := $(SOURCES:%=$(OBJECTS)/game/%.o)
-CROSS_CC = $(CROSS_PREFIX)gcc $(CROSS_FLAGS) -I$(KILN_HOME)
+CROSS_CC = $(strip $(call kiln_need,$(firstword $(CROSS_COMPILER)),install Debian's $(CROSS_PACKAGE))) \
+	$(CROSS_COMPILER) $(CROSS_FLAGS) -I"$(KILN_HOME)" $(LIBC_FLAGS)
+BUILD_ART = $(if $(V),,@)$(KILN) build $(ART) -o $(BUILD) --target $(TARGET)
 
-# A short line for each step; V=1 shows the commands.
-step = $(if $(V),,@printf '  %-6s %s\n' '$1' '$@';) mkdir -p $(@D);
+all: $(PROGRAM)
 
-.DELETE_ON_ERROR:
-.PHONY: clean FORCE
-
-$(PROGRAM): $(GAME_OBJECTS) $(OBJECTS)/archives.o $(LIBRARY)
-	$(call step,LINK) $(CROSS_CC) $(CROSS_LINK) $(GAME_LDFLAGS) $^ -o $@
+$(PROGRAM): $(GAME_OBJECTS) $(OBJECTS)/archives.o $(LIBRARY) FORCE
+	$(call kiln_step,LINK,$(CROSS_CC) $(CROSS_LINK) $(GAME_LDFLAGS) $(filter %.o,$^) $(LIBRARY) -o $@)
 
 # `kiln build` knows best what has changed, and takes milliseconds when nothing has.
 $(BUILD)/assets.h: FORCE
-	+$(if $(V),,@)$(KILN) build $(ART) -o $(BUILD) --target $(TARGET) --quiet
+	+$(BUILD_ART) --no-disc --quiet
 
 # The table that embedded.c reads. The linker drops it, and the archives, from a game that never
 # calls kiln_load_embedded(). Make cannot know the archives' names, so this is always assembled.
 $(OBJECTS)/archives.o: $(BUILD)/assets.h FORCE
 	$(if $(V),,@)mkdir -p $(@D); \
 		sed -n 's/^#define SCENE_[^ ]* /archive /p' $< > $(OBJECTS)/archives.inc && \
-		$(CROSS_CC) -Wa,-I$(OBJECTS),-I$(BUILD) -c $(KILN_HOME)/runtime/common/archives.S -o $@.new && \
+		$(CROSS_CC) -Wa,-I$(OBJECTS),-I$(BUILD) -c "$(KILN_HOME)/runtime/common/archives.S" -o $@.new && \
 		if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
-$(GAME_OBJECTS): $(OBJECTS)/game/%.o: % | $(BUILD)/assets.h
-	$(call step,CC) $(CROSS_CC) -I$(BUILD) $(GAME_CFLAGS) -MMD -MP -c $< -o $@
+$(GAME_OBJECTS): $(OBJECTS)/game/%.o: % FORCE | $(BUILD)/assets.h
+	$(call kiln_step,CC,$(CROSS_CC) -I$(BUILD) $(GAME_CFLAGS) -MMD -MP -c $< -o $@)
 
-$(LIBRARY_OBJECTS): $(OBJECTS)/kiln/%.o: $(KILN_HOME)/%
-	$(call step,CC) $(CROSS_CC) $(LIBRARY_CFLAGS) -MMD -MP -c $< -o $@
+$(LIBRARY_OBJECTS): $(OBJECTS)/kiln/%.o: $(HOME_FOLDER)/% FORCE
+	$(call kiln_step,CC,$(CROSS_CC) $(LIBRARY_CFLAGS) -MMD -MP -c "$<" -o $@)
 
-$(LIBRARY): $(LIBRARY_OBJECTS)
-	$(call step,AR) rm -f $@; $(CROSS_PREFIX)ar rcs $@ $^
-
-clean:
-	rm -rf $(BUILD)
+$(LIBRARY): $(LIBRARY_OBJECTS) FORCE
+	$(call kiln_step,AR,rm -f $@; $(CROSS_PREFIX)ar rcs $@ $(kiln_inputs))
 
 -include $(GAME_OBJECTS:.o=.d) $(LIBRARY_OBJECTS:.o=.d)

@@ -7,6 +7,13 @@
 #include "formats/pcm.h"
 #include "runtime/common/embedded.h"
 
+#ifndef __cplusplus
+// The runtime's entry point calls this, and ends the process with its result.
+int main(void);
+#endif
+
+KILN_BEGIN_C
+
 enum {
     KILN_GP2X_WIDTH = 320,
     KILN_GP2X_HEIGHT = 240,
@@ -67,9 +74,6 @@ typedef struct {
     KilnGp2xVoice voices[KILN_GP2X_VOICES];
 } KilnGp2x;
 
-// The runtime's entry point calls this, and ends the process with its result.
-int main(void);
-
 // Maps the hardware. After a failure there is nothing to close.
 KilnStatus kiln_gp2x_open(KilnGp2x *gp2x);
 
@@ -77,7 +81,7 @@ KilnStatus kiln_gp2x_open(KilnGp2x *gp2x);
 void kiln_gp2x_close(KilnGp2x *gp2x);
 
 // Closes, and becomes the system's menu, which does not come back by itself.
-_Noreturn void kiln_gp2x_quit(KilnGp2x *gp2x);
+KILN_NORETURN void kiln_gp2x_quit(KilnGp2x *gp2x);
 
 // --- Scenes. The names and sizes are macros of assets.h. ---
 
@@ -145,5 +149,7 @@ KilnStatus kiln_gp2x_sound_update(KilnGp2x *gp2x);
 // Runs a flat binary that is linked at 0 and starts with the eight exception vectors.
 KilnStatus kiln_gp2x_start_940(KilnGp2x *gp2x, KilnBytes code);
 void kiln_gp2x_stop_940(KilnGp2x *gp2x);
+
+KILN_END_C
 
 #endif

@@ -79,14 +79,20 @@ KilnDdError kiln_dd_asic_check(const KilnDdAsic *asic, AsicNeeds needs) {
     return read_status(asic, needs, &status);
 }
 
+// In a transfer the status is read only once the interrupt line has risen, or the time is up. The
+// SummerCart64 takes any reading after a write's last sector for the end of the transfer, and then
+// never interrupts (its sw/controller/src/dd.c, dd_process).
 static KilnDdError await_interrupt(const KilnDdAsic *asic, AsicNeeds needs, uint32_t interrupt,
                                    uint32_t *status) {
     const bool is_command = interrupt == DD_STATUS_COMMAND_INTERRUPT;
     for (const uint32_t start = asic->dd->frames;; kiln_dd_sleep(asic->dd, true)) {
+        const bool late = asic->dd->frames - start > (is_command ? COMMAND_FRAMES : SECTOR_FRAMES);
+        if (!is_command && !late && !kiln_dd_pi_is_interrupting())
+            continue;
         const KilnDdError error = read_status(asic, needs, status);
         if (error || *status & interrupt)
             return error == KILN_DD_NO_DISK ? KILN_DD_EJECTED : error;
-        if (asic->dd->frames - start > (is_command ? COMMAND_FRAMES : SECTOR_FRAMES))
+        if (late)
             return is_command ? KILN_DD_COMMAND_PHASE : KILN_DD_DATA_PHASE;
     }
 }

@@ -3,42 +3,15 @@
 // both can run they take turns by the timer.
 #include "runtime/n64dd/bare_metal.h"
 
+#include "runtime/n64dd/cpu.h"
 #include "runtime/n64dd/kiln_n64dd.h"
 
 enum {
-    COP0_COUNT = 9,
-    COP0_COMPARE = 11,
-    COP0_STATUS = 12,
-    COP0_CAUSE = 13,
-
-    STATUS_INTERRUPTS_ON = 1 << 0,
-    STATUS_IN_EXCEPTION = 1 << 1,
-    STATUS_BOOT_VECTORS = 1 << 22,
-    // The same bit enables an interrupt in Status and reports it in Cause.
-    RCP_INTERRUPT = 1 << 10,
-    DRIVE_INTERRUPT = 1 << 11,
-    TIMER_INTERRUPT = 1 << 15,
-    ALL_INTERRUPTS = 0xFF << 8,
-
-    CAUSE_CODE = 31 << 2,
-    CAUSE_SYSCALL = 8 << 2,
-
     TURN_TICKS = 93750, // 2 ms
     STACK_BYTES = 8192,
     REGISTER_A0 = 4,
     REGISTER_GP = 28,
 };
-
-#define COP0_READ(number)                                                                          \
-    __extension__({                                                                                \
-        uint32_t value;                                                                            \
-        __asm__ volatile("mfc0 %0, $%1" : "=r"(value) : "i"(number));                              \
-        value;                                                                                     \
-    })
-
-// The CPU heeds a write two instructions later.
-#define COP0_WRITE(number, value)                                                                  \
-    __asm__ volatile("mtc0 %0, $%1; nop; nop" : : "r"(value), "i"(number) : "memory")
 
 enum { GAME, DISK };
 

@@ -1,50 +1,46 @@
-# Builds a 64DD game: its art, its code, and then the disk, with a cartridge that starts it in
-# mupen64plus. A game's Makefile sets KILN_HOME and includes this file. kiln-n64dd(3) lists the
+# Builds a 64DD game: its art, its code, and then the disk, with a cartridge that starts it in an
+# emulator. A game's Makefile sets KILN_HOME and includes this file. kiln-n64dd(3) lists the
 # variables.
 
-KILN ?= kiln
-GAME ?= game
-ART ?= art
+include $(subst $() ,\ ,$(KILN_HOME))/runtime/common/settings.mk
+include $(call kiln_escaped,$(KILN_HOME))/runtime/n64dd/toolchain.mk
+
 SOURCES ?= $(wildcard *.c)
-BUILD ?= build
-GAME_CFLAGS ?= -O2 -g -Wall -Wextra -Wno-missing-field-initializers
 
-.DELETE_ON_ERROR:
-.PHONY: disk clean FORCE
+TARGET := n64dd
+PROGRAM_EXTENSION := elf
+CROSS_PREFIX := $(N64_PREFIX)
+CROSS_COMPILER := $(N64_CC)
+CROSS_PACKAGE := gcc-mips-linux-gnu
+CROSS_FLAGS := $(N64_FLAGS)
+CROSS_LINK := $(N64_LINK)
+LIBRARY_SOURCES = $(filter-out %/loader.S,$(call sources_in,runtime/n64dd)) \
+	$(patsubst %,formats/%.c,bitmap dd_directory dd_geometry dd_slot dd_system pcm writer)
+LIBRARY_CFLAGS := $(N64_NO_FPU) -O2 -g
 
-# `kiln build` knows best what has changed, and takes milliseconds when nothing has.
-disk: $(BUILD)/$(GAME).elf $(BUILD)/$(GAME).z64
-	+$(if $(V),,@)$(KILN) build $(ART) -o $(BUILD) --target n64dd --executable $<
+include $(call kiln_escaped,$(KILN_HOME))/runtime/common/game.mk
 
-$(BUILD)/assets.h: FORCE
-	+$(if $(V),,@)$(KILN) build $(ART) -o $(BUILD) --target n64dd --no-disc --quiet
+CARTRIDGE := $(BUILD)/$(GAME).z64
 
-# The same command writes it. With a recipe, make looks at its date again.
+.PHONY: disk
+all: disk
+
+disk: $(PROGRAM) $(CARTRIDGE)
+	+$(BUILD_ART) --executable $<
+
+# The same command writes both headers. With a recipe, make looks at this one's date again.
 $(BUILD)/disk.h: $(BUILD)/assets.h FORCE
 	@:
 
-N64_BUILD := $(BUILD)/objects
-include $(KILN_HOME)/runtime/n64dd/toolchain.mk
+$(GAME_OBJECTS): | $(BUILD)/disk.h
+$(PROGRAM): $(HOME_FOLDER)/runtime/n64dd/link.ld
 
-GAME_OBJECTS := $(SOURCES:%=$(N64_BUILD)/game/%.o)
+$(OBJECTS)/$(GAME).bin: $(PROGRAM)
+	@$(CROSS_PREFIX)objcopy -O binary $< $@
 
-$(GAME_OBJECTS): $(N64_BUILD)/game/%.o: % | $(BUILD)/disk.h
-	$(call n64_step,CC) $(N64_CC) $(N64_TARGET) -I$(BUILD) $(GAME_CFLAGS) -MMD -MP -c $< -o $@
-
-$(BUILD)/$(GAME).elf: $(GAME_OBJECTS) $(N64_LIBRARY) $(KILN_HOME)/runtime/n64dd/link.ld
-	$(call n64_step,LINK) $(N64_CC) $(N64_TARGET) $(N64_LINK) $(GAME_OBJECTS) $(N64_LIBRARY) -o $@
-
-$(N64_BUILD)/$(GAME).bin: $(BUILD)/$(GAME).elf
-	@$(N64_PREFIX)objcopy -O binary $< $@
-
-$(N64_BUILD)/$(GAME).loader.o: $(KILN_HOME)/runtime/n64dd/loader.S $(N64_BUILD)/$(GAME).bin
-	$(call n64_step,CC) $(N64_CC) $(N64_TARGET) -DPROGRAM='"$(lastword $^)"' -c $< -o $@
+$(OBJECTS)/$(GAME).loader.o: $(HOME_FOLDER)/runtime/n64dd/loader.S $(OBJECTS)/$(GAME).bin FORCE
+	$(call kiln_step,CC,$(CROSS_CC) -DPROGRAM='"$(OBJECTS)/$(GAME).bin"' -c "$<" -o $@)
 
 # An emulator expects a cartridge to hold its header and a whole MiB.
-$(BUILD)/$(GAME).z64: $(N64_BUILD)/$(GAME).loader.o
-	$(call n64_step,ROM) $(N64_PREFIX)objcopy -O binary -j .cartridge --pad-to 0x101000 $< $@
-
-clean:
-	rm -rf $(BUILD)
-
--include $(GAME_OBJECTS:.o=.d)
+$(CARTRIDGE): $(OBJECTS)/$(GAME).loader.o FORCE
+	$(call kiln_step,ROM,$(CROSS_PREFIX)objcopy -O binary -j .cartridge --pad-to 0x101000 $< $@)

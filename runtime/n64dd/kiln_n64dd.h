@@ -9,6 +9,13 @@
 #include "formats/dd_system.h"
 #include "formats/pcm.h"
 
+#ifndef __cplusplus
+// The entry point calls this, with interrupts off and a stack of 64 KiB, and then idles.
+int main(void);
+#endif
+
+KILN_BEGIN_C
+
 // --- Errors and status -----------------------------------------------------------------------
 
 // Numbers below 100 are those of Nintendo's library, which players may know from other games.
@@ -179,8 +186,8 @@ enum { KILN_DD_CACHE_LINE = 16 };
 
 // Private, and about 20 KiB: make it static.
 typedef struct {
-    _Alignas(
-        KILN_DD_CACHE_LINE) uint8_t block[KILN_ROUND_UP(KILN_DD_LARGEST_BLOCK, KILN_DD_CACHE_LINE)];
+    KILN_ALIGNED(KILN_DD_CACHE_LINE)
+    uint8_t block[KILN_ROUND_UP(KILN_DD_LARGEST_BLOCK, KILN_DD_CACHE_LINE)];
     KilnDdConfig config;
     KilnDdStatus status;
     KilnDdCommand *first, *last, *current;
@@ -238,7 +245,7 @@ typedef struct {
     bool mapped;
     KilnDdSystem system;
     KilnDdId id;
-    _Alignas(KILN_DD_CACHE_LINE) uint8_t scratch[4 * KILN_DD_LARGEST_SECTOR];
+    KILN_ALIGNED(KILN_DD_CACHE_LINE) uint8_t scratch[4 * KILN_DD_LARGEST_SECTOR];
 } KilnDdAsic;
 
 // The `drive` for the configuration of `dd`.
@@ -250,5 +257,7 @@ KilnDdDrive kiln_dd_asic_drive(KilnDdAsic *asic, KilnDd *dd);
 // timer, and kiln_dd_start() turns interrupts on. Unless it is NULL, `on_interrupt` is called for
 // the RCP's interrupt, which it must acknowledge; it must not use the FPU.
 KilnDdThreads kiln_dd_bare_metal_threads(void (*on_interrupt)(void));
+
+KILN_END_C
 
 #endif

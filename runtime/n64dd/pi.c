@@ -1,6 +1,6 @@
 #include "runtime/n64dd/pi.h"
 
-#include "runtime/n64dd/kiln_n64dd.h"
+#include "runtime/n64dd/cpu.h"
 
 typedef struct {
     uint32_t latency, pulse, page, release;
@@ -13,13 +13,10 @@ typedef struct {
     Timing domains[2];
 } Pi;
 
-// Through a signed type, so that the address is also right where pointers have 64 bits.
-#define UNCACHED(physical) ((intptr_t)(int32_t)(0xA0000000U | (physical)))
 #define PI ((volatile Pi *)UNCACHED(0x04600000))
 
 enum {
     DRIVE_BASE = 0x05000000,
-    PHYSICAL_MASK = 0x1FFFFFFF,
     PI_BUSY = 3,
     PI_INTERRUPT_PENDING = 8,
     PI_CLEAR_INTERRUPT = 2,
@@ -28,6 +25,10 @@ enum {
 void kiln_dd_pi_wait(void) {
     while (PI->status & PI_BUSY) {
     }
+}
+
+bool kiln_dd_pi_is_interrupting(void) {
+    return COP0_READ(COP0_CAUSE) & DRIVE_INTERRUPT;
 }
 
 void kiln_dd_pi_set_timing(void) {
@@ -49,14 +50,11 @@ void kiln_dd_pi_write(uint32_t offset, uint32_t value) {
     *(volatile uint32_t *)UNCACHED(DRIVE_BASE + offset) = value;
 }
 
-static void copy(volatile uint32_t *length, uint32_t offset, uintptr_t memory, uint32_t size) {
-    // Operation 0x15 writes a line of the data cache back and forgets it.
-    for (uintptr_t line = memory - memory % KILN_DD_CACHE_LINE; line < memory + size;
-         line += KILN_DD_CACHE_LINE)
-        __asm__ volatile("cache 0x15, 0(%0)" : : "r"(line) : "memory");
+static void copy(volatile uint32_t *length, uint32_t offset, const void *memory, uint32_t size) {
+    flush_data_cache(memory, size);
     kiln_dd_pi_wait();
     const bool game_has_interrupt = PI->status & PI_INTERRUPT_PENDING;
-    PI->memory_address = (uint32_t)(memory & PHYSICAL_MASK);
+    PI->memory_address = physical_address(memory);
     PI->bus_address = DRIVE_BASE + offset;
     *length = size - 1;
     kiln_dd_pi_wait();
@@ -66,9 +64,9 @@ static void copy(volatile uint32_t *length, uint32_t offset, uintptr_t memory, u
 }
 
 void kiln_dd_pi_copy_in(uint32_t offset, void *memory, uint32_t size) {
-    copy(&PI->length_in, offset, (uintptr_t)memory, size);
+    copy(&PI->length_in, offset, memory, size);
 }
 
 void kiln_dd_pi_copy_out(uint32_t offset, const void *memory, uint32_t size) {
-    copy(&PI->length_out, offset, (uintptr_t)memory, size);
+    copy(&PI->length_out, offset, memory, size);
 }

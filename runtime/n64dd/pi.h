@@ -3,10 +3,14 @@
 #ifndef KILN_N64DD_PI_H
 #define KILN_N64DD_PI_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 // Needs no lock, and so lets a long transfer of the game's end before the lock is taken.
 void kiln_dd_pi_wait(void);
+
+// Whether the drive's interrupt line is raised. It needs no lock either.
+bool kiln_dd_pi_is_interrupting(void);
 
 void kiln_dd_pi_set_timing(void);
 

@@ -14,11 +14,10 @@ n64dd: $(N64_EXAMPLE)
 
 # For the compiler's flags alone.
 KILN_HOME := .
-N64_BUILD := build/lint/n64dd
 include runtime/n64dd/toolchain.mk
 
 N64_LINT_FLAGS = -Ibuild/n64dd $(WARNINGS)
-build/lint/runtime/n64dd/%: LINT_GCC = $(N64_CC) $(N64_TARGET) $(N64_LINT_FLAGS)
+build/lint/runtime/n64dd/%: LINT_GCC = $(N64_CC) $(N64_FLAGS) -I. $(N64_LINT_FLAGS)
 build/lint/runtime/n64dd/%: LINT_CLANG_FLAGS = --target=mips-none-elf -march=mips2 -mabi=32 \
 	-std=c11 -ffreestanding -I. $(N64_LINT_FLAGS)
 

@@ -95,12 +95,6 @@ static KilnDdError start_up(KilnDd *dd) {
     }
 }
 
-static bool same_bytes(const void *a, const void *b, size_t size) {
-    while (size && ((const uint8_t *)a)[size - 1] == ((const uint8_t *)b)[size - 1])
-        size--;
-    return !size;
-}
-
 // The first disk that is taken is remembered, and from then on no other is.
 static KilnDdError mount(KilnDd *dd) {
     const KilnDdDrive *drive = &dd->config.drive;
@@ -109,7 +103,7 @@ static KilnDdError mount(KilnDd *dd) {
     const KilnDdError error = drive->identify(drive->context, dd->block, &type);
     if (error)
         return error;
-    if (dd->has_id ? !same_bytes(dd->block, &dd->id, sizeof dd->id) || type != dd->type
+    if (dd->has_id ? __builtin_memcmp(dd->block, &dd->id, sizeof dd->id) != 0 || type != dd->type
                    : game && !kiln_has_text((KilnBytes){dd->block, sizeof dd->id.game}, 0, game))
         return KILN_DD_WRONG_DISK;
     if (type >= KILN_DD_TYPES)
@@ -174,14 +168,17 @@ static KilnDdCommand *take_next(KilnDd *dd) {
     return dd->current;
 }
 
+static KilnDdMessage start_up_message(KilnDdError error) {
+    if (error == KILN_DD_NO_DRIVE)
+        return KILN_DD_SAY_NO_DRIVE;
+    return error == KILN_DD_NO_EXPANSION_PAK ? KILN_DD_SAY_NO_EXPANSION_PAK : KILN_DD_SAY_FATAL;
+}
+
 static void run(void *argument) {
     KilnDd *dd = argument;
     KilnDdError fatal = start_up(dd);
     if (fatal)
-        announce(dd, KILN_DD_DEAD, fatal,
-                 fatal == KILN_DD_NO_DRIVE           ? KILN_DD_SAY_NO_DRIVE
-                 : fatal == KILN_DD_NO_EXPANSION_PAK ? KILN_DD_SAY_NO_EXPANSION_PAK
-                                                     : KILN_DD_SAY_FATAL);
+        announce(dd, KILN_DD_DEAD, fatal, start_up_message(fatal));
     for (;;) {
         KilnDdCommand *command = take_next(dd);
         if (!command) {

@@ -6,10 +6,14 @@
 #include "formats/gs_packet.h"
 #include "runtime/common/embedded.h"
 
-enum { KILN_PS2_PAGE = 4096 }; // bytes that are sure to be physically contiguous
-
+#ifndef __cplusplus
 // The entry point for bare metal calls this, with a stack of 64 KiB, and then idles.
 int main(void);
+#endif
+
+KILN_BEGIN_C
+
+enum { KILN_PS2_PAGE = 4096 }; // bytes that are sure to be physically contiguous
 
 // What differs between bare metal and PS2 Linux.
 typedef struct {
@@ -65,5 +69,7 @@ KilnStatus kiln_ps2_send(KilnPs2Chain *chain);
 
 bool kiln_ps2_busy(const KilnPs2Port *port);
 void kiln_ps2_wait(const KilnPs2Port *port);
+
+KILN_END_C
 
 #endif

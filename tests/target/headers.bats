@@ -4,7 +4,7 @@
 load ../support/common
 
 public_headers() {
-    (cd "$ROOT" && gcc -I. -ffreestanding -MM formats/*.h runtime/ps1/kiln*.h) |
+    (cd "$ROOT" && gcc -I. -ffreestanding -MM formats/*.h runtime/*/kiln*.h) |
         grep -o '[^ ]*\.h\b' | sed 's|^\./||' | sort -u
 }
 
@@ -24,8 +24,8 @@ STRICT=(-ffreestanding -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror -I
 @test "C++ asks for every function by its C name" {
     include_all >all.c
     gcc "${STRICT[@]}" -fsyntax-only -aux-info prototypes all.c
-    sed -n 's/.*\*\/ extern [^(]*\b\([a-z_0-9]\+\) (.*/auto *use_\1 = \1;/p' prototypes | sort -u |
-        cat all.c - >all.cpp
+    sed -n 's/.*\*\/ extern [^(]*\b\([a-z_0-9]\+\) (.*/auto *use_\1 = \1;/p' prototypes | grep -v use_main |
+        sort -u | cat all.c - >all.cpp
     g++ -std=c++17 "${STRICT[@]}" -c all.cpp
     nm -u all.o >wanted
     contains "$(cat wanted)" " kiln_cd_poll"

@@ -78,8 +78,8 @@ play_twice() {
 
 @test "a damaged save is reported, and rewritten when the player agrees" {
     make_disk game.ndd 5 development
-    head -c 1942080 /dev/zero >blank.ram
-    kiln dd game.ndd --merge blank.ram -o game.ndd
+    truncate -s -1942080 game.ndd # the whole RAM area
+    truncate -s +1942080 game.ndd
     play game.ndd
     contains "$output" "Erase it and start afresh? Error 100"
     contains "$output" 'exit 0'

@@ -18,6 +18,32 @@ load ../support/common
     done <segments
 }
 
+# short_loops FILE: the loops that meet the R5900's erratum, as binutils states it: six instructions
+# or fewer, no branch but the conditional one at the end, and no nop in its delay slot.
+short_loops() {
+    mipsel-linux-gnu-objdump -dz --no-show-raw-insn "$1" | awk -F '\t' '
+        /^ *[0-9a-f]+:\t/ {
+            gsub(/[ :]/, "", $1)
+            line[$1] = ++n
+            if (closes == n - 1 && closes && $2 != "nop") print $1
+            if ($2 !~ /^[bj]/ || $2 == "break") next
+            sub(/ <.*/, "", $3)
+            first = line[substr($3, match($3, /[0-9a-f]+$/))]
+            if ($2 ~ /^b./ && first > branch && n + 2 - first <= 6) closes = n
+            branch = n
+        }'
+}
+
+@test "no loop of the library or of a game meets the R5900's short-loop erratum" {
+    cp -r "$ROOT/runtime/ps2/example/." .
+    echo 'void fill(volatile int *at, int *end) { do *at++ = 1; while (at != end); }' >loop.c
+    local whole=-Wl,--no-gc-sections,--whole-archive
+    make KILN_HOME="$ROOT" GAME_LDFLAGS="$whole"
+    equal "$(short_loops build/example.elf)" ""
+    make KILN_HOME="$ROOT" GAME_LDFLAGS="$whole" GAME_CFLAGS='-O2 -fdelayed-branch'
+    [ -n "$(short_loops build/example.elf)" ]
+}
+
 @test "both kinds of chain arrive whole over shuffled pages, under n32" {
     equal "$(qemu-mipsn32el -cpu R4000 "$ROOT/build/ps2-n32/chain.elf")" ok
 }
@@ -42,5 +68,5 @@ load ../support/common
     equal "$(grep -aoP 'KARC\x01' build/example.elf | wc -l)" 2
     equal "$(make KILN_HOME="$ROOT")" ""
     convert art/picture.png -negate "art/a b.png"
-    equal "$(make KILN_HOME="$ROOT" | xargs)" "LINK build/example.elf"
+    equal "$(make KILN_HOME="$ROOT" | xargs)" "LINK example.elf"
 }

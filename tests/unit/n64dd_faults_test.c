@@ -289,12 +289,24 @@ static void a_failed_clock_halts_until_the_time_is_set(void **state) {
     assert_int_equal(command.time.second, 58);
 }
 
+static void a_summercart_is_left_alone_while_it_writes_its_card(void **state) {
+    (void)state;
+    rig_start_afresh();
+    assert_int_equal(rig_loaded_version("single"), 0);
+    model.card_frames = 5;
+    model.transfers = 0;
+    assert_int_equal(rig_do(rig_saving("single", 1)), KILN_DD_OK);
+    assert_int_equal(model.transfers, rig_entry("single").blocks);
+    assert_int_equal(rig_loaded_version("single"), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_error_at_every_call_ends_as_documented),
         cmocka_unit_test(every_hardware_fault_at_every_sector),
         cmocka_unit_test(a_power_cut_leaves_the_old_save_or_the_new),
         cmocka_unit_test(the_save_after_a_power_cut_replaces_the_torn_copy),
+        cmocka_unit_test(a_summercart_is_left_alone_while_it_writes_its_card),
         cmocka_unit_test(a_track_is_tried_64_times_and_recalibrated_every_8),
         cmocka_unit_test(start_up_retries_a_reset_and_reports_what_is_missing),
         cmocka_unit_test(a_failed_clock_halts_until_the_time_is_set),

@@ -108,13 +108,23 @@ static void move_sector(bool glitch) {
     model.awaits_dma = model.running;
     if (model.running && model.reading)
         memcpy(model.buffer, block + model.sector * size, size);
-    model.status |= model.running   ? DD_STATUS_SECTOR_WANTED
-                    : model.reading ? DD_STATUS_PARITY_READY
-                                    : 0;
+    if (model.running)
+        model.status |= DD_STATUS_SECTOR_WANTED;
+    else if (model.reading)
+        model.status |= DD_STATUS_PARITY_READY;
     model.sector++;
 }
 
+static bool is_writing_card(void) {
+    return model.running && !model.reading && !model.awaits_dma &&
+           model.sector == KILN_DD_SECTORS && model.frames_writing_card < model.card_frames;
+}
+
 bool model_advance(void) {
+    if (is_writing_card()) {
+        model.frames_writing_card++;
+        return false;
+    }
     if (!model.powered || (!model.has_command && (!model.running || model.awaits_dma)))
         return false;
     const Fault fault = model.steps++ == model.fault_step ? model.fault : FAULT_NONE;
@@ -129,7 +139,7 @@ bool model_advance(void) {
         run_command(fault == FAULT_GLITCH);
     else
         move_sector(fault == FAULT_GLITCH);
-    return model.status & (DD_STATUS_COMMAND_INTERRUPT | DD_STATUS_TRANSFER_INTERRUPT);
+    return kiln_dd_pi_is_interrupting();
 }
 
 static void control_transfer(uint32_t value) {
@@ -139,7 +149,7 @@ static void control_transfer(uint32_t value) {
         model.status &= ~(uint32_t)(DD_STATUS_SECTOR_WANTED | DD_STATUS_PARITY_READY |
                                     DD_STATUS_TRANSFER_INTERRUPT);
         model.running = model.awaits_dma = false;
-        model.transfer_state = model.sector = 0;
+        model.transfer_state = model.sector = model.frames_writing_card = 0;
     }
     if (!(value & DD_TRANSFER_START))
         return;
@@ -157,6 +167,10 @@ void kiln_dd_pi_wait(void) {
     assert_false(model.bus_locked);
 }
 
+bool kiln_dd_pi_is_interrupting(void) {
+    return model.status & (DD_STATUS_COMMAND_INTERRUPT | DD_STATUS_TRANSFER_INTERRUPT);
+}
+
 void kiln_dd_pi_set_timing(void) {
     assert_true(model.bus_locked);
 }
@@ -165,14 +179,18 @@ uint32_t kiln_dd_pi_read(uint32_t offset) {
     assert_true(model.bus_locked);
     if (model.unplugged)
         return offset << 16 | offset;
-    const uint32_t value = offset == DD_STATUS  ? model.status
-                           : offset == DD_DATA  ? model.data
-                           : offset == DD_TRACK ? model.track
-                                                : model.transfer_state;
+    if (offset == DD_DATA)
+        return model.data << 16;
+    if (offset == DD_TRACK)
+        return model.track << 16;
+    if (offset != DD_STATUS)
+        return model.transfer_state << 16;
+    const uint32_t status = model.status;
     // As on the real drive, a transfer interrupt is seen only once.
-    if (offset == DD_STATUS)
-        model.status &= ~(uint32_t)DD_STATUS_TRANSFER_INTERRUPT;
-    return value << 16;
+    model.status &= ~(uint32_t)DD_STATUS_TRANSFER_INTERRUPT;
+    if (is_writing_card())
+        model.running = false;
+    return status << 16;
 }
 
 void kiln_dd_pi_write(uint32_t offset, uint32_t value) {

@@ -33,6 +33,9 @@ typedef struct {
     int bad_lba;                // unreadable until it is written; 0 for none
     uint32_t seek_detail;       // makes every seek fail for this reason
     bool never_locks, never_writes, unplugged;
+    // As a SummerCart64: after a write's last sector it takes so many frames to write its card,
+    // and if the status is read meanwhile it never raises the last interrupt.
+    unsigned card_frames;
     uint16_t clock[3];
 
     // What it may look at. A step is a command or a sector.
@@ -45,7 +48,7 @@ typedef struct {
     uint32_t status, data, track, transfer_state, sector_bytes;
     bool powered, has_command, running, reading, seeked_to_write, awaits_dma;
     int lba;
-    unsigned sector;
+    unsigned sector, frames_writing_card;
     uint8_t buffer[KILN_DD_LARGEST_SECTOR];
 } Model;
 
