@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <libxml/parser.h>
-#include <libxml/parserInternals.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,7 +13,13 @@ typedef struct {
     char text[200];
 } FirstError;
 
-static void keep_first_error(void *context, xmlErrorPtr error) {
+#if LIBXML_VERSION >= 21200
+typedef const xmlError *ParserError;
+#else
+typedef xmlError *ParserError;
+#endif
+
+static void keep_first_error(void *context, ParserError error) {
     FirstError *first = context;
     if (first->code || error->level < XML_ERR_ERROR)
         return;
@@ -27,31 +32,15 @@ static void free_document(void *document) {
     xmlFreeDoc(document);
 }
 
-// Parses the elements that follow the root, and appends them to the document. libxml2 stops at
-// the end of the root, with the text still to come already decoded in its input buffer.
-static void parse_further_elements(xmlParserCtxtPtr parser, FirstError *first) {
-    while (first->code == XML_ERR_DOCUMENT_END) {
-        *first = (FirstError){0};
-        parser->wellFormed = 1;
-        parser->disableSAX = 0;
-        parser->instate = XML_PARSER_CONTENT;
-        xmlParseMisc(parser);
-        xmlParserInputGrow(parser->input, 4);
-        const xmlChar *next = parser->input->cur;
-        if (first->code || !next[0] || (next[0] == '<' && next[1] == '/'))
-            return;
-        if (next[0] != '<') {
-            *first = (FirstError){XML_ERR_EXTRA_CONTENT, (unsigned)parser->input->line,
-                                  "there is text after the last closing tag"};
-            return;
-        }
-        xmlParseElement(parser);
-        if (!first->code)
-            first->code = XML_ERR_DOCUMENT_END;
-    }
+static const xmlNode *first_entity(const xmlDoc *document) {
+    const xmlDtd *declarations = xmlGetIntSubset(document);
+    const xmlNode *node = declarations ? declarations->children : NULL;
+    while (node && node->type != XML_ENTITY_DECL)
+        node = node->next;
+    return node;
 }
 
-bool xml_parse_several(Job *job, const Source *source, const xmlNode **first) {
+bool xml_parse(Job *job, const Source *source, const xmlNode **root) {
     const char *path = source->path;
     KilnBytes bytes;
     if (!source->size || source->size > TEXT_LIMIT)
@@ -63,34 +52,26 @@ bool xml_parse_several(Job *job, const Source *source, const xmlNode **first) {
     source_close(source);
 
     xmlInitParser();
-    xmlParserCtxtPtr parser = xmlCreateMemoryParserCtxt((const char *)bytes.data, (int)bytes.size);
-    if (!parser)
-        arena_exhausted(job->arena);
     FirstError error = {0};
-    xmlCtxtUseOptions(parser, XML_PARSE_NONET | XML_PARSE_BIG_LINES | XML_PARSE_NOCDATA);
     xmlSetStructuredErrorFunc(&error, keep_first_error); // for this thread alone
-    parser->sax->entityDecl = NULL; // so that any entity beyond XML's own five is an error
-    xmlParseDocument(parser);
-    parse_further_elements(parser, &error);
+    xmlDoc *document = xmlReadMemory((const char *)bytes.data, (int)bytes.size, NULL, NULL,
+                                     XML_PARSE_NONET | XML_PARSE_BIG_LINES | XML_PARSE_NOCDATA);
     xmlSetStructuredErrorFunc(NULL, NULL);
-    xmlDocPtr document = parser->myDoc;
-    xmlFreeParserCtxt(parser);
     arena_defer(job->arena, free_document, document);
     if (error.code == XML_ERR_NO_MEMORY)
         arena_exhausted(job->arena);
-
-    *first = document ? xmlDocGetRootElement(document) : NULL;
-    return (!error.code && *first) ||
-           job_fail_at(job, path, error.line, "is not well-formed XML: %s", error.text);
+    if (error.code || !document)
+        return job_fail_at(job, path, error.line, "is not well-formed XML: %s", error.text);
+    const xmlNode *entity = first_entity(document);
+    *root = xmlDocGetRootElement(document);
+    return !entity ||
+           job_fail(job, path, "declares the entity \"%s\"; write its value in its place",
+                    xml_name(entity));
 }
 
 bool xml_read(Job *job, const char *path, const xmlNode **root) {
     Source source;
-    if (!source_open(job, path, &source) || !xml_parse_several(job, &source, root))
-        return false;
-    const xmlNode *extra = xml_next(*root);
-    return !extra || job_fail_at(job, path, xml_line(extra), "<%s> stands after the end of <%s>",
-                                 xml_name(extra), xml_name(*root));
+    return source_open(job, path, &source) && xml_parse(job, &source, root);
 }
 
 static const xmlNode *skip_to_element(const xmlNode *node) {

@@ -6,12 +6,9 @@
 
 #include "converters/base/input.h"
 
-// Reads a file and gives its root element, which the job's arena owns. Whatever follows the root,
-// such as a stray closing tag, is passed over, unless it is another element.
+// These give the root element, which the job's arena owns.
 bool xml_read(Job *job, const char *path, const xmlNode **root);
-
-// The same for a text that may hold several top-level elements: walk them with xml_next().
-bool xml_parse_several(Job *job, const Source *source, const xmlNode **first);
+bool xml_parse(Job *job, const Source *source, const xmlNode **root);
 
 // Elements only: `for (const xmlNode *at = xml_first(node); at; at = xml_next(at))`.
 const xmlNode *xml_first(const xmlNode *parent);

@@ -1,4 +1,5 @@
 #include "converters/base/xml.h"
+#include "converters/ps1/disc/loose_xml.h"
 #include "tests/support/unit.h"
 
 static bool read_text(Job *job, const char *text, const xmlNode **root) {
@@ -6,9 +7,10 @@ static bool read_text(Job *job, const char *text, const xmlNode **root) {
     return xml_read(job, "a.xml", root);
 }
 
-static void a_stray_closing_tag_after_the_root_is_passed_over(void **state) {
+static void a_stray_closing_tag_after_a_project_is_passed_over(void **state) {
     const xmlNode *root;
-    assert_true(read_text(*state, "<a>\n<B n=' 0x10 '/></a>\n</a>\n", &root));
+    assert_false(read_text(*state, "<a>\n<B m='/>' n=' 0x10 '></B></a>\n</a>\n", &root));
+    assert_true(loose_xml_read(*state, "a.xml", &root));
     int64_t number = 0;
     assert_true(xml_is(xml_first(root), "b"));
     assert_int_equal(xml_line(xml_first(root)), 2);
@@ -19,10 +21,7 @@ static void a_stray_closing_tag_after_the_root_is_passed_over(void **state) {
 static void a_second_root_is_never_dropped(void **state) {
     const xmlNode *first;
     assert_false(read_text(*state, "<a/>\n<!-- two -->\n<b x='1'><c/></b><d/>", &first));
-    assert_true(memory_job_said(*state, "<b> stands after the end of <a>"));
-    Source source;
-    assert_true(source_open(*state, "a.xml", &source) &&
-                xml_parse_several(*state, &source, &first));
+    assert_true(loose_xml_read(*state, "a.xml", &first));
     assert_string_equal(xml_attribute(xml_next(first), "x"), "1");
     assert_int_equal(xml_line(xml_next(first)), 3);
     assert_true(xml_is(xml_next(xml_next(first)), "d"));
@@ -34,6 +33,7 @@ static void broken_nesting_gives_its_line(void **state) {
     assert_false(read_text(*state, "<a>\n<b>\n</a>", &root));
     assert_int_equal(job->messages.items[0].line, 3);
     assert_false(read_text(*state, "<a/>words", &root));
+    assert_false(loose_xml_read(*state, "a.xml", &root));
 }
 
 static void entities_are_refused(void **state) {
@@ -53,7 +53,7 @@ static void a_misspelt_name_gets_the_nearest(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        JOB_TEST(a_stray_closing_tag_after_the_root_is_passed_over),
+        JOB_TEST(a_stray_closing_tag_after_a_project_is_passed_over),
         JOB_TEST(a_second_root_is_never_dropped),
         JOB_TEST(broken_nesting_gives_its_line),
         JOB_TEST(entities_are_refused),

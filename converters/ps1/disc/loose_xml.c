@@ -30,14 +30,37 @@ static bool starts_reference(const char *text) {
     return end > text && *end == ';';
 }
 
-static KilnBytes escape_ampersands(Arena *arena, const char *text) {
-    KilnWriter escaped = arena_writer(arena);
+static void write_with_ampersands_escaped(KilnWriter *escaped, const char *text) {
     for (const char *at; (at = strchr(text, '&')); text = at + 1) {
-        kiln_write_bytes(&escaped, text, (size_t)(at - text));
-        kiln_write_text(&escaped, starts_reference(at + 1) ? "&" : "&amp;");
+        kiln_write_bytes(escaped, text, (size_t)(at - text));
+        kiln_write_text(escaped, starts_reference(at + 1) ? "&" : "&amp;");
     }
-    kiln_write_text(&escaped, text);
-    return kiln_written(&escaped);
+    kiln_write_text(escaped, text);
+}
+
+// The end of the tag that starts at `at`, or of the text. A quoted value may hold a '>'.
+static char *tag_end(char *at) {
+    for (char quote = 0; *at && (quote || *at != '>'); at++)
+        if (quote ? *at == quote : *at == '"' || *at == '\'')
+            quote ^= *at;
+    return at;
+}
+
+// Ends the text at a closing tag that closes nothing, and gives its first element.
+static char *find_elements(char *text) {
+    char *first = NULL;
+    size_t depth = 0;
+    for (char *tag = text; (tag = strchr(tag, '<')); tag = tag_end(tag)) {
+        if (tag[1] == '/' && !depth--) {
+            *tag = '\0';
+            break;
+        }
+        if (strchr("/?!", tag[1]))
+            continue;
+        first = first ? first : tag;
+        depth += tag_end(tag)[-1] != '/';
+    }
+    return first ? first : text + strlen(text);
 }
 
 bool loose_xml_read(Job *job, const char *path, const xmlNode **first) {
@@ -46,10 +69,22 @@ bool loose_xml_read(Job *job, const char *path, const xmlNode **first) {
         return false;
     blank_comments(text);
     blank_declaration(text);
-    const KilnBytes strict = escape_ampersands(job->arena, text);
+    // XML has one root, and a project file one for each disc, so they all go into another.
+    const char *elements = find_elements(text);
+    KilnWriter strict = arena_writer(job->arena);
+    kiln_write_bytes(&strict, text, (size_t)(elements - text));
+    kiln_write_text(&strict, "<end_of_file>");
+    write_with_ampersands_escaped(&strict, elements);
+    kiln_write_text(&strict, "</end_of_file>");
     arena_release(job->arena, text);
-    const Source source = source_in_memory(path, strict);
-    const bool parsed = xml_parse_several(job, &source, first);
+    const Source source = source_in_memory(path, kiln_written(&strict));
+    const xmlNode *root;
+    if (!xml_parse(job, &source, &root))
+        return false;
     arena_release(job->arena, strict.data);
-    return parsed;
+    for (const xmlNode *at = root->children; at; at = at->next)
+        if (at->type == XML_TEXT_NODE && !xmlIsBlankNode(at))
+            return job_fail_at(job, path, xml_line(at), "there is text after a last closing tag");
+    *first = xml_first(root);
+    return *first || job_fail(job, path, "is empty, where a project in XML is needed");
 }

@@ -1,5 +1,6 @@
 // mkpsxiso's parser takes files that are not quite XML, so projects that work with it have rows of
-// hyphens and legacy accents in their comments, bare ampersands, and lines before the declaration.
+// hyphens and legacy accents in their comments, bare ampersands, lines before the declaration,
+// several roots and a stray closing tag.
 #ifndef KILN_PS1_DISC_LOOSE_XML_H
 #define KILN_PS1_DISC_LOOSE_XML_H
 
