@@ -54,6 +54,12 @@ static bool find_option(Job *job, const OptionSet *set, const char *word, size_t
     const bool is_long = word[1] == '-';
     const char *name = word + 1 + is_long;
     const size_t length = is_long ? strcspn(name, "=") : 1;
+    *value = NULL;
+    for (*index = 0; *index < set->own_count; ++*index) {
+        const char *aliases = set->all.items[*index]->aliases;
+        if (aliases && text_in_list(word, aliases))
+            return true;
+    }
     Texts names = {0};
     for (*index = 0; *index < set->all.count; ++*index) {
         const Option *option = set->all.items[*index];

@@ -62,6 +62,15 @@ static bool invoke(Job *job, void *context) {
            (!request->json || tool->traits & TOOL_PRINTS || print_outputs_as_json(job));
 }
 
+// A tool that saved what it could of a damaged input has outputs and errors both.
+static int exit_status(const Job *job, bool succeeded) {
+    if (job->misused)
+        return EXIT_WRONG_USAGE;
+    for (size_t i = 0; i < job->messages.count; i++)
+        succeeded &= job->messages.items[i].severity != KILN_ERROR;
+    return succeeded ? 0 : EXIT_BAD_INPUT;
+}
+
 int tool_main(const Tool *tool, int argc, char **argv) {
     Arena arena = {0};
     Job job = {.arena = &arena};
@@ -72,8 +81,9 @@ int tool_main(const Tool *tool, int argc, char **argv) {
     disk_host_discard(&job);
 
     const Request *request = &invocation.arguments.request;
+    const int status = exit_status(&job, succeeded);
     // Notes say what was chosen for an output, and after a failure there is no output.
     console_flush_messages(&job, tool->name, succeeded && !request->quiet && !request->json);
     arena_free(&arena);
-    return succeeded ? 0 : job.misused ? EXIT_WRONG_USAGE : EXIT_BAD_INPUT;
+    return status;
 }

@@ -7,14 +7,18 @@
 #include "converters/base/format.h"
 #include "converters/base/output.h"
 #include "converters/base/tool.h"
+#include "converters/common/console_files.h"
 
 typedef struct {
     bool strict;
+    Texts ignored;
     const char *junit;
 } CheckSettings;
 
 static const Option options[] = {
     {"strict", OPTION_FLAG, offsetof(CheckSettings, strict), .help = "fail on warnings too"},
+    {"ignore", OPTION_TEXTS, offsetof(CheckSettings, ignored), "CODE",
+     .help = "pass over the findings that have this code; may be repeated"},
     {"junit", OPTION_FILE, offsetof(CheckSettings, junit), "FILE",
      .help = "also write the verdicts as JUnit XML"},
     {0},
@@ -30,15 +34,16 @@ static bool check_file(Job *job, void *context) {
     return format_check(job, format, &source, &verdict->findings);
 }
 
-static Verdict judge(Job *job, const char *path, bool strict) {
+static Verdict judge(Job *job, const char *path, const CheckSettings *settings) {
     Verdict verdict = {.path = path, .findings = findings_new(job->arena)};
     const size_t earlier_messages = job->messages.count;
     job_run_apart(job, path, check_file, &verdict);
     verdict.findings.owner = NULL;
     verdict.findings.lba = NO_LBA;
     findings_adopt_messages(&verdict.findings, job, earlier_messages, path);
+    findings_waive(&verdict.findings, &settings->ignored);
     const size_t *totals = verdict.findings.totals;
-    verdict.passed = !totals[KILN_ERROR] && !(strict && totals[KILN_WARNING]);
+    verdict.passed = !totals[KILN_ERROR] && !(settings->strict && totals[KILN_WARNING]);
     return verdict;
 }
 
@@ -47,11 +52,15 @@ static bool run(Job *job, const Request *request, const void *given) {
     const bool junit_to_console = settings->junit && strcmp(settings->junit, "-") == 0;
     if (junit_to_console && request->json)
         return job_misuse(job, "--json and --junit - both need standard output");
-    const size_t count = request->inputs.count;
+    Texts files = {0};
+    for (size_t i = 0; i < request->inputs.count; i++)
+        if (!console_files_add(job, request->inputs.items[i], &files))
+            return false;
+    const size_t count = files.count;
     Verdict *verdicts = ARENA_NEW(job->arena, Verdict, count);
     bool all_passed = true;
     for (size_t i = 0; i < count; i++) {
-        verdicts[i] = judge(job, request->inputs.items[i], settings->strict);
+        verdicts[i] = judge(job, files.items[i], settings);
         all_passed &= verdicts[i].passed;
         if (request->json)
             continue;
@@ -73,7 +82,7 @@ static bool run(Job *job, const Request *request, const void *given) {
 
 const Tool check_tool = {
     .name = "check",
-    .operands = "FILE...",
+    .operands = "FILE|DIR...",
     .summary = "Validates console files, and disc images with every file on them.",
     .traits = TOOL_MANY_INPUTS | TOOL_PRINTS | TOOL_THREADS,
     .options = options,

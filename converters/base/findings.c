@@ -30,6 +30,29 @@ Findings findings_new(Arena *arena) {
     return (Findings){.checker = {collect}, .arena = arena, .lba = NO_LBA};
 }
 
+static bool is_among(const char *code, const Texts *codes) {
+    for (size_t i = 0; i < codes->count; i++)
+        if (text_same_any_case(code, codes->items[i]))
+            return true;
+    return false;
+}
+
+void findings_waive(Findings *findings, const Texts *codes) {
+    size_t kept = 0, tallies = 0;
+    for (size_t i = 0; i < findings->kept.count; i++)
+        if (!is_among(findings->kept.items[i].code, codes))
+            findings->kept.items[kept++] = findings->kept.items[i];
+    for (size_t i = 0; i < findings->tallies.count; i++) {
+        const FindingTally tally = findings->tallies.items[i];
+        if (is_among(tally.code, codes))
+            findings->totals[tally.severity] -= tally.count;
+        else
+            findings->tallies.items[tallies++] = tally;
+    }
+    findings->kept.count = kept;
+    findings->tallies.count = tallies;
+}
+
 void findings_adopt_messages(Findings *findings, Job *job, size_t first, const char *path) {
     const char *const owner = findings->owner;
     for (size_t i = first; i < job->messages.count; i++) {

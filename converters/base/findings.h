@@ -39,6 +39,9 @@ typedef struct {
 
 Findings findings_new(Arena *arena);
 
+// Forgets the findings that have one of these codes.
+void findings_waive(Findings *findings, const Texts *codes);
+
 // Takes the job's messages from `first` on as findings about the file at `path`.
 void findings_adopt_messages(Findings *findings, Job *job, size_t first, const char *path);
 

@@ -87,8 +87,9 @@ const char *option_set(Arena *arena, const Option *option, const char *text, voi
         *(const char **)field = text;
         return *text || option->kind == OPTION_TEXT ? NULL : "a file name";
     case OPTION_FILES:
+    case OPTION_TEXTS:
         LIST_PUSH(arena, (Texts *)field, text);
-        return *text ? NULL : "a file name";
+        return *text || option->kind == OPTION_TEXTS ? NULL : "a file name";
     case OPTION_CUSTOM:
         return option->parse(text, field) ? NULL : option->value_name;
     }

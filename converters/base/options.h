@@ -15,6 +15,7 @@ typedef enum {
     OPTION_TEXT,    // const char *
     OPTION_FILE,    // const char *; in a manifest it counts from the art folder
     OPTION_FILES,   // Texts; the same, and each use adds one
+    OPTION_TEXTS,   // Texts; each use adds one. Not for a manifest
     OPTION_CUSTOM,  // whatever `parse` stores
 } OptionKind;
 
@@ -33,6 +34,7 @@ typedef struct {
     const Choice *choices; // ends with a NULL name
     bool (*parse)(const char *text, void *field);
     char letter;            // its short form, or 0
+    const char *aliases;    // other tools' spellings, with their dashes: "-lba --lba-file"
     bool command_line_only; // makes no sense as a manifest key
 } Option;
 

@@ -40,6 +40,14 @@ void sector_seal(uint8_t *sector, uint32_t lba) {
         put_ecc(sector, false);
 }
 
+void sector_seal_mode1(uint8_t *sector, uint32_t lba) {
+    sector_put_header(sector, lba);
+    sector[KILN_CD_MODE_AT] = 1;
+    memset(sector + KILN_CD_MODE1_EDC_AT, 0, KILN_CD_P_AT - KILN_CD_MODE1_EDC_AT);
+    kiln_put_le32(sector + KILN_CD_MODE1_EDC_AT, edc_between(sector, 0, KILN_CD_MODE1_EDC_AT));
+    put_ecc(sector, true);
+}
+
 void sector_cover_address(uint8_t *sector) {
     put_ecc(sector, true);
 }

@@ -18,6 +18,9 @@ void sector_put_header(uint8_t *sector, uint32_t lba);
 // the submode says Form 2, its ECC. Nothing from the subheader on depends on `lba`.
 void sector_seal(uint8_t *sector, uint32_t lba);
 
+// The same for a Mode 1 sector, whose codes cover its address.
+void sector_seal_mode1(uint8_t *sector, uint32_t lba);
+
 // Redoes a sealed Form 1 sector's ECC over its real address, as some mastering tools do.
 void sector_cover_address(uint8_t *sector);
 

@@ -47,7 +47,7 @@ static const Format *first_match(const char *name, const KilnBytes *head, uint64
     return NULL;
 }
 
-bool format_identify(Job *job, const Source *source, const Format **format) {
+static bool identify(Job *job, const Source *source, const Format **format, bool *by_name_alone) {
     uint8_t buffer[FORMAT_HEAD_BYTES];
     const KilnBytes head = {buffer, KILN_MIN(source->size, sizeof buffer)};
     if (!source_read(job, source, 0, buffer, head.size))
@@ -59,10 +59,16 @@ bool format_identify(Job *job, const Source *source, const Format **format) {
     *format = named && !named->recognise ? named : first_match(source->path, &head, source->size);
     if (!*format)
         *format = first_match(NULL, &head, source->size);
+    *by_name_alone = !*format;
     if (!*format)
         *format = named;
     return *format || job_fail(job, source->path,
                                "is not a console file that Kiln knows; kiln-info(1) lists them");
+}
+
+bool format_identify(Job *job, const Source *source, const Format **format) {
+    bool by_name_alone;
+    return identify(job, source, format, &by_name_alone);
 }
 
 bool format_check(Job *job, const Format *format, const Source *source, Findings *findings) {
@@ -105,8 +111,15 @@ typedef struct {
 static bool check_member(Job *job, void *context) {
     const Member *member = context;
     const Format *format;
-    return format_identify(job, &member->source, &format) &&
-           format_check(job, format, &member->source, member->findings);
+    bool by_name_alone;
+    if (!identify(job, &member->source, &format, &by_name_alone))
+        return false;
+    // Games pack or encrypt their files and keep the extensions.
+    if (by_name_alone)
+        kiln_report(&member->findings->checker, KILN_WARNING, "member-unknown",
+                    "is named as %s but does not start as that, so it is not checked",
+                    format->name);
+    return by_name_alone || format_check(job, format, &member->source, member->findings);
 }
 
 void format_check_member(const char *name, KilnBytes bytes, Findings *findings) {
@@ -118,7 +131,7 @@ void format_check_member_source(const Source *source, Findings *findings) {
     static const Host no_files = {
         .examine = examine_nothing, .list = list_nothing, .open = open_nothing};
     const char *name = source->path;
-    if (!format_claims(name) || findings->depth == MEMBER_DEPTH_LIMIT)
+    if (!source->size || !format_claims(name) || findings->depth == MEMBER_DEPTH_LIMIT)
         return;
     Arena arena = {0};
     Job job = {.arena = &arena, .host = &no_files};

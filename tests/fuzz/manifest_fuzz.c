@@ -26,7 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     const xmlNode *first;
     const Source source = source_in_memory(MANIFEST_NAME, (KilnBytes){data, size});
-    xml_parse_several(job, &source, &first);
+    xml_parse(job, &source, &first);
 
     KilnReader reader = kiln_reader((KilnBytes){data, size});
     record_read(job->arena, &reader, "art/");

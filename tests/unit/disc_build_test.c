@@ -53,7 +53,7 @@ static void files_in_memory_make_a_disc_that_boots(void **state) {
     const DiscSettings settings = {.executable = "main.elf", .header = "lbas.h"};
     assert_true(disc_build_files(job, "art", files, KILN_COUNT(files), &settings, "game.bin"));
     const SampleDisc disc = sample_output(job);
-    assert_memory_equal(sample_data(disc, SAMPLE_CONFIG), "BOOT = cdrom:\\MAIN.EXE;1\r\n", 26);
+    assert_memory_equal(sample_data(disc, SAMPLE_CONFIG), "BOOT = cdrom:\\SLUS_000.00;1\r\n", 29);
     KilnPsexe exe;
     assert_int_equal(kiln_psexe_view((KilnBytes){sample_data(disc, SAMPLE_PROGRAM), 2048}, &exe),
                      KILN_OK);
@@ -138,8 +138,7 @@ static void a_bad_project_is_refused_with_its_line(void **state) {
          "B.DAT at LBA 25 would overlap A.DAT"},
         {"<file source='a.dat'/><file name='A.Dat' source='b.dat'/>", "is A.DAT too"},
         {"<file name='A' source='a.dat'/><dir name='a.'/>", "is A too"},
-        {"<file name='a b' source='a.dat'/>", "only A-Z, 0-9 and _"},
-        {"<file name='a.b.c' source='a.dat'/>", "one dot"},
+        {"<file name='a;b' source='a.dat'/>", "only A-Z, 0-9 and _"},
         {"<dir name='D'/><dir name='/D'/>", "only A-Z, 0-9 and _"},
         {"<dir name='..'/>", "only A-Z, 0-9 and _"},
         {"<file name='A2345678901234567890123456789012' source='a.dat'/>", "has 32 characters"},

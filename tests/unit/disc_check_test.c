@@ -29,7 +29,7 @@ static SampleDisc copy_of(Job *job, SampleDisc disc) {
     return disc;
 }
 
-static void the_sample_is_sound_with_or_without_its_cue(void **state) {
+static void the_sample_is_valid_with_or_without_its_cue(void **state) {
     Job *job = *state;
     SampleDisc disc = sample_disc(job);
     assert_int_equal(disc.size, SAMPLE_END * KILN_CD_SECTOR_BYTES);
@@ -204,8 +204,8 @@ static void the_limits_of_the_bios_are_kept(void **state) {
                    "bios-directory-count");
     expect_of_tree(job, repeated(job, "<file name='NINECHARS.%d' source='b.dat'/>", 1), KILN_NOTE,
                    "bios-long-name");
-    expect_of_tree(job, repeated(job, "<file name='%d.XA' source='b.dat'/>", 1), KILN_ERROR,
-                   "xa-size");
+    expect_of_tree(job, repeated(job, "<file name='%d.XA' source='b.dat'/>", 1), KILN_WARNING,
+                   "member-unknown");
     const Findings findings = sample_check(job->arena, sample_output(job));
     assert_non_null(find(&findings, "xa-stored-as-data"));
     expect_of_tree(job, repeated(job, "<dir name='%d' hidden='2'/>", 1), KILN_NOTE,
@@ -221,9 +221,9 @@ static void the_limits_of_the_bios_are_kept(void **state) {
                    KILN_WARNING, "boot-not-in-root");
     memory_job_add(job, "long.cnf",
                    text_bytes(text_format(job->arena, "BOOT=cdrom:M.EXE %0128d", 0)));
-    expect_of_tree(
-        job, "<file name='SYSTEM.CNF' source='long.cnf'/><file name='M.EXE' source='main.elf'/>",
-        KILN_ERROR, "cnf-argument");
+    assert_false(sample_build_tree(
+        job, "<file name='SYSTEM.CNF' source='long.cnf'/><file name='M.EXE' source='main.elf'/>"));
+    assert_true(memory_job_said(job, "add --ignore cnf-argument"));
 }
 
 static void a_crowded_root_must_still_show_the_boot_files(void **state) {
@@ -251,7 +251,7 @@ static void the_files_on_a_disc_are_checked_too(void **state) {
         job, repeated(job, "<dir name='ART'><file name='%d.TIM' source='a.dat'/></dir>", 1)));
     const Findings findings = sample_check(job->arena, sample_output(job));
     const Finding *last = &findings.kept.items[findings.kept.count - 1];
-    assert_int_equal(last->severity, KILN_ERROR);
+    assert_int_equal(last->severity, KILN_WARNING);
     assert_string_equal(last->owner, "ART/0.TIM");
     assert_int_equal(last->lba, SAMPLE_A);
 }
@@ -317,7 +317,7 @@ static void short_sectors_are_read_too(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        JOB_TEST(the_sample_is_sound_with_or_without_its_cue),
+        JOB_TEST(the_sample_is_valid_with_or_without_its_cue),
         JOB_TEST(every_flipped_bit_fails_and_names_its_sector),
         JOB_TEST(a_ruined_image_gives_a_summary),
         JOB_TEST(each_structural_fault_has_its_code),

@@ -157,13 +157,18 @@ static void names_cannot_lead_out_of_the_folder(void **state) {
     }
 }
 
-static void a_damaged_file_is_never_extracted(void **state) {
+static void a_damaged_file_is_extracted_with_an_error(void **state) {
     const SampleDisc disc = sample_disc(*state);
-    bool exact;
     sample_sector(disc, SAMPLE_A)[KILN_CD_Q_AT] ^= 1;
     assert_round_trip(disc, true);
     sample_data(disc, SAMPLE_A)[0] ^= 1;
-    assert_null(exported(disc, &exact));
+    assert_round_trip(disc, true);
+    Source source;
+    const Format *format;
+    Job *job = sample_open(disc, &source, &format);
+    assert_true(format->export(job, &source, &(ExportSettings){.output = "out"}));
+    assert_true(memory_job_said(job, "A.DAT is damaged from LBA"));
+    memory_job_free(job);
 }
 
 static void assert_edit_survives(SampleDisc disc, size_t new_size) {
@@ -206,7 +211,7 @@ int main(void) {
         JOB_TEST(boot_files_that_a_build_would_mend_or_refuse_rebuild),
         JOB_TEST(discs_with_random_oddities_rebuild),
         JOB_TEST(names_cannot_lead_out_of_the_folder),
-        JOB_TEST(a_damaged_file_is_never_extracted),
+        JOB_TEST(a_damaged_file_is_extracted_with_an_error),
         JOB_TEST(a_patch_never_undoes_an_edit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

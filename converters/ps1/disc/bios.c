@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "converters/base/path.h"
+#include "converters/base/wildcard.h"
 #include "converters/ps1/disc/disc.h"
 #include "formats/psexe.h"
 
@@ -56,6 +57,10 @@ static void check_numbers(Arena *arena, const char *text, KilnChecker *checker) 
     if (read_number(arena, text, "STACK", &number, checker) && !kiln_psexe_in_user_ram(number, 0))
         kiln_report(checker, KILN_WARNING, "cnf-stack",
                     "puts the stack at %08X, outside a program's RAM; 801FFF00 is usual", number);
+}
+
+bool bios_is_serial_number(const char *name) {
+    return wildcard_matches(text_bytes("S[CLI][EUKBP]?[-_][0-9]*"), text_bytes(name));
 }
 
 bool bios_config_has_byte_order_mark(KilnBytes config) {

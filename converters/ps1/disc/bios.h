@@ -8,6 +8,11 @@
 #define BIOS_CONFIG_NAME "SYSTEM.CNF"
 #define BIOS_DEFAULT_PROGRAM "PSX.EXE" // booted when there is no SYSTEM.CNF
 
+// An emulator takes a disc's region from its licence text or else from its program's name. With
+// neither, Beetle PSX and Mednafen's drive refuse to read it.
+#define BIOS_UNUSED_SERIAL_NUMBER "SLUS_000.00"
+bool bios_is_serial_number(const char *name);
+
 enum {
     BIOS_CONFIG_BYTES = 2048,
     BIOS_RECORD_LIMIT = 40,    // of a directory, the two dot records among them

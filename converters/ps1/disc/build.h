@@ -1,5 +1,4 @@
 // The three ways to make a PlayStation CD image. Each writes the image and then its cue sheet.
-// A program that calls these loads libsndfile and libsoxr, and for a project file libxml2.
 #ifndef KILN_PS1_DISC_BUILD_H
 #define KILN_PS1_DISC_BUILD_H
 
@@ -12,13 +11,15 @@ typedef struct {
     const char *license;
     Texts audio; // sound files, a CD-DA track each
     int minutes; // the disc's capacity
-    bool any_names;
+    bool any_names, no_xa;
+    Texts ignored; // codes of `kiln check` that are not to stop the build
 
-    const char *cue;     // by default, beside the image
-    const char *listing; // where to write a table of LBAs, if anywhere
-    const char *header;  // the same for C
-    bool no_image;       // write only those two
-    const char *depfile; // not written here, but not to go on the disc either
+    const char *cue;         // by default, beside the image
+    const char *listing;     // where to write a table of LBAs, if anywhere
+    const char *header;      // the same for C
+    const char *bare_header; // with mkpsxiso's names, which leave out the folders
+    bool no_image;           // write only those three
+    const char *depfile;     // not written here, but not to go on the disc either
 } DiscSettings;
 
 typedef struct {

@@ -7,7 +7,7 @@
 
 typedef struct {
     uint32_t sectors; // the last is filled up with silence
-    bool is_raw;      // .pcm or .raw: already as a CD holds it
+    bool is_raw;      // already as a CD holds it
     Source raw;
     uint64_t raw_offset;
     SoundStream sound;
@@ -18,5 +18,8 @@ void cdda_close(const Cdda *cdda);
 
 // The next `count` sectors, into memory aligned for samples.
 bool cdda_read(Job *job, Cdda *cdda, void *sectors, uint32_t count);
+
+// The same as a file, to be read in whole sectors.
+bool cdda_as_source(Job *job, const char *path, Source *source);
 
 #endif

@@ -21,4 +21,7 @@ typedef struct {
 // What the BIOS will make of the disc.
 bool check_boot(const Volume *volume, Boot *boot);
 
+// check_tree() and check_boot(), and then each file of a format that Kiln knows.
+bool check_files(const Volume *volume);
+
 #endif

@@ -45,9 +45,12 @@ static void report_damage(const Scan *scan, unsigned found, uint32_t lba, const 
         {SECTOR_BAD_P, "sector-ecc-p", "the P parity is wrong, though the data matches its EDC"},
         {SECTOR_BAD_Q, "sector-ecc-q", "the Q parity is wrong, though the data matches its EDC"},
     };
+    // Older XA encoders set the end flag in one copy alone, and such discs play.
+    const KilnSeverity severity =
+        (found & SECTOR_DAMAGED) == SECTOR_BAD_SUBHEADER ? KILN_WARNING : KILN_ERROR;
     for (size_t i = 0; i < KILN_COUNT(kinds); i++)
         if (found & kinds[i].bit)
-            report_at(scan->findings, lba, owner, KILN_ERROR, kinds[i].code, "%s", kinds[i].text);
+            report_at(scan->findings, lba, owner, severity, kinds[i].code, "%s", kinds[i].text);
 }
 
 static void check_form(Scan *scan, const VolumeEntry *entry, bool form2, uint32_t lba) {

@@ -95,8 +95,9 @@ static bool read_file(Parser *parser, char *rest) {
         *--end = '\0';
     while (end > name && !strchr(" \t\"", end[-1]))
         end--;
-    if (!text_same_any_case(end, "BINARY"))
-        return refuse(parser, "cue-syntax", "a FILE must end in BINARY; Kiln reads no other kind");
+    const char *type = text_copy(parser->arena, end);
+    if (!text_in_list(type, "BINARY WAVE AIFF FLAC MP3"))
+        return refuse(parser, "cue-syntax", "a FILE must end in BINARY, WAVE, AIFF, FLAC or MP3");
     while (end > name && strchr(blanks, end[-1]))
         end--;
     if (end - name >= 2 && *name == '"' && end[-1] == '"')
@@ -106,7 +107,11 @@ static bool read_file(Parser *parser, char *rest) {
         return refuse(parser, "cue-syntax", "a file is named like this: FILE \"game.bin\" BINARY");
     if (!finish_file(parser))
         return false;
-    LIST_PUSH(parser->arena, &parser->cue->files, name);
+    LIST_PUSH(parser->arena, &parser->cue->files,
+              (CueFile){.name = name,
+                        .type = type,
+                        .is_sound = !text_in_list(type, "BINARY"),
+                        .line = parser->line});
     parser->file_has_index = false;
     return true;
 }
@@ -153,6 +158,8 @@ static bool read_index(Parser *parser, CueTrack *track, char *rest) {
                       cue_time(place.sector).text, cue_time(parser->last_sector).text);
     if (parser->last_index == -1)
         track->start = place;
+    if (track->format->mode && parser->cue->files.items[place.file].is_sound)
+        return refuse(parser, "cue-syntax", "a data track's FILE must be BINARY");
     if (number == 1)
         track->index1 = place;
     track->last = place;
@@ -182,13 +189,18 @@ static bool read_line(Parser *parser, char *rest) {
                      text_in_list(command, "PREGAP") ? &track->pregap : &track->postgap);
 }
 
+char *cue_take_line(char **text) {
+    char *line = *text, *end = line + strcspn(line, "\r\n");
+    *text = end + (strncmp(end, "\r\n", 2) == 0 ? 2 : *end != '\0');
+    *end = '\0';
+    return line;
+}
+
 bool cue_parse(Arena *arena, char *text, Cue *cue, KilnChecker *checker) {
-    *cue = (Cue){0};
+    *cue = (Cue){.text = text_bytes(text_copy(arena, text))};
     Parser parser = {arena, cue, checker};
     while (*text) {
-        char *line = text, *end = text + strcspn(text, "\r\n");
-        text = end + (strncmp(end, "\r\n", 2) == 0 ? 2 : *end != '\0');
-        *end = '\0';
+        char *line = cue_take_line(&text);
         parser.line++;
         if (!read_line(&parser, line))
             return false;

@@ -35,9 +35,19 @@ typedef struct {
 } CueTrack;
 
 typedef struct {
-    Texts files; // as written
+    const char *name, *type; // as written
+    bool is_sound;           // a WAVE, AIFF, FLAC or MP3, and not the sectors themselves
+    unsigned line;
+} CueFile;
+
+typedef struct {
+    KilnBytes text;
+    LIST(CueFile) files;
     LIST(CueTrack) tracks;
 } Cue;
+
+// Cuts the next line off a sheet's text, however its lines end.
+char *cue_take_line(char **text);
 
 // Gives false, after reporting an error, if the sheet cannot be used.
 bool cue_parse(Arena *arena, char *text, Cue *cue, KilnChecker *checker);

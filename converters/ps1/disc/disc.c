@@ -15,6 +15,8 @@ const DiscField disc_fields[DISC_IDENTIFIER_COUNT] = {
     [DISC_PREPARER] = {"data_preparer", 446, 128},
     [DISC_APPLICATION] = {"application", 574, 128},
     [DISC_COPYRIGHT] = {"copyright", 702, 37},
+    [DISC_ABSTRACT] = {"abstract_file", 739, 37},
+    [DISC_BIBLIOGRAPHY] = {"bibliographic_file", 776, 37},
 };
 
 static char *make_upper_case(char *text) {
@@ -47,11 +49,18 @@ bool iso_name_is_short(const char *name, bool is_directory) {
     return stem <= 8 && strlen(name + stem) <= (is_directory ? 0 : strlen(".EXT"));
 }
 
-static bool is_loosely_valid(const char *name) {
+static bool is_ascii(const char *name) {
+    while (*name && (unsigned char)*name <= '~')
+        name++;
+    return !*name;
+}
+
+// Whether a directory's record can hold it at all.
+static bool is_loosely_valid(const Disc *disc, const char *name) {
     for (const char *at = name; *at; at++)
-        if (*at < ' ' || *at > '~' || strchr("/\\;", *at))
+        if ((unsigned char)*at < ' ' || strchr("/\\;", *at))
             return false;
-    return name[strspn(name, ".")];
+    return name[strspn(name, ".")] && (disc->is_project || is_ascii(name));
 }
 
 void disc_set_kind(DiscEntry *entry, DiscKind kind) {
@@ -131,10 +140,12 @@ DiscEntry *disc_find(const Disc *disc, const char *path) {
 static const char *objection(Arena *arena, const Disc *disc, const DiscEntry *entry,
                              const char *name) {
     const bool is_directory = entry->kind == DISC_DIRECTORY;
-    if (!is_loosely_valid(name) || (!disc->any_names && !iso_name_is_valid(name, is_directory)))
+    const bool strict = !disc->any_names && !disc->is_project;
+    if (!is_loosely_valid(disc, name) || (strict && !iso_name_is_valid(name, is_directory)))
         return text_format(arena, "ISO 9660 has only A-Z, 0-9 and _%s; rename it%s",
                            is_directory ? " for a folder" : ", and one dot",
-                           is_loosely_valid(name) ? ", or break the rule with --any-names" : "");
+                           is_loosely_valid(disc, name) ? ", or break the rule with --any-names"
+                                                        : "");
     if (strlen(name) > KILN_ISO_NAME_LIMIT)
         return text_format(arena, "it has %zu characters, and ISO 9660 holds %d; shorten it",
                            strlen(name), KILN_ISO_NAME_LIMIT);
@@ -161,7 +172,7 @@ DiscEntry *disc_add(Job *job, Disc *disc, DiscEntry *parent, DiscKind kind, cons
     const char *path = path_join(arena, parent->path, upper);
     DiscEntry *existing = disc_find(disc, path);
     if (existing && kind == DISC_DIRECTORY && existing->kind == DISC_DIRECTORY &&
-        is_loosely_valid(upper) && (line || strcmp(existing->source, source) == 0))
+        is_loosely_valid(disc, upper) && (line || strcmp(existing->source, source) == 0))
         return existing;
 
     DiscEntry *entry = disc_new_entry(arena, kind, path);
@@ -174,6 +185,12 @@ DiscEntry *disc_add(Job *job, Disc *disc, DiscEntry *parent, DiscKind kind, cons
                 "the name \"%s\" cannot go on the disc: %s", name, why);
         return NULL;
     }
+    if (disc->is_project && !disc->any_names &&
+        (!iso_name_is_short(upper, kind == DISC_DIRECTORY) || !is_ascii(upper)))
+        job_say(job, KILN_WARNING, disc->origin, line,
+                "the BIOS cannot open \"%s\", which is not 8.3 in ASCII; if the game has its own "
+                "file code, --any-names silences this",
+                name);
     append(arena, disc, entry);
     map_add(arena, &disc->paths, text_bytes(path), entry->number);
     LIST_PUSH(arena, &parent->children, entry);

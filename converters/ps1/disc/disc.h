@@ -80,6 +80,8 @@ typedef enum {
     DISC_PREPARER,
     DISC_APPLICATION,
     DISC_COPYRIGHT,
+    DISC_ABSTRACT,
+    DISC_BIBLIOGRAPHY,
     DISC_IDENTIFIER_COUNT,
 } DiscIdentifier;
 
@@ -98,7 +100,9 @@ typedef struct {
     const char *patch; // a file of patch.h, or NULL
     unsigned minutes;
     bool any_names, no_xa, no_form2_edc, ps2;
-    bool no_boot_check; // the boot files go on the disc as they are, sound or not
+    bool is_project;    // it takes the names that mkpsxiso does
+    bool split;         // into a file for each track
+    bool no_boot_check; // its files go on the disc as they are, valid or not
     bool new_type;      // as Sony mastered from 2003: unsorted records and fewer end-of-file marks
 
     DiscEntries entries; // the root, and then the rest in the order of the disc

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "converters/base/path.h"
+#include "converters/ps1/disc/check.h"
 #include "converters/ps1/disc/layout.h"
 #include "converters/ps1/disc/patch.h"
 #include "converters/read/sound/wav.h"
@@ -20,6 +21,7 @@ typedef struct {
     bool patching; // the project can rebuild the image byte for byte
     PatchWriter patch;
     uint32_t damaged;
+    const DiscEntry *spoilt;   // the last file that was found damaged
     uint8_t *sectors, *stored; // CD_RUN_SECTORS of each
 } Exporter;
 
@@ -46,14 +48,18 @@ static bool reconcile(Exporter *exporter, const TrackFormat *format, const DiscE
             return false;
     }
     const unsigned found = cd_verify(format, sector, lba);
-    exporter->damaged += (found & SECTOR_DAMAGED) != 0;
     // A fault elsewhere loses no data, and may be a copy protection's own.
-    const bool is_listed = extent->parent || extent->kind == DISC_DIRECTORY;
-    return !(found & SECTOR_BAD_EDC && is_listed) ||
-           job_fail(exporter->job, exporter->image->path,
-                    "/%s is damaged at LBA %u, where the data does not match its EDC (kiln check "
-                    "tells more)",
-                    extent->path, lba);
+    const bool loses_data =
+        found & SECTOR_BAD_EDC && (extent->parent || extent->kind == DISC_DIRECTORY);
+    exporter->damaged += found & SECTOR_DAMAGED && !loses_data;
+    if (loses_data && exporter->spoilt != extent) {
+        exporter->spoilt = extent;
+        job_say(exporter->job, KILN_ERROR, exporter->image->path, 0,
+                "/%s is damaged from LBA %u, where the data does not match its EDC; it is exported "
+                "as it was found",
+                extent->path, lba);
+    }
+    return true;
 }
 
 // The part of an image's sector that the extent's source holds.
@@ -281,7 +287,10 @@ bool disc_export(const Volume *volume, const char *folder) {
     Job *job = image->job;
     Arena *arena = job->arena;
     Disc *disc;
-    if (!export_plan(volume, &disc))
+    if (!volume->is_complete)
+        job_say(job, KILN_ERROR, image->path, 0,
+                "is damaged, so files may be missing from the export; kiln check tells more");
+    if (!check_files(volume) || !export_plan(volume, &disc))
         return false;
     Exporter exporter = {job, image, folder, {disc, try_layout(job, disc, image)}};
     exporter.sectors = arena_resize(arena, NULL, CD_RUN_SECTORS, KILN_CD_SECTOR_BYTES);
@@ -299,10 +308,9 @@ bool disc_export(const Volume *volume, const char *folder) {
     if (!export_contents(&exporter))
         return false;
     if (exporter.damaged)
-        job_warn(
-            job, image->path,
-            "has %u damaged sector%s, though no file's data is affected; kiln check tells more",
-            exporter.damaged, text_plural(exporter.damaged));
+        job_warn(job, image->path,
+                 "has %u damaged sector%s with no effect on a file's data; kiln check tells more",
+                 exporter.damaged, text_plural(exporter.damaged));
     exporter.exported.patch = exporter.patch.output ? patch_name : NULL;
     cJSON_AddBoolToObject(project->facts, "rebuilds_same_image", exporter.patching);
     return output_write(job, project, export_project_text(arena, &exporter.exported));

@@ -9,7 +9,7 @@
 #include "converters/ps1/disc/disc.h"
 #include "converters/ps1/disc/volume.h"
 
-// The volume must be complete.
+// Goes on past damage, and leaves an error in the job for each file that it touches.
 bool disc_export(const Volume *volume, const char *folder);
 
 // The plan, with each entry forced to its LBA and each `source` counted from the folder.

@@ -53,7 +53,7 @@ static const char *safe_name(const Planner *planner, const DiscEntry *parent,
     if (strcmp(name, iso_name(arena, found->name)) != 0)
         job_warn(planner->job, planner->volume->image->path,
                  "\"%s\" is extracted under the name %s", text_printable(arena, found->path), name);
-    planner->disc->any_names |= !iso_name_is_valid(name, found->is_directory);
+    planner->disc->any_names |= !iso_name_is_short(name, found->is_directory);
     return name;
 }
 
@@ -127,6 +127,13 @@ static bool plan_entry(Planner *planner, size_t index) {
         return true;
     if (!plan_entry(planner, found->parent))
         return false;
+    DiscEntry *parent = planner->planned[found->parent];
+    if (!parent || (!found->is_link && !found->is_readable)) {
+        job_say(planner->job, KILN_ERROR, volume->image->path, 0,
+                "%s cannot be read, and is left out",
+                text_printable(planner->job->arena, found->path));
+        return true;
+    }
     const CdTrack *track = found->is_link ? volume_linked_track(volume, found) : NULL;
     if (found->is_link && !track) {
         job_warn(planner->job, volume->image->path,
@@ -134,10 +141,8 @@ static bool plan_entry(Planner *planner, size_t index) {
                  text_printable(planner->job->arena, found->path));
         return true;
     }
-    DiscEntry *parent = planner->planned[found->parent];
-    const DiscKind kind = found->is_directory ? DISC_DIRECTORY
-                          : track             ? DISC_AUDIO_LINK
-                                              : DISC_DATA;
+    const DiscKind file_kind = track ? DISC_AUDIO_LINK : DISC_DATA;
+    const DiscKind kind = found->is_directory ? DISC_DIRECTORY : file_kind;
     DiscEntry *entry = disc_add(planner->job, planner->disc, parent, kind,
                                 safe_name(planner, parent, found), volume->image->path, 0);
     if (!entry || (kind == DISC_DATA && !settle_kind(planner, entry, found)))
@@ -200,7 +205,8 @@ static bool plan_boot_files(const Planner *planner) {
     DiscEntry *program = find_data_file(disc, path);
     if (!read_head(planner, program, buffer, &head))
         return false;
-    disc->no_boot_check = has_mark || (path && !program) || elf_recognise(head);
+    disc->no_boot_check =
+        has_mark || elf_recognise(head) || planner->volume->findings->totals[KILN_ERROR];
     if (config)
         config->boots = !disc->no_boot_check;
     if (program)
@@ -247,6 +253,7 @@ static Disc *plan_volume(Arena *arena, const Volume *volume) {
     const IsoDate created = iso_date_from_long(dates);
     Disc *disc = disc_new(arena, volume->image->path, &created);
     disc->modified = iso_date_from_long(dates + KILN_ISO_LONG_DATE_BYTES);
+    disc->is_project = true;
     disc->new_type = volume->new_type;
     disc->no_xa = !volume->entries.items[0].xa.attributes;
     disc->minutes =

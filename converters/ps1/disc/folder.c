@@ -19,6 +19,7 @@ typedef struct {
     const DiscFile *files;
     size_t count;
     const DiscFile *config, *program; // placed first, so passed over among the others
+    bool has_license;
 } Builder;
 
 static const DiscFile *find_file(const Builder *builder, const char *path) {
@@ -39,9 +40,9 @@ static bool identify(Job *job, const DiscFile *file, ProgramKind *kind) {
     KilnBytes head;
     if (!disc_measure_file(job, &probe) || !disc_read_head(job, &probe, 32, &head))
         return false;
-    *kind = kiln_has_text(head, 0, KILN_PSEXE_MAGIC) ? EXE_PROGRAM
-            : elf_is_linked(head)                    ? ELF_PROGRAM
-                                                     : NO_PROGRAM;
+    *kind = elf_is_linked(head) ? ELF_PROGRAM : NO_PROGRAM;
+    if (kiln_has_text(head, 0, KILN_PSEXE_MAGIC))
+        *kind = EXE_PROGRAM;
     arena_release(job->arena, head.data);
     return true;
 }
@@ -87,6 +88,8 @@ static const char *boot_name(const Builder *builder) {
     if (path_has_extension(name, "elf psexe ps-exe") || !*path_extension(name))
         name = path_with_extension(arena, name, "exe");
     name = iso_name(arena, name);
+    if (!builder->has_license && !bios_is_serial_number(name))
+        name = BIOS_UNUSED_SERIAL_NUMBER;
     const DiscFile *owner = find_file(builder, name);
     const bool usable = iso_name_is_valid(name, false) && iso_name_is_short(name, false);
     return usable && (!owner || owner == builder->program) ? name : "BOOT.EXE";
@@ -157,7 +160,15 @@ static bool boot_by_search(Builder *builder) {
     DiscEntry *entry = add_file(job, builder->disc, config.path, &config);
     if (entry)
         entry->boots = true;
-    return entry && add_program(builder, name);
+    ProgramKind kind;
+    if (!entry || !add_program(builder, name) || !identify(job, builder->program, &kind))
+        return false;
+    // A game may load its own executable again, by the name that it has in the folder.
+    if (kind == EXE_PROGRAM && strcmp(name, BIOS_UNUSED_SERIAL_NUMBER) == 0 &&
+        strcmp(name, iso_name(job->arena, builder->program->path)) != 0 &&
+        iso_name_is_valid(iso_name(job->arena, builder->program->path), false))
+        builder->program = NULL;
+    return true;
 }
 
 static bool fill(Builder *builder, const DiscSettings *settings) {
@@ -183,7 +194,7 @@ static bool build(Job *job, const char *subject, DiscFiles files, Texts empty_fo
     Disc *disc = disc_new(job->arena, subject, &created);
     disc->any_names = settings->any_names;
     disc->identifiers[DISC_VOLUME] = "PLAYSTATION";
-    Builder builder = {job, disc, files.items, files.count};
+    Builder builder = {job, disc, files.items, files.count, .has_license = settings->license};
     if (!fill(&builder, settings))
         return false;
     for (size_t i = 0; i < empty_folders.count; i++)
@@ -250,6 +261,7 @@ bool disc_build_folder(Job *job, const char *folder, const DiscSettings *setting
                                  disc_cue_path(job, settings, image),
                                  settings->listing,
                                  settings->header,
+                                 settings->bare_header,
                                  settings->license,
                                  settings->depfile};
     for (size_t i = 0; i < KILN_COUNT(named); i++)

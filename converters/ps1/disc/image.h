@@ -29,14 +29,18 @@ typedef struct {
     Job *job;
     const char *path;
     bool has_cue;
+    Cue cue;
+    const Source *files;  // one for each of the sheet's
     LIST(CdTrack) tracks; // none if the image is unusable
     LIST(CdPiece) pieces;
     uint32_t sectors;
 } CdImage;
 
-// What is wrong with the image is a finding: these fail only if a file could not be read.
-bool cd_open_cue(Job *job, const Source *source, Findings *findings, CdImage *image);
-bool cd_open_bare(Job *job, const Source *source, Findings *findings, CdImage *image);
+// What is wrong with the image is a finding: this fails only if a file could not be read.
+bool cd_open(Job *job, const Source *source, Findings *findings, CdImage *image);
+
+// For an image that is too damaged to go on with.
+bool cd_fail_with_first_error(Job *job, const char *path, const Findings *findings);
 
 // The track that holds `lba`, or NULL.
 const CdTrack *cd_track_at(const CdImage *image, uint32_t lba);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "converters/base/path.h"
+#include "converters/ps1/disc/cdda.h"
 #include "converters/ps1/disc/disc.h"
 
 enum { SHORTEST_TRACK = 4 * KILN_CD_SECTORS_PER_SECOND };
@@ -46,7 +47,7 @@ typedef struct {
 static bool report_past_end(const Joiner *joiner, const CueTrack *track, size_t file) {
     kiln_report(&joiner->findings->checker, KILN_ERROR, "cue-index-range",
                 "line %u: the track has an index past the end of %s", track->line,
-                joiner->cue->files.items[file]);
+                joiner->cue->files.items[file].name);
     return false;
 }
 
@@ -124,7 +125,7 @@ static const char *find_named_file(Job *job, const char *cue_path, const char *w
     return found && input_examine(job, found).kind == FILE_REGULAR ? found : NULL;
 }
 
-bool cd_open_cue(Job *job, const Source *source, Findings *findings, CdImage *image) {
+static bool open_cue(Job *job, const Source *source, Findings *findings, CdImage *image) {
     *image = (CdImage){job, source->path, .has_cue = true};
     char *text;
     Cue cue;
@@ -134,15 +135,18 @@ bool cd_open_cue(Job *job, const Source *source, Findings *findings, CdImage *im
         return true;
     Source *files = ARENA_NEW(job->arena, Source, cue.files.count);
     for (size_t i = 0; i < cue.files.count; i++) {
-        const char *path = find_named_file(job, source->path, cue.files.items[i]);
+        const char *path = find_named_file(job, source->path, cue.files.items[i].name);
         if (!path) {
             kiln_report(&findings->checker, KILN_ERROR, "cue-file-missing",
-                        "names \"%s\", which is not there", cue.files.items[i]);
+                        "names \"%s\", which is not there", cue.files.items[i].name);
             return true;
         }
-        if (!source_open(job, path, &files[i]))
+        if (cue.files.items[i].is_sound ? !cdda_as_source(job, path, &files[i])
+                                        : !source_open(job, path, &files[i]))
             return false;
     }
+    image->cue = cue;
+    image->files = files;
     // LBA 0 is the first track's INDEX 01, whatever is stored before it.
     const CueTrack *first = &cue.tracks.items[0];
     Joiner joiner = {image,         findings,
@@ -197,20 +201,20 @@ static bool add_bare_track(CdImage *image, Findings *findings, const TrackFormat
     return true;
 }
 
-// The cue sheet beside an image is used if it is sound and starts with that image.
+// The cue sheet beside an image is used if it is valid and starts with that image.
 static bool try_cue_beside(Job *job, const Source *source, CdImage *image, bool *used) {
     const char *name = path_with_extension(job->arena, path_name(source->path), "cue");
     const char *path = find_named_file(job, source->path, name);
     Findings ignored = findings_new(job->arena);
     Source cue;
-    if (path && (!source_open(job, path, &cue) || !cd_open_cue(job, &cue, &ignored, image)))
+    if (path && (!source_open(job, path, &cue) || !open_cue(job, &cue, &ignored, image)))
         return false;
     *used = path && !ignored.totals[KILN_ERROR] &&
             strcmp(path_name(image->pieces.items[0].source->path), path_name(source->path)) == 0;
     return true;
 }
 
-bool cd_open_bare(Job *job, const Source *source, Findings *findings, CdImage *image) {
+static bool open_bare(Job *job, const Source *source, Findings *findings, CdImage *image) {
     bool used_cue;
     if (!try_cue_beside(job, source, image, &used_cue))
         return false;
@@ -247,4 +251,17 @@ bool cd_open_bare(Job *job, const Source *source, Findings *findings, CdImage *i
                   count - data_count);
     check_tracks(image, findings);
     return true;
+}
+
+bool cd_open(Job *job, const Source *source, Findings *findings, CdImage *image) {
+    return path_has_extension(source->path, "cue") ? open_cue(job, source, findings, image)
+                                                   : open_bare(job, source, findings, image);
+}
+
+bool cd_fail_with_first_error(Job *job, const char *path, const Findings *findings) {
+    const Finding *first = findings->kept.items;
+    while (first->severity != KILN_ERROR)
+        first++;
+    return job_fail(job, path, "%s%s%s (kiln check tells more)", first->owner ? first->owner : "",
+                    first->owner ? ": " : "", first->text);
 }

@@ -8,50 +8,14 @@
 #include "converters/ps1/disc/disc.h"
 #include "converters/ps1/disc/export.h"
 
-static bool open_image(Job *job, const Source *source, Findings *findings, CdImage *image) {
-    return path_has_extension(source->path, "cue") ? cd_open_cue(job, source, findings, image)
-                                                   : cd_open_bare(job, source, findings, image);
-}
-
-// Each file of a format that Kiln knows, but for the `program` that check_boot() has seen to.
-static void check_members(const Volume *volume, const VolumeEntry *program) {
-    for (size_t i = 0; i < volume->extents.count; i++) {
-        const VolumeEntry *file = volume->extents.items[i].entry;
-        if (!file || file->is_directory || file == program || !format_claims(file->name))
-            continue;
-        const Source source = cd_file(volume->image, file->name, file->lba, file->size,
-                                      volume_is_stream(volume, file));
-        volume->findings->lba = file->lba;
-        volume->findings->owner = file->path;
-        format_check_member_source(&source, volume->findings);
-    }
-}
-
 static bool check_disc(Job *job, const Source *source, Findings *findings) {
     CdImage image;
     Volume volume;
-    Boot boot;
-    if (!open_image(job, source, findings, &image))
+    if (!cd_open(job, source, findings, &image))
         return false;
     if (!image.tracks.count)
         return true;
-    if (!volume_read(&image, findings, &volume) || !check_sectors(&volume))
-        return false;
-    if (!volume.entries.count)
-        return true;
-    check_tree(&volume);
-    if (!check_boot(&volume, &boot))
-        return false;
-    check_members(&volume, boot.program);
-    return true;
-}
-
-static bool fail_with_first_error(Job *job, const char *path, const Findings *findings) {
-    const Finding *first = findings->kept.items;
-    while (first->severity != KILN_ERROR)
-        first++;
-    return job_fail(job, path, "%s%s%s (kiln check tells more)", first->owner ? first->owner : "",
-                    first->owner ? ": " : "", first->text);
+    return volume_read(&image, findings, &volume) && check_sectors(&volume) && check_files(&volume);
 }
 
 typedef struct {
@@ -63,10 +27,10 @@ typedef struct {
 static bool open_disc(Job *job, const Source *source, OpenDisc *disc) {
     disc->findings = findings_new(job->arena);
     disc->volume = (Volume){0};
-    if (!open_image(job, source, &disc->findings, &disc->image))
+    if (!cd_open(job, source, &disc->findings, &disc->image))
         return false;
     if (!disc->image.tracks.count)
-        return fail_with_first_error(job, source->path, &disc->findings);
+        return cd_fail_with_first_error(job, source->path, &disc->findings);
     return volume_read(&disc->image, &disc->findings, &disc->volume);
 }
 
@@ -82,6 +46,14 @@ static void describe_tracks(const CdImage *image, cJSON *facts) {
         cJSON_AddNumberToObject(row, "sectors", track->end - track->lba);
         cJSON_AddStringToObject(row, "length", cue_time(track->end - track->lba).text);
     }
+}
+
+static const char *type_name(const Volume *volume, const VolumeEntry *entry) {
+    if (entry->is_directory)
+        return "dir";
+    if (entry->is_link)
+        return "da";
+    return volume_is_stream(volume, entry) ? "mixed" : "data";
 }
 
 // A directory's records stand together among the entries, but an unlisted directory does not.
@@ -100,11 +72,7 @@ static void describe_tree(Arena *arena, const Volume *volume, cJSON *facts) {
         cJSON_AddNumberToObject(row, "lba", entry->lba);
         cJSON_AddNumberToObject(row, "sectors", entry->sectors);
         cJSON_AddNumberToObject(row, "bytes", entry->size);
-        cJSON_AddStringToObject(row, "type",
-                                entry->is_directory               ? "dir"
-                                : entry->is_link                  ? "da"
-                                : volume_is_stream(volume, entry) ? "mixed"
-                                                                  : "data");
+        cJSON_AddStringToObject(row, "type", type_name(volume, entry));
         cJSON_AddStringToObject(row, "path", entry->path);
         if (first_child[i]) {
             i = first_child[i];
@@ -123,7 +91,7 @@ static bool describe_disc(Job *job, const Source *source, cJSON *facts) {
         return false;
     const Volume *volume = &disc.volume;
     if (!volume->entries.count)
-        return fail_with_first_error(job, source->path, &disc.findings);
+        return cd_fail_with_first_error(job, source->path, &disc.findings);
     if (!check_boot(volume, &boot))
         return false;
     if (!volume->is_complete)
@@ -153,8 +121,8 @@ static bool export_disc(Job *job, const Source *source, const ExportSettings *se
         return job_misuse(job, "a disc is exported to a folder, not to standard output");
     if (!open_disc(job, source, &disc))
         return false;
-    return disc.volume.is_complete ? disc_export(&disc.volume, settings->output)
-                                   : fail_with_first_error(job, source->path, &disc.findings);
+    return disc.volume.entries.count ? disc_export(&disc.volume, settings->output)
+                                     : cd_fail_with_first_error(job, source->path, &disc.findings);
 }
 
 // A raw XA stream starts with sectors too, but with sound in them.

@@ -26,28 +26,56 @@ static const char *path_between(Arena *arena, const char *folder, const char *fi
     return to;
 }
 
+bool disc_write_cue_file(Job *job, KilnWriter *cue, const char *cue_path, const char *file,
+                         const char *type) {
+    Arena *arena = job->arena;
+    const char *folder = path_directory(arena, cue_path);
+    const char *name = strcmp(folder, path_directory(arena, file)) == 0
+                           ? path_name(file)
+                           : path_between(arena, folder, file);
+    if (!name)
+        return job_fail(job, cue_path, "cannot name %s from there; put it beside the image", file);
+    if (strpbrk(name, "\"\r\n"))
+        return job_fail(job, file,
+                        "cannot be named in a cue sheet, which has no way to write a quotation "
+                        "mark or a line break; choose another name");
+    write_format(cue, "FILE \"%s\" %s\r\n", name, type);
+    return true;
+}
+
+bool disc_is_iso(const char *image) {
+    return path_has_extension(image, "iso");
+}
+
+const char *disc_track_path(Arena *arena, const Disc *disc, const char *image, size_t track) {
+    if (!disc->split || !disc->tracks.count)
+        return image;
+    const char *name = text_format(arena, "%s (Track %02zu).%s", path_stem(arena, image), track,
+                                   path_extension(image));
+    return path_join(arena, path_directory(arena, image), name);
+}
+
 bool disc_cue_sheet(Job *job, const Disc *disc, const char *image, const char *cue_path,
                     KilnBytes *cue) {
     Arena *arena = job->arena;
-    const char *folder = path_directory(arena, cue_path);
-    const char *name = strcmp(folder, path_directory(arena, image)) == 0
-                           ? path_name(image)
-                           : path_between(arena, folder, image);
-    if (!name)
-        return job_fail(job, cue_path, "cannot name %s from there; put it beside the image", image);
-    if (strpbrk(name, "\"\r\n"))
-        return job_fail(job, image,
-                        "cannot be named in a cue sheet, which has no way to write a quotation "
-                        "mark or a line break; choose another name");
     KilnWriter text = arena_writer(arena);
-    write_format(&text, "FILE \"%s\" BINARY\r\n  TRACK 01 MODE2/2352\r\n    INDEX 01 00:00:00\r\n",
-                 name);
+    if (!disc_write_cue_file(job, &text, cue_path, disc_track_path(arena, disc, image, 1),
+                             "BINARY"))
+        return false;
+    write_format(&text, "  TRACK 01 %s\r\n    INDEX 01 00:00:00\r\n",
+                 disc_is_iso(image) ? "MODE1/2048" : "MODE2/2352");
     for (size_t i = 0; i < disc->tracks.count; i++) {
         const DiscTrack *track = &disc->tracks.items[i];
-        write_format(&text, "  TRACK %02zu AUDIO\r\n", i + DISC_FIRST_AUDIO_TRACK);
+        const size_t number = i + DISC_FIRST_AUDIO_TRACK;
+        const uint32_t start = disc->split ? 0 : track->lba - track->gap;
+        if (disc->split &&
+            !disc_write_cue_file(job, &text, cue_path, disc_track_path(arena, disc, image, number),
+                                 "BINARY"))
+            return false;
+        write_format(&text, "  TRACK %02zu AUDIO\r\n", number);
         if (track->gap)
-            write_format(&text, "    INDEX 00 %s\r\n", cue_time(track->lba - track->gap).text);
-        write_format(&text, "    INDEX 01 %s\r\n", cue_time(track->lba).text);
+            write_format(&text, "    INDEX 00 %s\r\n", cue_time(start).text);
+        write_format(&text, "    INDEX 01 %s\r\n", cue_time(start + track->gap).text);
     }
     *cue = kiln_written(&text);
     return true;
@@ -95,13 +123,14 @@ KilnBytes disc_listing(Arena *arena, const Disc *disc) {
     return kiln_written(&text);
 }
 
-KilnBytes disc_header(Arena *arena, const Disc *disc) {
+KilnBytes disc_header(Arena *arena, const Disc *disc, bool with_folders) {
     DiscEntries files = {0};
     Texts paths = {0};
     for (size_t i = 0; i < disc->entries.count; i++) {
-        if (is_file(disc->entries.items[i])) {
-            LIST_PUSH(arena, &files, disc->entries.items[i]);
-            LIST_PUSH(arena, &paths, disc->entries.items[i]->path);
+        DiscEntry *entry = disc->entries.items[i];
+        if (is_file(entry)) {
+            LIST_PUSH(arena, &files, entry);
+            LIST_PUSH(arena, &paths, with_folders ? entry->path : entry->name);
         }
     }
     const char **names = text_identifiers(arena, paths.items, paths.count);

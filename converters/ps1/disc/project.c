@@ -15,7 +15,7 @@ typedef struct {
     DiscEntry *entry;
     const xmlNode *element;
     unsigned level;
-} Link;
+} AudioLink;
 
 typedef struct {
     Job *job;
@@ -23,7 +23,7 @@ typedef struct {
     Disc *disc;
     DiscAttributes defaults;
     const char *source_folder;
-    LIST(Link) links;
+    LIST(AudioLink) links;
     Map track_ids;
 } Project;
 
@@ -163,7 +163,9 @@ static bool read_attributes(const Project *project, const xmlNode *element,
 // Either of the name and the source may be left out.
 static const char *name_of(const Project *project, const xmlNode *element) {
     const char *name = xml_attribute(element, "name"), *source = xml_attribute(element, "source");
-    return name ? name : source ? path_name(path_normalise(project->job->arena, source)) : "";
+    if (name)
+        return name;
+    return source ? path_name(path_normalise(project->job->arena, source)) : "";
 }
 
 // mkpsxiso 2.20 ignores srcdir, so a file beside the project wins.
@@ -194,7 +196,7 @@ static bool read_file(Project *project, const xmlNode *element, DiscEntry *paren
     if (!entry || !read_attributes(project, element, &entry->attributes))
         return false;
     if (is_link) {
-        LIST_PUSH(job->arena, &project->links, (Link){entry, element, level});
+        LIST_PUSH(job->arena, &project->links, (AudioLink){entry, element, level});
         return true;
     }
     return type && !text_in_list(type, "data") ? disc_measure_stream(job, entry, true)
@@ -240,13 +242,11 @@ static bool read_children(Project *project, const xmlNode *element, DiscEntry *d
     // In older projects, files with no source are in the nearest srcdir.
     const char *outer = project->source_folder, *inner = xml_attribute(element, "srcdir");
     project->source_folder = inner ? inner : outer;
-    for (const xmlNode *at = xml_first(element); at; at = xml_next(at)) {
-        const bool read = xml_is(at, "file")  ? read_file(project, at, directory, level)
-                          : xml_is(at, "dir") ? read_directory(project, at, directory, level)
-                                              : read_dummy(project, at);
-        if (!read)
+    for (const xmlNode *at = xml_first(element); at; at = xml_next(at))
+        if ((xml_is(at, "file") && !read_file(project, at, directory, level)) ||
+            (xml_is(at, "dir") && !read_directory(project, at, directory, level)) ||
+            (xml_is(at, "dummy") && !read_dummy(project, at)))
             return false;
-    }
     project->source_folder = outer;
     return true;
 }
@@ -257,7 +257,7 @@ static bool read_identifier_texts(const Project *project, const xmlNode *element
     Disc *disc = project->disc;
     if (!only(project, element,
               "system volume volume_set publisher data_preparer application copyright "
-              "creation_date modification_date id_file",
+              "abstract_file bibliographic_file creation_date modification_date id_file",
               ""))
         return false;
     for (DiscIdentifier i = 0; i < DISC_IDENTIFIER_COUNT; i++) {
@@ -300,10 +300,11 @@ static bool read_data_track(Project *project, const xmlNode *track) {
     const xmlNode *identifiers, *defaults, *tree;
     const char *license;
     bool xa_edc = true, check_boot = true;
-    if (!only(project, track, "type xa_edc new_type ps2 check_boot",
+    if (!only(project, track, "type xa_edc new_type cdvd_style ps2 check_boot",
               "identifiers license patch default_attributes directory_tree") ||
         !read_flag(project, track, "xa_edc", &xa_edc) ||
         !read_flag(project, track, "new_type", &disc->new_type) ||
+        !read_flag(project, track, "cdvd_style", &disc->new_type) ||
         !read_flag(project, track, "ps2", &disc->ps2) ||
         !read_flag(project, track, "check_boot", &check_boot) ||
         !find_child(project, track, "identifiers", &identifiers) ||
@@ -366,7 +367,7 @@ static bool add_implied_tracks(const Project *project) {
 
 static bool resolve_links(const Project *project) {
     for (size_t i = 0; i < project->links.count; i++) {
-        const Link *link = &project->links.items[i];
+        const AudioLink *link = &project->links.items[i];
         if (link->entry->source)
             continue;
         const char *id = xml_attribute(link->element, "trackid");
@@ -422,12 +423,14 @@ static bool build_disc(Job *job, const char *path, const xmlNode *root, DiscSett
     Disc *disc = project.disc = disc_new(arena, path, &created);
     int64_t minutes = disc->minutes;
     if (!refuse_leftovers(&project, root) ||
-        !only(&project, root, "image_name cue_sheet no_xa any_names minutes", "track") ||
+        !only(&project, root, "image_name cue_sheet split no_xa any_names minutes", "track") ||
+        !read_flag(&project, root, "split", &disc->split) ||
         !read_flag(&project, root, "no_xa", &disc->no_xa) ||
         !read_flag(&project, root, "any_names", &disc->any_names) ||
         !read_integer(&project, root, "minutes", 1, DISC_MOST_MINUTES, &minutes))
         return false;
     disc->minutes = (unsigned)minutes;
+    disc->is_project = true;
     disc->any_names |= settings.any_names;
     if (!image) {
         const char *name = xml_attribute(root, "image_name"),
@@ -448,7 +451,8 @@ bool disc_build_project(Job *job, const char *project, const DiscSettings *setti
     const xmlNode *root;
     if (!loose_xml_read(job, project, &root))
         return false;
-    if (xml_next(root) && (image || settings->cue || settings->listing || settings->header))
+    const bool has_lists = settings->listing || settings->header || settings->bare_header;
+    if (xml_next(root) && (image || settings->cue || has_lists))
         return job_fail_at(job, project, xml_line(xml_next(root)),
                            "this second disc would have the first one's outputs; leave out -o, "
                            "--cue, --listing and --header, and give each an image_name");
