@@ -6,9 +6,11 @@
 #include "cli/console.h"
 #include "cli/depfile.h"
 #include "cli/disk_host.h"
+#include "cli/extensions.h"
 #include "cli/os.h"
 #include "converters/base/json.h"
 #include "converters/base/output.h"
+#include "converters/base/path.h"
 #include "converters/base/version.h"
 
 enum { EXIT_BAD_INPUT = 1, EXIT_WRONG_USAGE = 2 };
@@ -30,12 +32,23 @@ static bool print_outputs_as_json(Job *job) {
 
 typedef struct {
     const Tool *tool;
+    const char *program;
     char *const *words;
     Arguments arguments;
 } Invocation;
 
+// A program that has taken over a command was started under the first program's name.
+static const Tool *tool_called(Arena *arena, const Tool *tool, const char *program) {
+    for (const Tool *const *other = tool->stand_ins; other && *other; other++)
+        if (text_in_list(path_stem(arena, program),
+                         text_format(arena, "%s kiln-%s", (*other)->name, (*other)->name)))
+            return *other;
+    return tool;
+}
+
 static bool invoke(Job *job, void *context) {
     Invocation *invocation = context;
+    invocation->tool = tool_called(job->arena, invocation->tool, invocation->program);
     const Tool *tool = invocation->tool;
     Arguments *arguments = &invocation->arguments;
     Request *request = &arguments->request;
@@ -49,6 +62,8 @@ static bool invoke(Job *job, void *context) {
     if (arguments->version)
         return console_print(job, "kiln " KILN_VERSION "\n");
 
+    if (!extension_suits(job, tool, request))
+        return false;
     const char *successor = tool->successor ? tool->successor(request) : NULL;
     if (successor)
         return job_fail(job, NULL, "cannot run kiln-%s, which belongs beside kiln-%s: %s",
@@ -74,7 +89,8 @@ static int exit_status(const Job *job, bool succeeded) {
 int tool_main(const Tool *tool, int argc, char **argv) {
     Arena arena = {0};
     Job job = {.arena = &arena};
-    Invocation invocation = {.tool = tool, .words = argv + (argc > 0)};
+    Invocation invocation = {
+        .tool = tool, .program = argc ? argv[0] : "", .words = argv + (argc > 0)};
     os_start();
     disk_host_attach(&job);
     const bool succeeded = job_run(&job, NULL, invoke, &invocation);
@@ -83,7 +99,8 @@ int tool_main(const Tool *tool, int argc, char **argv) {
     const Request *request = &invocation.arguments.request;
     const int status = exit_status(&job, succeeded);
     // Notes say what was chosen for an output, and after a failure there is no output.
-    console_flush_messages(&job, tool->name, succeeded && !request->quiet && !request->json);
+    console_flush_messages(&job, invocation.tool->name,
+                           succeeded && !request->quiet && !request->json);
     arena_free(&arena);
     return status;
 }

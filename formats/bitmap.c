@@ -3,7 +3,10 @@
 const KilnBitmapLayout kiln_bitmap_layouts[KILN_BITMAP_FORMATS] = {
     [KILN_BITMAP_RGB565] = {16, 0, 4, false}, [KILN_BITMAP_PAL8] = {8, 4, 4, false},
     [KILN_BITMAP_RGBA16] = {16, 0, 8, true},  [KILN_BITMAP_CI8] = {8, 2, 8, true},
-    [KILN_BITMAP_CI4] = {4, 2, 8, true},
+    [KILN_BITMAP_CI4] = {4, 2, 8, true},      [KILN_BITMAP_RGBA32] = {32, 0, 8, true},
+    [KILN_BITMAP_I4] = {4, 0, 8, true},       [KILN_BITMAP_I8] = {8, 0, 8, true},
+    [KILN_BITMAP_IA4] = {4, 0, 8, true},      [KILN_BITMAP_IA8] = {8, 0, 8, true},
+    [KILN_BITMAP_IA16] = {16, 0, 8, true},
 };
 
 KilnStatus kiln_bitmap_view(KilnBytes file, KilnBitmap *bitmap) {
@@ -42,6 +45,8 @@ KilnStatus kiln_bitmap_view(KilnBytes file, KilnBitmap *bitmap) {
 uint32_t kiln_bitmap_pixel(const KilnBitmap *bitmap, uint32_t x, uint32_t y) {
     const KilnBitmapLayout *layout = &kiln_bitmap_layouts[bitmap->format];
     const uint8_t *at = bitmap->pixels + y * bitmap->stride + x * layout->bits / 8;
+    if (layout->bits == 32)
+        return kiln_be32(at);
     if (layout->bits == 16)
         return layout->big_endian ? kiln_be16(at) : kiln_le16(at);
     return layout->bits == 8 ? *at : (uint32_t)*at >> (x % 2 ? 0 : 4) & 15;

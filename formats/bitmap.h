@@ -11,7 +11,7 @@ KILN_BEGIN_C
 #define KILN_BITMAP_MAGIC "KBMP"
 
 enum {
-    KILN_BITMAP_VERSION = 1,
+    KILN_BITMAP_VERSION = 2, // the formats of version 1 are still written as that
     KILN_BITMAP_HEADER_BYTES = 32,
     KILN_BITMAP_MAX_SIDE = 16384,
     KILN_BITMAP_PALETTE_UNIT = 16, // the palette is padded to so many bytes
@@ -25,6 +25,12 @@ typedef enum {
     KILN_BITMAP_RGBA16, // N64, 5551
     KILN_BITMAP_CI8,    // N64, with a palette of RGBA16
     KILN_BITMAP_CI4,    // the same, with the left pixel in the high nibble
+    KILN_BITMAP_RGBA32, // N64, from version 2 on, as are those below
+    KILN_BITMAP_I4,     // intensity, which the RDP uses for alpha too
+    KILN_BITMAP_I8,
+    KILN_BITMAP_IA4, // three bits of intensity, and one of alpha
+    KILN_BITMAP_IA8,
+    KILN_BITMAP_IA16,
     KILN_BITMAP_FORMATS,
 } KilnBitmapFormat;
 
@@ -61,7 +67,7 @@ uint32_t kiln_bitmap_entry(const KilnBitmap *bitmap, uint32_t index);
 // Appends a file to an empty writer that grows. Of `bitmap` it reads the fields up to `key`.
 // `values` holds one for each pixel, and `entries` one for each colour.
 void kiln_bitmap_write(KilnWriter *writer, const KilnBitmap *bitmap, const uint32_t *entries,
-                       const uint16_t *values);
+                       const uint32_t *values);
 
 KILN_END_C
 

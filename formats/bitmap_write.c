@@ -1,6 +1,6 @@
 #include "formats/bitmap.h"
 
-static void put_row(uint8_t *row, const KilnBitmapLayout *layout, const uint16_t *values,
+static void put_row(uint8_t *row, const KilnBitmapLayout *layout, const uint32_t *values,
                     uint32_t width) {
     if (layout->bits == 4)
         for (uint32_t x = 0; x < width; x++)
@@ -8,6 +8,9 @@ static void put_row(uint8_t *row, const KilnBitmapLayout *layout, const uint16_t
     else if (layout->bits == 8)
         for (uint32_t x = 0; x < width; x++)
             row[x] = (uint8_t)values[x];
+    else if (layout->bits == 32)
+        for (uint32_t x = 0; x < width; x++)
+            kiln_put_be32(row + 4 * x, values[x]);
     else if (layout->big_endian)
         for (uint32_t x = 0; x < width; x++)
             kiln_put_be16(row + 2 * x, values[x]);
@@ -17,11 +20,11 @@ static void put_row(uint8_t *row, const KilnBitmapLayout *layout, const uint16_t
 }
 
 void kiln_bitmap_write(KilnWriter *writer, const KilnBitmap *bitmap, const uint32_t *entries,
-                       const uint16_t *values) {
+                       const uint32_t *values) {
     const KilnBitmapLayout *layout = &kiln_bitmap_layouts[bitmap->format];
     const uint32_t stride = kiln_bitmap_stride(layout, bitmap->width);
     kiln_write_text(writer, KILN_BITMAP_MAGIC);
-    kiln_write_le16(writer, KILN_BITMAP_VERSION);
+    kiln_write_le16(writer, bitmap->format < KILN_BITMAP_RGBA32 ? 1 : 2);
     kiln_write_u8(writer, bitmap->format);
     kiln_write_u8(writer, bitmap->keyed ? KILN_BITMAP_KEYED : 0);
     kiln_write_le16(writer, bitmap->width);

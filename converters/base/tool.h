@@ -31,7 +31,7 @@ enum {
 
 typedef struct Stages Stages; // see ps1/model/stages.h
 
-typedef struct {
+typedef struct Tool {
     const char *name;
     const char *operands; // "IN -o OUT.tim"
     const char *summary;  // one sentence, for --help
@@ -42,6 +42,9 @@ typedef struct {
     bool (*run)(Job *job, const Request *request, const void *settings);
     // May name another tool, with the same options, whose program is to take over this command.
     const char *(*successor)(const Request *request);
+    // Tools that its program runs in its place for a command that came from one of their name. NULL
+    // ends them.
+    const struct Tool *const *stand_ins;
     const Stages *stages; // if what it makes shows textures, which `kiln build` is to place
 } Tool;
 

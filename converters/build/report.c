@@ -8,6 +8,7 @@
 #include "converters/base/path.h"
 #include "converters/build/build.h"
 #include "converters/build/fingerprint.h"
+#include "converters/reduce/image/resize.h"
 
 // These keep the page of a whole game small enough to open.
 enum { BEFORE_SIDE = 256, SOUND_BYTES = 3 << 20 };

@@ -2,14 +2,57 @@
 
 #include "converters/read/image/colour.h"
 
-static Rgba colour_of(KilnBitmapFormat format, uint32_t value) {
-    if (format == KILN_BITMAP_PAL8)
-        return (Rgba){(uint8_t)(value >> 16), (uint8_t)(value >> 8), (uint8_t)value, 255};
-    if (format == KILN_BITMAP_RGB565)
-        return (Rgba){channel_widen(value >> 11, 5), channel_widen(value >> 5 & 63, 6),
-                      channel_widen(value & 31, 5), 255};
-    return (Rgba){channel_widen(value >> 11, 5), channel_widen(value >> 6 & 31, 5),
-                  channel_widen(value >> 1 & 31, 5), value & 1 ? 255 : 0};
+const Choice bitmap_format_choices[] = {
+    {"rgb565", KILN_BITMAP_RGB565}, {"pal8", KILN_BITMAP_PAL8}, {"rgba16", KILN_BITMAP_RGBA16},
+    {"ci8", KILN_BITMAP_CI8},       {"ci4", KILN_BITMAP_CI4},   {"rgba32", KILN_BITMAP_RGBA32},
+    {"i4", KILN_BITMAP_I4},         {"i8", KILN_BITMAP_I8},     {"ia4", KILN_BITMAP_IA4},
+    {"ia8", KILN_BITMAP_IA8},       {"ia16", KILN_BITMAP_IA16}, {0},
+};
+
+const BitmapChannels bitmap_channels[KILN_BITMAP_FORMATS] = {
+    [KILN_BITMAP_RGB565] = {.red = 5, .green = 6, .blue = 5},
+    [KILN_BITMAP_PAL8] = {.red = 8, .green = 8, .blue = 8},
+    [KILN_BITMAP_RGBA16] = {.red = 5, .green = 5, .blue = 5, .alpha = 1},
+    [KILN_BITMAP_CI8] = {.red = 5, .green = 5, .blue = 5, .alpha = 1},
+    [KILN_BITMAP_CI4] = {.red = 5, .green = 5, .blue = 5, .alpha = 1},
+    [KILN_BITMAP_RGBA32] = {.red = 8, .green = 8, .blue = 8, .alpha = 8},
+    [KILN_BITMAP_I4] = {.grey = 4},
+    [KILN_BITMAP_I8] = {.grey = 8},
+    [KILN_BITMAP_IA4] = {.grey = 3, .alpha = 1},
+    [KILN_BITMAP_IA8] = {.grey = 4, .alpha = 4},
+    [KILN_BITMAP_IA16] = {.grey = 8, .alpha = 8},
+};
+
+static uint32_t append_channel(uint32_t value, unsigned bits, uint32_t channel) {
+    return value << bits | channel >> (8 - bits);
+}
+
+uint32_t bitmap_value(KilnBitmapFormat format, Rgba colour) {
+    const BitmapChannels *bits = &bitmap_channels[format];
+    uint32_t value = append_channel(0, bits->red, colour.r);
+    value = append_channel(value, bits->green, colour.g);
+    value = append_channel(value, bits->blue, colour.b);
+    return append_channel(value, bits->alpha, colour.a);
+}
+
+// Takes the lowest channel off a value. One that the format lacks is full.
+static uint8_t take_channel(uint32_t *value, unsigned bits) {
+    const uint32_t level = *value & ((1U << bits) - 1);
+    *value >>= bits;
+    return bits ? channel_repeat(level, bits) : 255;
+}
+
+Rgba bitmap_colour(KilnBitmapFormat format, uint32_t value) {
+    const BitmapChannels *bits = &bitmap_channels[format];
+    Rgba colour = {.a = take_channel(&value, bits->alpha)};
+    if (bits->grey) {
+        colour.r = colour.g = colour.b = take_channel(&value, bits->grey);
+        return colour;
+    }
+    colour.b = take_channel(&value, bits->blue);
+    colour.g = take_channel(&value, bits->green);
+    colour.r = take_channel(&value, bits->red);
+    return colour;
 }
 
 static Image direct_image(Arena *arena, const KilnBitmap *bitmap) {
@@ -18,7 +61,7 @@ static Image direct_image(Arena *arena, const KilnBitmap *bitmap) {
         for (uint32_t x = 0; x < bitmap->width; x++) {
             const uint32_t value = kiln_bitmap_pixel(bitmap, x, y);
             if (!bitmap->keyed || value != bitmap->key)
-                image.pixels[y * bitmap->width + x] = colour_of(bitmap->format, value);
+                image.pixels[y * bitmap->width + x] = bitmap_colour(bitmap->format, value);
         }
     }
     return image;
@@ -30,7 +73,7 @@ Image bitmap_to_image(Arena *arena, const KilnBitmap *bitmap) {
     Palette palette = {.count = bitmap->colours};
     for (uint32_t i = 0; i < bitmap->colours; i++)
         if (!bitmap->keyed || i != bitmap->key)
-            palette.colours[i] = colour_of(bitmap->format, kiln_bitmap_entry(bitmap, i));
+            palette.colours[i] = bitmap_colour(bitmap->format, kiln_bitmap_entry(bitmap, i));
     uint8_t *indices = ARENA_NEW(arena, uint8_t, bitmap->width * bitmap->height);
     for (uint32_t y = 0; y < bitmap->height; y++) {
         for (uint32_t x = 0; x < bitmap->width; x++) {
@@ -43,11 +86,9 @@ Image bitmap_to_image(Arena *arena, const KilnBitmap *bitmap) {
 }
 
 void bitmap_add_facts(cJSON *facts, const KilnBitmap *bitmap) {
-    static const char *const names[KILN_BITMAP_FORMATS] = {"rgb565", "pal8", "rgba16", "ci8",
-                                                           "ci4"};
     cJSON_AddNumberToObject(facts, "width", bitmap->width);
     cJSON_AddNumberToObject(facts, "height", bitmap->height);
-    cJSON_AddStringToObject(facts, "pixel_format", names[bitmap->format]);
+    cJSON_AddStringToObject(facts, "pixel_format", bitmap_format_choices[bitmap->format].name);
     if (bitmap->colours)
         cJSON_AddNumberToObject(facts, "colours", bitmap->colours);
     if (bitmap->keyed)
@@ -99,12 +140,19 @@ static bool describe(Job *job, const Source *source, cJSON *facts) {
     return true;
 }
 
-static bool export(Job *job, const Source *source, const ExportSettings *settings) {
+bool bitmap_picture(Job *job, const Source *source, int palette, Image *image) {
+    (void)palette;
     KilnBitmap bitmap;
     if (!view(job, source, &bitmap))
         return false;
-    const Image image = bitmap_to_image(job->arena, &bitmap);
-    return image_output_png(job, settings->output, &image);
+    *image = bitmap_to_image(job->arena, &bitmap);
+    return true;
+}
+
+static bool export(Job *job, const Source *source, const ExportSettings *settings) {
+    Image image;
+    return bitmap_picture(job, source, 0, &image) &&
+           image_output_png(job, settings->output, &image);
 }
 
 const Format bitmap_format = {

@@ -1,10 +1,8 @@
 // The three tables of 2D art in the table of formats.
 #include "converters/base/format.h"
 #include "converters/base/json.h"
-#include "converters/base/path.h"
-#include "converters/common/picture.h"
-#include "converters/ps1/texture/tim_convert.h"
-#include "converters/read/sheet/sheet.h"
+#include "converters/common/pages.h"
+#include "converters/common/painter.h"
 
 // A view checks every record, so its answer is all that there is to report.
 static void report(KilnChecker *checker, KilnStatus status) {
@@ -23,27 +21,13 @@ static bool viewed(Job *job, const Source *source, KilnStatus status) {
 
 static bool load_pages(Job *job, const Source *source, const ExportSettings *settings, size_t count,
                        Painter *painter) {
-    Arena *arena = job->arena;
-    const char *first =
-        settings->with ? settings->with : path_with_extension(arena, source->path, "tim");
-    Image *pages = ARENA_NEW(arena, Image, count);
+    Image *pages = ARENA_NEW(job->arena, Image, count);
     *painter = (Painter){job, source->path, pages};
     for (size_t i = 0; i < count; i++) {
-        const char *wanted = sheet_page_path(arena, first, i);
-        const char *path = input_find(job, path_directory(arena, wanted), path_name(wanted));
-        if (!path && !settings->with)
-            path = input_find(job, path_directory(arena, wanted),
-                              path_with_extension(arena, path_name(wanted), "pxl"));
-        if (!path)
-            return job_fail(job, source->path, "needs its page %s; name the first page with --with",
-                            wanted);
-        Source page;
-        KilnTim tim;
-        if (!source_open(job, path, &page) || !tim_read(job, &page, &tim) ||
-            !tim_borrow_palette(job, path, NULL, &tim) ||
-            !tim_has_palette(job, path, &tim, settings->index))
+        const char *path;
+        if (!page_find(job, source->path, settings->with, i, &path) ||
+            !page_picture(job, path, settings->index, &pages[i]))
             return false;
-        pages[i] = tim_to_image(arena, &tim, (unsigned)settings->index, 255);
     }
     return true;
 }

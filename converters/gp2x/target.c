@@ -3,7 +3,7 @@
 
 #include "formats/bitmap.h"
 
-extern const Tool bitmap_tool, pcm_tool;
+extern const Tool bitmap_tool, bitmap_sheet_tool, pcm_tool;
 
 static LoweredOption next_format(const LoweringState *state) {
     return (LoweredOption){lowering_next_depth(state) == 8 ? "format" : NULL, KILN_BITMAP_PAL8};
@@ -17,10 +17,16 @@ static const Recipe recipes[] = {
      .extension = "kbm",
      .lowering = &bitmap_lowering,
      .sharing = SHARE_RUN},
+    {.from = "sheet", .tool = &bitmap_sheet_tool, .extension = "kbm", .lowering = &bitmap_lowering},
     {.from = "sound", .tool = &pcm_tool, .extension = "kpc", .lowering = &plain_rate_lowering},
     COPY_RECIPE,
     {0},
 };
+
+static void add_defaults(Arena *arena, const Machine *machine, TargetDefaults *defaults) {
+    (void)machine;
+    LIST_PUSH(arena, defaults, (TargetDefault){"console", "gp2x"});
+}
 
 const Target gp2x_target = {
     .name = "gp2x",
@@ -28,4 +34,5 @@ const Target gp2x_target = {
     .ram_bytes = 24 << 20,
     .memories[MEMORY_MAIN] = {.name = "main RAM"},
     .recipes = recipes,
+    .add_defaults = add_defaults,
 };

@@ -3,7 +3,7 @@
 
 #include "formats/bitmap.h"
 
-extern const Tool bitmap_tool, pcm_tool;
+extern const Tool bitmap_tool, bitmap_sheet_tool, pcm_tool;
 extern const Medium dd_medium;
 
 static LoweredOption next_format(const LoweringState *state) {
@@ -19,6 +19,7 @@ static const Recipe recipes[] = {
      .extension = "kbm",
      .lowering = &bitmap_lowering,
      .sharing = SHARE_RUN},
+    {.from = "sheet", .tool = &bitmap_sheet_tool, .extension = "kbm", .lowering = &bitmap_lowering},
     {.from = "sound", .tool = &pcm_tool, .extension = "kpc", .lowering = &plain_rate_lowering},
     COPY_RECIPE,
     {0},
@@ -26,7 +27,7 @@ static const Recipe recipes[] = {
 
 static void add_defaults(Arena *arena, const Machine *machine, TargetDefaults *defaults) {
     (void)machine;
-    LIST_PUSH(arena, defaults, (TargetDefault){"format", "rgba16"});
+    LIST_PUSH(arena, defaults, (TargetDefault){"console", "n64"});
     LIST_PUSH(arena, defaults, (TargetDefault){"endian", "big"});
 }
 

@@ -4,11 +4,12 @@
 #include "converters/ps2/texture/gs_kind.h"
 #include "formats/vag.h"
 
-extern const Tool gs_tool, vag_tool;
+extern const Tool gs_tool, gs_sheet_tool, vag_tool;
 
 static const Recipe recipes[] = {
     {.from = "image", .tool = &gs_tool, .extension = "gsp", .lowering = &gs_lowering},
     {.from = "tim2", .tool = &gs_tool, .extension = "gsp", .lowering = &gs_lowering},
+    {.from = "sheet", .tool = &gs_sheet_tool, .extension = "gsp", .lowering = &gs_lowering},
     {.from = "sound", .tool = &vag_tool, .extension = "vag", .lowering = &sample_rate_lowering},
     COPY_RECIPE,
     {0},

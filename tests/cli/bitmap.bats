@@ -39,8 +39,9 @@ END
     kiln bitmap b.png -o b.kbm --format pal8 --palette palette.png
     cmp b.kbm out/b.kbm
     picture hole.png red none
-    refuses "has no clear entry" kiln bitmap hole.png -o c.kbm --format pal8 --palette palette.png
-    refuses "has no palette" kiln bitmap a.png -o c.kbm --format pal8 --palette b.png
+    refuses "has clear pixels, but" kiln bitmap hole.png -o c.kbm --format pal8 --palette palette.png
+    kiln bitmap b.png -o c.kbm --format pal8 --palette a.png
+    equal "$(bytes c.kbm 32 8)" 0000ff00ff000000
     run -2 kiln bitmap a.png -o c.kbm --palette palette.png
 }
 
@@ -53,4 +54,34 @@ END
     printf '\x09' | dd of=a.kbm bs=1 seek=14 conv=notrunc status=none
     run -1 kiln check a.kbm
     contains "$output" bitmap-index
+}
+
+@test "the N64's intensity and 32-bit formats have its bytes" {
+    picture a.png '#FFFFFFFF' '#49494988' '#FF0000FF' '#FFFFFF22'
+    while read -r format expected shown; do
+        kiln bitmap a.png -o a.kbm --format "$format"
+        equal "$(bytes a.kbm 4 2) $(bytes a.kbm 32 99)" "0200 $expected"
+        kiln check a.kbm
+        kiln export a.kbm -o b.png
+        equal "$(pixels b.png)" "$shown"
+    done <<END
+rgba32 ffffffff49494988ff0000ffffffff22 ffffffff 49494988 ff0000ff ffffff22
+i4 f232000000000000 ffffffff 222222ff 333333ff 222222ff
+i8 ff27362200000000 ffffffff 272727ff 363636ff 222222ff
+ia4 f53e000000000000 ffffffff 494949ff 242424ff ffffff00
+ia8 ff483ff200000000 ffffffff 44444488 333333ff ffffff22
+ia16 ffff498836ffff22 ffffffff 49494988 363636ff ffffff22
+END
+}
+
+@test "a picture past the N64's texture memory is warned of" {
+    convert -size 64x32 xc:red PNG24:fits.png
+    convert -size 64x33 xc:red PNG24:over.png
+    for format in rgba16 ci8; do
+        run -0 kiln bitmap fits.png --format $format -o a.kbm
+        equal "$output" ""
+        run -0 kiln bitmap over.png --format $format -o a.kbm
+        contains "$output" "the N64's texture memory holds"
+    done
+    equal "$(kiln bitmap over.png --format ci8 --strips -o a.kbm 2>&1; kiln bitmap over.png -o a.kbm 2>&1)" ""
 }

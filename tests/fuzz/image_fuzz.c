@@ -46,7 +46,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size < HEAD_BYTES)
         return 0;
     Job *job = memory_job_new();
-    TimSource source = {"a"};
+    ImagePage source = {"a"};
     TimFile tim;
     if (!ours_and_small(file))
         unfilter(job->arena, file);

@@ -3,6 +3,8 @@
 
 #include "converters/reduce/image/nearest.h"
 #include "converters/reduce/image/quantise.h"
+#include "converters/reduce/image/remap.h"
+#include "converters/reduce/image/resize.h"
 #include "tests/support/unit.h"
 
 static const ColourSpace spaces[] = {
@@ -47,7 +49,7 @@ static void snapping_gives_the_nearest_level(void **state) {
 // The obvious loop, as the oracle for the pruned and vectorised one.
 static void assert_nearest(const ColourSpace *space, Rgba source, Rgba shown,
                            const Palette *palette) {
-    const Point point = point_of(space->alpha, source);
+    const ColourPoint point = point_of(space->alpha, source);
     int32_t least = INT32_MAX;
     for (size_t i = 0; i < palette->count; i++)
         if (palette->colours[i].a || space->alpha == ALPHA_GRADED)
@@ -108,6 +110,54 @@ static void more_effort_gives_a_better_picture(void **state) {
     }
 }
 
+// Waves of light that cross in each channel, with grain.
+static Image landscape(Arena *arena, Random *random, unsigned side) {
+    const Image image = image_new(arena, side, side);
+    const Image coarse = image_new(arena, 6, 6);
+    for (size_t i = 0; i < image_area(&coarse); i++)
+        coarse.pixels[i] =
+            (Rgba){(uint8_t)random_below(random, 256), (uint8_t)random_below(random, 200),
+                   (uint8_t)random_below(random, 120), 255};
+    const Image smooth = image_resize(arena, &coarse, side, side);
+    for (size_t i = 0; i < image_area(&image); i++) {
+        const int grain = random_between(random, -6, 6);
+        const Rgba at = smooth.pixels[i];
+        image.pixels[i] = (Rgba){(uint8_t)KILN_CLAMP(at.r + grain, 0, 255),
+                                 (uint8_t)KILN_CLAMP(at.g + grain, 0, 255),
+                                 (uint8_t)KILN_CLAMP(at.b + grain, 0, 255), 255};
+    }
+    return image;
+}
+
+// Each floor lies between what its effort reaches and what the effort below it does.
+static void each_effort_keeps_its_floor(void **state) {
+    Arena *arena = ((Job *)*state)->arena;
+    static const struct {
+        size_t space;
+        unsigned colours;
+        double floors[3]; // dB, by Effort
+    } rows[] = {
+        {0, 16, {[EFFORT_FAST] = 23.05, [EFFORT_NORMAL] = 23.13, [EFFORT_BEST] = 23.17}},
+        {0, 256, {[EFFORT_FAST] = 32.6, [EFFORT_NORMAL] = 32.83, [EFFORT_BEST] = 33.03}},
+        {5, 256, {[EFFORT_FAST] = 33.27, [EFFORT_NORMAL] = 33.325, [EFFORT_BEST] = 33.42}},
+    };
+    Random random = {7};
+    const Image images[] = {landscape(arena, &random, 64), landscape(arena, &random, 64)};
+    for (size_t row = 0; row < KILN_COUNT(rows); row++) {
+        for (Effort effort = 0; effort < KILN_COUNT(rows->floors); effort++) {
+            const QuantiseSettings settings = {
+                .space = spaces[rows[row].space], .colours = rows[row].colours, .effort = effort};
+            double mean = 0;
+            for (size_t i = 0; i < KILN_COUNT(images); i++) {
+                const Image shown = quantised(arena, &images[i], &settings);
+                mean += image_psnr(&images[i], &shown, &settings.space) / 2;
+            }
+            if (mean < rows[row].floors[effort])
+                fail_msg("row %zu, effort %d: %.3f dB", row, effort, mean);
+        }
+    }
+}
+
 static double mean_red(const Image *image) {
     double sum = 0;
     for (size_t i = 0; i < image_area(image); i++)
@@ -149,8 +199,8 @@ static void every_kernel_finds_the_same_two_nearest(void **state) {
             else
                 point_store(centres.xy, centres.zw, i - COUNT, point_of(ALPHA_GRADED, colour));
         }
-        const Box box = points_box_baseline(xy, zw, COUNT),
-                  picked = KERNEL_PICK(points_box)(xy, zw, COUNT);
+        const ColourBox box = points_box_baseline(xy, zw, COUNT),
+                        picked = KERNEL_PICK(points_box)(xy, zw, COUNT);
         assert_memory_equal(&box, &picked, sizeof box);
         int32_t want[2][COUNT], got[2][COUNT];
         for (size_t i = 0; i < COUNT; i++) {
@@ -210,6 +260,7 @@ int main(void) {
         JOB_TEST(pixels_keep_their_kind_and_get_their_nearest_entry),
         JOB_TEST(a_lone_blended_pixel_keeps_an_entry),
         JOB_TEST(more_effort_gives_a_better_picture),
+        JOB_TEST(each_effort_keeps_its_floor),
         JOB_TEST(dithering_keeps_the_mean_of_a_flat_colour),
         JOB_TEST(every_kernel_finds_the_same_two_nearest),
         JOB_TEST(resizing_averages_light_and_ignores_hidden_colour),

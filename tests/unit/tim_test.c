@@ -6,14 +6,14 @@ extern const Format tim_format;
 static TimFile convert_with(Job *job, Image image, const TimSettings *settings) {
     TimFile file;
     assert_true(
-        tim_convert(job, &(TimSource){"a.png", image}, 1, settings, EFFORT_NORMAL, true, &file));
+        tim_convert(job, &(ImagePage){"a.png", image}, 1, settings, EFFORT_NORMAL, true, &file));
     assert_int_equal(count_findings(&tim_format, (KilnBytes){file.data, file.size}, NULL), 0);
     return file;
 }
 
 static TimFile convert(Job *job, Image image, int bpp) {
     TimSettings settings = TIM_DEFAULTS;
-    settings.bpp = bpp;
+    settings.image.bpp = bpp;
     return convert_with(job, image, &settings);
 }
 
@@ -129,7 +129,7 @@ static void an_indexed_png_keeps_its_order_duplicates_and_transparency(void **st
     assert_memory_equal(convert(job, image, 8).view.pixels.data, "\3\2\1\0", 4);
 
     TimSettings settings = TIM_DEFAULTS;
-    settings.key_index = 2;
+    settings.image.key_index = 2;
     file = convert_with(job, image, &settings);
     assert_memory_equal(file.view.clut.data, "\x1F\0\0\0\0\0\0\x7C", 8);
 }

@@ -1,6 +1,6 @@
 #include "converters/ps1/model/model_options.h"
 
-#include "converters/ps1/texture/image_options.h"
+#include "converters/ps1/texture/tim_options.h"
 
 static const Choice up_choices[] = {{"y", UP_Y}, {"z", UP_Z}, {0}};
 static const Choice lighting_choices[] = {

@@ -1,6 +1,7 @@
 #include "converters/ps1/model/preview.h"
 
 #include "converters/ps1/model/tmd_textures.h"
+#include "converters/reduce/image/resize.h"
 #include "converters/reduce/mesh/mesh.h"
 
 // The camera, in the console's axes: 35 degrees round and 25 up. It has no perspective, under

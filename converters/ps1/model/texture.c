@@ -1,4 +1,5 @@
 #include "converters/ps1/model/texture.h"
+#include "converters/reduce/image/resize.h"
 
 #include <string.h>
 
@@ -82,7 +83,7 @@ bool texture_arrange(Job *job, TextureSource *source, const TimSettings *setting
     if (use && use->alpha == TEXTURE_SOLID)
         make_solid(&image);
     // Keys become alpha first, since shrinking would smear them into their neighbours.
-    if (!tim_prepare(job, source->name, settings, &image))
+    if (!image_prepare(job, source->name, &settings->image, &image))
         return false;
     if (image.pixels != source->image.pixels)
         image_release(job->arena, &source->image);
@@ -104,16 +105,16 @@ bool texture_arrange(Job *job, TextureSource *source, const TimSettings *setting
 
 bool texture_convert(Job *job, TextureSource *sources, size_t count, const TimSettings *settings,
                      Effort effort, bool measure, TimFile *files, TextureLayout *layouts) {
-    TimSource *arranged = ARENA_NEW(job->arena, TimSource, count);
+    ImagePage *arranged = ARENA_NEW(job->arena, ImagePage, count);
     uint32_t alpha = TEXTURE_CUT_OUT;
     for (size_t i = 0; i < count; i++) {
-        if (sources[i].use && settings->bpp == 24)
+        if (sources[i].use && settings->image.bpp == 24)
             return job_fail(job, sources[i].name,
                             "is a model's texture, and the GPU cannot draw one of 24 bits; use 16");
         if (!texture_arrange(job, &sources[i], settings, &layouts[i]))
             return false;
         arranged[i] =
-            (TimSource){sources[i].name, sources[i].image, .expendable = true, .prepared = true};
+            (ImagePage){sources[i].name, sources[i].image, .expendable = true, .prepared = true};
         alpha = KILN_MAX(alpha, layouts[i].alpha);
     }
     TimSettings tim = *settings;

@@ -1,44 +1,11 @@
 #include "converters/ps1/texture/tim_convert.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "converters/base/path.h"
 #include "converters/ps1/texture/tim_palette.h"
 #include "converters/ps1/texture/tim_place.h"
-
-static unsigned scale_side(unsigned side, int to, unsigned from) {
-    return KILN_MAX((side * (unsigned)to + from / 2) / from, 1);
-}
-
-bool tim_prepare(Job *job, const char *name, const TimSettings *settings, Image *image) {
-    const bool by_index = settings->key_index != TIM_UNSET;
-    if (by_index && !image->palette)
-        return job_fail(job, name,
-                        "is not an indexed image, so --key-index cannot apply; try --key");
-    if (by_index && (unsigned)settings->key_index >= image->palette->count)
-        return job_fail(job, name, "has palette entries 0 to %u, and no %d for --key-index",
-                        image->palette->count - 1, settings->key_index);
-    if (by_index || settings->key.given)
-        *image = image_crop(job->arena, image, 0, 0, image->width, image->height);
-    if (by_index)
-        image_clear_index(image, (unsigned)settings->key_index);
-    if (settings->key.given)
-        image_clear_colour(image, settings->key.colour);
-
-    const int *size = settings->size;
-    if (!size[0] && !size[1])
-        return true;
-    const unsigned width =
-        size[0] ? (unsigned)size[0] : scale_side(image->width, size[1], image->height);
-    const unsigned height =
-        size[1] ? (unsigned)size[1] : scale_side(image->height, size[0], image->width);
-    if (KILN_MAX(width, height) > IMAGE_SIDE_LIMIT)
-        return job_fail(job, name, "would be resized to %ux%u, and the limit is %d a side", width,
-                        height, IMAGE_SIDE_LIMIT);
-    *image = image_resize(job->arena, image, width, height);
-    return true;
-}
+#include "converters/reduce/image/remap.h"
 
 static size_t row_halfwords(KilnTimMode mode, size_t width) {
     // At 24 bits, two texels fill three halfwords.
@@ -93,8 +60,8 @@ static void write_file(Arena *arena, const Image *image, const TimSettings *sett
     Snapper snapper;
     snapper_init(&snapper, &space);
     Image dithered = {0};
-    if (mode == KILN_TIM_16BPP && settings->dither)
-        dithered = image_reduce(arena, image, &space, settings->dither);
+    if (mode == KILN_TIM_16BPP && settings->image.dither)
+        dithered = image_reduce(arena, image, &space, settings->image.dither);
     const Rgba *pixels = dithered.pixels ? dithered.pixels : image->pixels;
 
     const size_t width = image->width, row_bytes = 2 * (size_t)file->view.pixels.width;
@@ -111,18 +78,18 @@ static void write_file(Arena *arena, const Image *image, const TimSettings *sett
 }
 
 bool tim_check_settings(Job *job, const TimSettings *settings, size_t count) {
-    if (settings->bpp > 8 && (settings->palette || settings->variants.count))
+    if (settings->image.bpp > 8 && (settings->image.palette || settings->variants.count))
         return job_misuse(job, "--%s needs --bpp 4 or 8",
-                          settings->palette ? "palette" : "variant");
+                          settings->image.palette ? "palette" : "variant");
     if (settings->variants.count && count > 1)
         return job_misuse(job, "--variant recolours one image, and %zu are given", count);
     if (settings->variants.count >= KILN_VRAM_HEIGHT)
         return job_misuse(job, "VRAM has rows for %d variants at most", KILN_VRAM_HEIGHT - 1);
-    return settings->bpp != 24 || !settings->semi ||
+    return settings->image.bpp != 24 || !settings->semi ||
            job_misuse(job, "--semi needs --bpp 4, 8 or 16: 24 bits cannot blend");
 }
 
-bool tim_convert(Job *job, const TimSource *sources, size_t count, const TimSettings *settings,
+bool tim_convert(Job *job, const ImagePage *sources, size_t count, const TimSettings *settings,
                  Effort effort, bool measure, TimFile *files) {
     Arena *arena = job->arena;
     if (!tim_check_settings(job, settings, count))
@@ -130,13 +97,15 @@ bool tim_convert(Job *job, const TimSource *sources, size_t count, const TimSett
     Image *images = ARENA_NEW(arena, Image, count);
     for (size_t i = 0; i < count; i++) {
         Image original = images[i] = sources[i].image;
-        if (!sources[i].prepared && !tim_prepare(job, sources[i].name, settings, &images[i]))
+        if (!sources[i].prepared &&
+            !image_prepare(job, sources[i].name, &settings->image, &images[i]))
             return false;
         if (sources[i].expendable && images[i].pixels != original.pixels)
             image_release(arena, &original);
     }
-    TimIndexed indexed = {.mode = settings->bpp == 24 ? KILN_TIM_24BPP : KILN_TIM_16BPP};
-    if (settings->bpp <= 8 && !tim_index(job, sources, images, count, settings, effort, &indexed))
+    TimIndexed indexed = {.mode = settings->image.bpp == 24 ? KILN_TIM_24BPP : KILN_TIM_16BPP};
+    if (settings->image.bpp <= 8 &&
+        !tim_index(job, sources, images, count, settings, effort, &indexed))
         return false;
 
     for (size_t i = 0; i < count; i++) {
@@ -205,7 +174,6 @@ Output *tim_output(Job *job, const char *path, const TimFile *file, const TimSet
         return NULL;
     const KilnTim *tim = &file->view;
     output->shape = (AssetShape){.kind = KILN_ASSET_TIM, .width = file->width};
-    output->quality.psnr = file->psnr;
     cJSON_AddNumberToObject(output->facts, "width", file->width);
     cJSON_AddNumberToObject(output->facts, "height", file->height);
     cJSON_AddNumberToObject(output->facts, "bpp", kiln_tim_bpp(tim->mode));
@@ -215,6 +183,6 @@ Output *tim_output(Job *job, const char *path, const TimFile *file, const TimSet
         output->facts, "vram_bytes",
         (double)(kiln_tim_block_bytes(&tim->pixels) + kiln_tim_block_bytes(&tim->clut)));
     if (file->psnr > 0)
-        cJSON_AddNumberToObject(output->facts, "psnr", round(file->psnr * 1000) / 1000);
+        output_set_psnr(output, file->psnr);
     return output;
 }

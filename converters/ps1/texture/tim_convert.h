@@ -3,8 +3,7 @@
 #define KILN_PS1_TEXTURE_TIM_CONVERT_H
 
 #include "converters/base/input.h"
-#include "converters/base/output.h"
-#include "converters/read/image/colour.h"
+#include "converters/common/back_end.h"
 #include "formats/tim.h"
 
 // Which texels blend when the primitive does.
@@ -14,40 +13,22 @@ typedef enum { SEMI_NONE, SEMI_ALPHA, SEMI_ALL } SemiTransparency;
 // where 0x8000 would blend, and otherwise BLACK_STP.
 typedef enum { BLACK_AUTO, BLACK_STP, BLACK_NEAR, BLACK_CLEAR } SolidBlack;
 
-typedef struct {
-    bool given;
-    Rgba colour;
-} ColourKey;
-
 enum { TIM_UNSET = -1 };
 
 // Start from TIM_DEFAULTS.
 typedef struct {
-    int bpp; // 0 for the smallest that loses nothing at 15 bits, else 8
-    Dither dither;
-    ColourKey key;
-    int key_index;
+    ImageSettings image; // a `bpp` of 0 is the smallest that loses nothing at 15 bits, else 8
     SemiTransparency semi;
     SolidBlack black;
-    int size[2];             // to resize to; one side may be 0, to keep the shape
-    const char *palette;     // a file that holds a fixed palette
-    const KilnTim *palettes; // the same in memory, in place of that file
-    Texts variants;          // recoloured copies of the image, each of which adds a CLUT row
+    const KilnTim *fixed; // palettes in memory, in place of the file that `image` may name
+    Texts variants;       // recoloured copies of the image, each of which adds a CLUT row
     int at[2], clut_at[2];
-    int tile_side;      // to which a map's tiles are cut; 0 leaves them whole
     bool pad_with_edge; // not with clear texels, which take a palette entry
     bool split;         // write PXL and CLT files in place of a TIM
 } TimSettings;
 
 #define TIM_DEFAULTS                                                                               \
-    { .key_index = TIM_UNSET, .at = {TIM_UNSET, TIM_UNSET}, .clut_at = {TIM_UNSET, TIM_UNSET}, }
-
-typedef struct {
-    const char *name; // for messages
-    Image image;      // left as it is, unless `expendable`
-    bool expendable;  // its memory may be released once it has been read
-    bool prepared;    // tim_prepare() has been applied
-} TimSource;
+    { .image = IMAGE_DEFAULTS, .at = {TIM_UNSET, TIM_UNSET}, .clut_at = {TIM_UNSET, TIM_UNSET}, }
 
 typedef struct {
     uint8_t *data; // a whole TIM file, in the job's arena
@@ -61,12 +42,8 @@ typedef struct {
 // Refuses settings that contradict each other, or `count` sources. tim_convert() does this itself.
 bool tim_check_settings(Job *job, const TimSettings *settings, size_t count);
 
-// Applies the settings' keys and size. `image` may come to own new memory; its old is not touched.
-// tim_convert() does this itself.
-bool tim_prepare(Job *job, const char *name, const TimSettings *settings, Image *image);
-
 // Makes `count` TIMs on one palette. They are laid out in VRAM clear of each other, from `at` on.
-bool tim_convert(Job *job, const TimSource *sources, size_t count, const TimSettings *settings,
+bool tim_convert(Job *job, const ImagePage *sources, size_t count, const TimSettings *settings,
                  Effort effort, bool measure, TimFile *files);
 
 // Hands a TIM over as an output, with its facts. A path that ends in .pxl, or `split`, gives a PXL
@@ -92,5 +69,8 @@ Palette tim_palette(const KilnTim *tim, unsigned index, uint8_t stp_alpha);
 
 // The picture that a TIM shows through one of its palettes, or through a grey ramp if it has none.
 Image tim_to_image(Arena *arena, const KilnTim *tim, unsigned palette, uint8_t stp_alpha);
+
+// The same from a TIM or PXL file.
+bool tim_picture(Job *job, const Source *source, int palette, Image *image);
 
 #endif

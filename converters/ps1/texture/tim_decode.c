@@ -31,7 +31,9 @@ bool tim_has_palette(Job *job, const char *path, const KilnTim *tim, int index) 
 }
 
 Rgba tim_colour(uint16_t texel, uint8_t stp_alpha) {
-    const uint8_t alpha = texel == KILN_TEXEL_CLEAR ? 0 : texel & KILN_TEXEL_STP ? stp_alpha : 255;
+    if (texel == KILN_TEXEL_CLEAR)
+        return (Rgba){0};
+    const uint8_t alpha = texel & KILN_TEXEL_STP ? stp_alpha : 255;
     return (Rgba){channel_widen(texel & 31, 5), channel_widen(texel >> 5 & 31, 5),
                   channel_widen(texel >> 10 & 31, 5), alpha};
 }
@@ -88,4 +90,13 @@ Image tim_to_image(Arena *arena, const KilnTim *tim, unsigned palette, uint8_t s
                     : tim_colour(kiln_le16(row + 2 * x), stp_alpha);
     }
     return image;
+}
+
+bool tim_picture(Job *job, const Source *source, int palette, Image *image) {
+    KilnTim tim;
+    if (!tim_read(job, source, &tim) || !tim_borrow_palette(job, source->path, NULL, &tim) ||
+        !tim_has_palette(job, source->path, &tim, palette))
+        return false;
+    *image = tim_to_image(job->arena, &tim, (unsigned)palette, 255);
+    return true;
 }

@@ -37,88 +37,42 @@ static FixedPalette fixed_by_tim(const KilnTim *tim, const TimSettings *settings
     return (FixedPalette){tim_first_palette(tim, settings), tim->clut};
 }
 
-static bool palette_of_image(Job *job, const TimSettings *settings, const Image *image,
-                             Palette *palette) {
-    const ColourSpace space = tim_space(settings);
-    if (image->palette) {
-        *palette = *image->palette;
-    } else if (image_area(image) <= PALETTE_LIMIT) {
-        for (palette->count = 0; palette->count < image_area(image); palette->count++)
-            palette->colours[palette->count] = image->pixels[palette->count];
-    } else if (colours_needed(image, 1, &space) <= PALETTE_LIMIT) {
-        *palette =
-            quantise(job->arena, image, 1, &(QuantiseSettings){space, PALETTE_LIMIT}).palette;
-    } else {
-        return job_fail(job, settings->palette, "has over 256 colours, too many for a palette");
-    }
-    for (unsigned i = 0; i < palette->count; i++)
-        palette->colours[i] = colour_snap(&space, palette->colours[i]);
-    return true;
-}
-
 static bool load_fixed(Job *job, const TimSettings *settings, FixedPalette *fixed) {
     KilnBytes file;
     KilnTim tim;
-    if (!input_bytes(job, settings->palette, &file))
+    if (!input_bytes(job, settings->image.palette, &file))
         return false;
     const KilnStatus status = kiln_tim_view(file, &tim);
-    if (status == KILN_WRONG_FORMAT) {
-        Image image;
-        if (!image_decode(job, settings->palette, file, &image))
-            return false;
-        if (settings->key.given)
-            image_clear_colour(&image, settings->key.colour);
-        if (image.palette && settings->key_index != TIM_UNSET)
-            image_clear_index(&image, (unsigned)settings->key_index);
-        return palette_of_image(job, settings, &image, &fixed->palette);
-    }
+    const ColourSpace space = tim_space(settings);
+    if (status == KILN_WRONG_FORMAT)
+        return image_fixed_palette(job, file, &settings->image, &space, &fixed->palette);
     if (status != KILN_OK)
-        return job_fail(job, settings->palette, "%s", kiln_status_text(status));
+        return job_fail(job, settings->image.palette, "%s", kiln_status_text(status));
     if (!tim_palette_count(&tim))
-        return job_fail(job, settings->palette, "holds no palette");
+        return job_fail(job, settings->image.palette, "holds no palette");
     *fixed = fixed_by_tim(&tim, settings);
     return true;
 }
 
-// A pixel must find an entry of its own kind: clear, blended or solid.
-static bool check_kinds(Job *job, const char *name, const Image *image, const TimSettings *settings,
-                        const Palette *palette) {
-    Snapper snapper;
-    const ColourSpace space = tim_space(settings);
-    snapper_init(&snapper, &space);
-    bool offered[256] = {0};
-    for (unsigned i = 0; i < palette->count; i++)
-        offered[palette->colours[i].a] = true;
-    for (size_t i = 0; i < image_area(image); i++) {
-        const uint8_t alpha = snapper.a[image->pixels[i].a];
-        if (!offered[alpha])
-            return job_fail(job, name,
-                            "has %s pixels, but the palette %s has no such entry; add one",
-                            !alpha        ? "clear"
-                            : alpha < 255 ? "semi-transparent"
-                                          : "solid",
-                            settings->palette ? settings->palette : "of its variants");
-    }
-    return true;
-}
-
 // Leaves the palette empty if the settings give none.
-static bool choose_fixed(Job *job, const TimSource *sources, const Image *images, size_t count,
+static bool choose_fixed(Job *job, const ImagePage *sources, const Image *images, size_t count,
                          const TimSettings *settings, FixedPalette *fixed) {
-    if (settings->palettes)
-        *fixed = fixed_by_tim(settings->palettes, settings);
-    else if (!settings->palette)
+    if (settings->fixed)
+        *fixed = fixed_by_tim(settings->fixed, settings);
+    else if (!settings->image.palette)
         return true;
     else if (!load_fixed(job, settings, fixed))
         return false;
-    if (settings->bpp == 4 && fixed->palette.count > 16)
-        return job_fail(job, settings->palette, "has %u entries, and --bpp 4 holds 16; use --bpp 8",
-                        fixed->palette.count);
+    if (settings->image.bpp == 4 && fixed->palette.count > 16)
+        return job_fail(job, settings->image.palette,
+                        "has %u entries, and --bpp 4 holds 16; use --bpp 8", fixed->palette.count);
     if (fixed->clut.height > 1 && settings->variants.count)
-        return job_fail(job, settings->palette,
+        return job_fail(job, settings->image.palette,
                         "has several palettes already, so --variant cannot add to it");
+    const ColourSpace space = tim_space(settings);
+    const char *called = settings->image.palette ? settings->image.palette : "of its variants";
     for (size_t i = 0; i < count; i++)
-        if (!check_kinds(job, sources[i].name, &images[i], settings, &fixed->palette))
+        if (!image_suits_palette(job, sources[i].name, &images[i], &space, &fixed->palette, called))
             return false;
     return true;
 }
@@ -128,7 +82,7 @@ static bool load_variants(Job *job, const Image *base, const TimSettings *settin
     for (size_t i = 0; i < settings->variants.count; i++) {
         const char *path = settings->variants.items[i];
         Image *variant = &variants[i];
-        if (!image_load(job, path, variant) || !tim_prepare(job, path, settings, variant))
+        if (!image_load(job, path, variant) || !image_prepare(job, path, &settings->image, variant))
             return false;
         if (variant->width != base->width || variant->height != base->height)
             return job_fail(job, path, "is %ux%u pixels, but the image that it recolours is %ux%u",
@@ -171,7 +125,7 @@ static unsigned common_clear_index(const Palette *rows, size_t row_count) {
     return rows->count;
 }
 
-bool tim_index(Job *job, const TimSource *sources, const Image *images, size_t count,
+bool tim_index(Job *job, const ImagePage *sources, const Image *images, size_t count,
                const TimSettings *settings, Effort effort, TimIndexed *indexed) {
     FixedPalette fixed = {0};
     if (!choose_fixed(job, sources, images, count, settings, &fixed))
@@ -184,14 +138,14 @@ bool tim_index(Job *job, const TimSource *sources, const Image *images, size_t c
         return false;
 
     const ColourSpace space = tim_space(settings);
-    const bool small = settings->bpp ? settings->bpp == 4
-                       : is_fixed    ? fixed.palette.count <= 16
-                                     : colours_needed(images, count, &space) <= 16;
+    unsigned needed = 1U << settings->image.bpp;
+    if (!settings->image.bpp)
+        needed = is_fixed ? fixed.palette.count : colours_needed(images, count, &space);
     // Padding or variants may need entries of their own, and so the next depth.
-    for (KilnTimMode mode = small ? KILN_TIM_4BPP : KILN_TIM_8BPP;; mode++) {
+    for (KilnTimMode mode = needed <= 16 ? KILN_TIM_4BPP : KILN_TIM_8BPP;; mode++) {
         const QuantiseSettings wanted = {space,
                                          kiln_tim_palette_size(mode),
-                                         settings->dither,
+                                         settings->image.dither,
                                          effort,
                                          is_fixed ? &fixed.palette : NULL,
                                          !settings->pad_with_edge &&
@@ -203,7 +157,7 @@ bool tim_index(Job *job, const TimSource *sources, const Image *images, size_t c
         const unsigned clear_index =
             settings->pad_with_edge ? rows->count : common_clear_index(rows, row_count);
         const bool padded = !wanted.wants_clear || clear_index < rows->count || is_fixed;
-        if (mode == KILN_TIM_4BPP && !settings->bpp && (fit != VARIANTS_EXACT || !padded))
+        if (mode == KILN_TIM_4BPP && !settings->image.bpp && (fit != VARIANTS_EXACT || !padded))
             continue;
         if (fit == VARIANTS_IMPOSSIBLE)
             return job_fail(job, sources->name,

@@ -22,7 +22,7 @@ typedef struct {
 } TimIndexed;
 
 // `images` are the sources, prepared.
-bool tim_index(Job *job, const TimSource *sources, const Image *images, size_t count,
+bool tim_index(Job *job, const ImagePage *sources, const Image *images, size_t count,
                const TimSettings *settings, Effort effort, TimIndexed *indexed);
 
 #endif

@@ -42,7 +42,7 @@ static bool find_room(TimFile *files, size_t index, int first_x) {
     return false;
 }
 
-static bool place_pixels(Job *job, const TimSource *sources, const TimSettings *settings,
+static bool place_pixels(Job *job, const ImagePage *sources, const TimSettings *settings,
                          TimFile *files, size_t count) {
     const bool given = settings->at[0] != TIM_UNSET;
     KilnTimBlock *first = &files->view.pixels;
@@ -100,7 +100,7 @@ static bool place_clut(Job *job, const char *name, const TimSettings *settings,
            job_fail(job, name, "leaves no room in VRAM for its palette; try --resize");
 }
 
-bool tim_place(Job *job, const TimSource *sources, const TimSettings *settings, TimFile *files,
+bool tim_place(Job *job, const ImagePage *sources, const TimSettings *settings, TimFile *files,
                size_t count) {
     KilnTimBlock clut = files->view.clut;
     if (!place_pixels(job, sources, settings, files, count) ||

@@ -6,7 +6,7 @@
 #include "converters/ps1/texture/tim_convert.h"
 
 // Sets the positions in each file's view, from its sizes.
-bool tim_place(Job *job, const TimSource *sources, const TimSettings *settings, TimFile *files,
+bool tim_place(Job *job, const ImagePage *sources, const TimSettings *settings, TimFile *files,
                size_t count);
 
 #endif

@@ -1,32 +1,9 @@
 // kiln tim: images to PlayStation textures.
-#include "converters/base/path.h"
-#include "converters/base/tool.h"
-#include "converters/ps1/texture/image_options.h"
-#include "converters/read/sheet/sheet.h"
-
-// Sheets need libxml2, which takes longer to load than a small texture does to convert.
-static const char *successor(const Request *request) {
-    for (size_t i = 0; i < request->inputs.count; i++)
-        if (path_has_extension(request->inputs.items[i], SHEET_EXTENSIONS))
-            return "sheet";
-    return NULL;
-}
+#include "converters/ps1/texture/tim_back_end.h"
+#include "converters/ps1/texture/tim_options.h"
 
 static bool run(Job *job, const Request *request, const void *settings) {
-    const size_t count = request->inputs.count;
-    TimSource *sources = ARENA_NEW(job->arena, TimSource, count);
-    TimFile *files = ARENA_NEW(job->arena, TimFile, count);
-    for (size_t i = 0; i < count; i++) {
-        sources[i] = (TimSource){request->inputs.items[i], .expendable = true};
-        if (!image_load(job, sources[i].name, &sources[i].image))
-            return false;
-    }
-    if (!tim_convert(job, sources, count, settings, request->effort, request->measure, files))
-        return false;
-    for (size_t i = 0; i < count; i++)
-        if (!tim_output(job, request_output(job->arena, request, i, "tim"), &files[i], settings))
-            return false;
-    return true;
+    return images_convert(job, request, settings, &tim_back_end);
 }
 
 const Tool tim_tool = {
@@ -39,5 +16,5 @@ const Tool tim_tool = {
     .settings_size = sizeof(TimSettings),
     .defaults = &(const TimSettings)TIM_DEFAULTS,
     .run = run,
-    .successor = successor,
+    .successor = sheet_successor,
 };

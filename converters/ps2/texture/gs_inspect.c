@@ -99,6 +99,15 @@ static bool describe(Job *job, const Source *source, cJSON *facts) {
     return true;
 }
 
+bool gs_packet_picture(Job *job, const Source *source, int palette, Image *image) {
+    (void)palette;
+    GsSampled sampled;
+    if (!replay(job, source, &sampled))
+        return false;
+    *image = gs_texture_image(job->arena, &sampled.texture, 0, sampled.texa);
+    return true;
+}
+
 static bool export(Job *job, const Source *source, const ExportSettings *settings) {
     GsSampled sampled;
     return replay(job, source, &sampled) &&

@@ -5,43 +5,48 @@
 
 #include "converters/ps2/texture/gs_image.h"
 #include "converters/ps2/texture/tim2_image.h"
+#include "converters/reduce/image/alpha.h"
+#include "converters/reduce/image/remap.h"
+#include "converters/reduce/image/resize.h"
 
 enum {
     SMALLEST_MIPMAP = 8, // a side; a smaller level would still take a whole block
     FEWEST_COLOURS = 4,  // that the quantiser chooses
 };
 
-typedef struct {
-    const char *path;
-    GsSettings settings;
-    Effort effort;
-    Image levels[KILN_GS_MAX_LEVELS];
-    unsigned level_count;
-} Work;
+int gs_asked_psm(const GsSettings *settings) {
+    static const uint8_t psms[] = {KILN_PSMT4, KILN_PSMT8, KILN_PSMCT16, KILN_PSMCT24,
+                                   KILN_PSMCT32};
+    for (size_t i = 0; settings->psm == GS_UNSET && i < KILN_COUNT(psms); i++)
+        if (kiln_gs_layout(psms[i])->bits == settings->image.bpp)
+            return psms[i];
+    return settings->psm;
+}
 
 static bool is_resized(const GsSettings *settings) {
-    return settings->art.size[0] || settings->art.size[1];
+    return settings->image.size[0] || settings->image.size[1];
 }
 
 // A TIM2 keeps its formats and its own levels, unless the settings say otherwise.
-static bool load_tim2(Job *job, KilnBytes file, Work *work) {
-    GsSettings *settings = &work->settings;
+static bool load_tim2(Job *job, KilnBytes file, GsSource *source) {
+    GsSettings *settings = &source->settings;
     KilnGsTexture texture;
     unsigned count;
-    if (!tim2_texture(job, work->path, file, 0, &texture, &count))
+    if (!tim2_texture(job, source->path, file, 0, &texture, &count))
         return false;
     if (count > 1)
-        job_warn(job, work->path, "has %u pictures or palettes, and only the first is converted",
+        job_warn(job, source->path, "has %u pictures or palettes, and only the first is converted",
                  count);
-    if (settings->psm == GS_UNSET && !settings->art.palette)
+    if (gs_asked_psm(settings) == GS_UNSET && !settings->image.palette)
         settings->psm = texture.shape.psm;
     if (settings->palette_psm == GS_UNSET)
         settings->palette_psm = texture.shape.palette_psm;
-    const bool redrawn = is_resized(settings) || settings->art.key.given;
+    const bool redrawn = is_resized(settings) || settings->image.key.given ||
+                         settings->image.key_index != NO_KEY_INDEX || settings->image.alpha_cut;
     settings->mipmaps |= redrawn && texture.shape.levels > 1;
-    work->level_count = redrawn ? 1 : texture.shape.levels;
-    for (unsigned i = 0; i < work->level_count; i++)
-        work->levels[i] = gs_texture_image(job->arena, &texture, i, kiln_gs_texa(&texture.shape));
+    source->level_count = redrawn ? 1 : texture.shape.levels;
+    for (unsigned i = 0; i < source->level_count; i++)
+        source->levels[i] = gs_texture_image(job->arena, &texture, i, kiln_gs_texa(&texture.shape));
     return true;
 }
 
@@ -55,21 +60,22 @@ static bool size_allowed(Job *job, const char *path, unsigned width, unsigned he
 }
 
 // An image that is too large is refused from its header, before it takes any memory.
-static bool load_image(Job *job, KilnBytes file, Work *work) {
+static bool load_image(Job *job, KilnBytes file, GsSource *source) {
     unsigned width, height;
-    if (!is_resized(&work->settings) && image_stated_size(file, &width, &height) &&
-        !size_allowed(job, work->path, width, height))
+    if (!is_resized(&source->settings) && image_stated_size(file, &width, &height) &&
+        !size_allowed(job, source->path, width, height))
         return false;
-    return image_decode(job, work->path, file, work->levels);
+    return image_decode(job, source->path, file, source->levels);
 }
 
-static bool load(Job *job, Work *work) {
+bool gs_load(Job *job, GsSource *source) {
+    source->level_count = 1;
     KilnBytes file;
-    Image *image = work->levels;
-    return input_bytes(job, work->path, &file) &&
-           (kiln_has_text(file, 0, KILN_TIM2_MAGIC) ? load_tim2 : load_image)(job, file, work) &&
-           art_prepare(job, work->path, &work->settings.art, image) &&
-           size_allowed(job, work->path, image->width, image->height);
+    Image *image = source->levels;
+    return input_bytes(job, source->path, &file) &&
+           (kiln_has_text(file, 0, KILN_TIM2_MAGIC) ? load_tim2 : load_image)(job, file, source) &&
+           image_prepare(job, source->path, &source->settings.image, image) &&
+           size_allowed(job, source->path, image->width, image->height);
 }
 
 // The GS halves coordinates from level to level, so an odd side would sample outside the next.
@@ -78,81 +84,87 @@ static bool can_halve(const Image *image) {
            (image->height % 2 == 0 || image->height == 1);
 }
 
-static bool add_levels(Job *job, Work *work) {
-    const GsSettings *settings = &work->settings;
-    const unsigned wanted = settings->levels    ? (unsigned)settings->levels
-                            : settings->mipmaps ? KILN_GS_MAX_LEVELS
-                                                : work->level_count;
-    for (work->level_count = KILN_MIN(work->level_count, wanted); work->level_count < wanted;) {
-        const Image *last = &work->levels[work->level_count - 1];
+static bool add_levels(Job *job, GsSource *source) {
+    const GsSettings *settings = &source->settings;
+    unsigned wanted = settings->mipmaps ? KILN_GS_MAX_LEVELS : source->level_count;
+    if (settings->levels)
+        wanted = (unsigned)settings->levels;
+    for (source->level_count = KILN_MIN(source->level_count, wanted);
+         source->level_count < wanted;) {
+        const Image *last = &source->levels[source->level_count - 1];
         if (!settings->levels && KILN_MIN(last->width, last->height) < 2 * SMALLEST_MIPMAP)
             break;
         if (!can_halve(last)) {
-            if (settings->levels || work->level_count == 1)
-                job_say(job, settings->levels ? KILN_ERROR : KILN_WARNING, work->path, 0,
+            if (settings->levels || source->level_count == 1)
+                job_say(job, settings->levels ? KILN_ERROR : KILN_WARNING, source->path, 0,
                         "has no level after %ux%u, since an odd side cannot be halved; try "
                         "--resize to powers of two",
                         last->width, last->height);
             return !settings->levels;
         }
-        work->levels[work->level_count++] = image_resize(
+        source->levels[source->level_count++] = image_resize(
             job->arena, last, KILN_MAX(last->width / 2, 1), KILN_MAX(last->height / 2, 1));
     }
     return true;
 }
 
-static KilnGsShape choose_shape(const Work *work) {
-    const GsSettings *settings = &work->settings;
-    KilnGsShape shape = {(uint16_t)work->levels->width, (uint16_t)work->levels->height,
-                         (uint8_t)settings->psm, KILN_PSMCT32, (uint8_t)work->level_count};
+static KilnGsShape choose_shape(const GsSource *source) {
+    const GsSettings *settings = &source->settings;
+    const int psm = gs_asked_psm(settings);
+    KilnGsShape shape = {.width = (uint16_t)source->levels->width,
+                         .height = (uint16_t)source->levels->height,
+                         .psm = (uint8_t)psm,
+                         .palette_psm = KILN_PSMCT32,
+                         .levels = (uint8_t)source->level_count};
     if (settings->palette_psm == KILN_PSMCT16 &&
-        (settings->psm == GS_UNSET || kiln_gs_colours(kiln_gs_layout(shape.psm))))
+        (psm == GS_UNSET || kiln_gs_colours(kiln_gs_layout(shape.psm))))
         shape.palette_psm = KILN_PSMCT16;
     const ColourSpace space = gs_space(kiln_gs_layout(shape.palette_psm)->bits);
-    if (settings->psm == GS_UNSET) {
+    if (psm == GS_UNSET) {
         // The first level alone may need more than all of them, if it has indices to keep.
-        const bool small = !settings->art.palette &&
-                           colours_needed(work->levels, 1, &space) <= 16 &&
-                           colours_needed(work->levels, work->level_count, &space) <= 16;
+        const bool small = !settings->image.palette &&
+                           colours_needed(source->levels, 1, &space) <= 16 &&
+                           colours_needed(source->levels, source->level_count, &space) <= 16;
         shape.psm = small ? KILN_PSMT4 : KILN_PSMT8;
     }
     return shape;
 }
 
 // Art that fits the palette stays exact: its smaller levels get only the entries that are left.
-static Quantised quantise_around_first_level(Arena *arena, const Work *work,
+static Quantised quantise_around_first_level(Arena *arena, const GsSource *source,
                                              QuantiseSettings wanted) {
-    const Quantised first = quantise(arena, work->levels, 1, &wanted);
+    const Quantised first = quantise(arena, source->levels, 1, &wanted);
     Palette palette = first.palette;
-    const unsigned used = KILN_MIN(colours_needed(work->levels, 1, &wanted.space), palette.count);
+    const unsigned used = KILN_MIN(colours_needed(source->levels, 1, &wanted.space), palette.count);
     if (wanted.colours - used >= FEWEST_COLOURS &&
-        colours_needed(work->levels, work->level_count, &wanted.space) > used) {
+        colours_needed(source->levels, source->level_count, &wanted.space) > used) {
         QuantiseSettings spare = wanted;
         spare.colours -= used;
         const Palette more =
-            quantise(arena, work->levels + 1, work->level_count - 1, &spare).palette;
+            quantise(arena, source->levels + 1, source->level_count - 1, &spare).palette;
         memcpy(palette.colours + used, more.colours, more.count * sizeof(Rgba));
         palette.count = used + more.count;
     }
     wanted.fixed = &palette;
-    Quantised all = quantise(arena, work->levels, work->level_count, &wanted);
+    Quantised all = quantise(arena, source->levels, source->level_count, &wanted);
     all.indices[0] = first.indices[0];
     return all;
 }
 
-static bool store_indexed(Job *job, const Work *work, KilnGsTexture *texture) {
+static bool store_indexed(Job *job, const GsSource *source, Effort effort, KilnGsTexture *texture) {
     const unsigned bits = kiln_gs_layout(texture->shape.palette_psm)->bits;
-    const ArtSettings *art = &work->settings.art;
+    const ImageSettings *shared = &source->settings.image;
     const QuantiseSettings wanted = {gs_space(bits),
                                      kiln_gs_colours(kiln_gs_layout(texture->shape.psm)),
-                                     art->dither, work->effort};
-    const Image unindexed = {work->levels->width, work->levels->height, work->levels->pixels};
+                                     shared->dither, effort};
+    const Image unindexed = {source->levels->width, source->levels->height, source->levels->pixels};
     Quantised result;
     // Levels that came with the file are on its palette already.
-    if (work->level_count > 1 && !work->levels[work->level_count - 1].palette && !art->palette &&
-        colours_needed(&unindexed, 1, &wanted.space) <= wanted.colours)
-        result = quantise_around_first_level(job->arena, work, wanted);
-    else if (!art_quantise(job, work->path, work->levels, work->level_count, art, wanted, &result))
+    if (source->level_count > 1 && !source->levels[source->level_count - 1].palette &&
+        !shared->palette && colours_needed(&unindexed, 1, &wanted.space) <= wanted.colours)
+        result = quantise_around_first_level(job->arena, source, wanted);
+    else if (!image_quantise(job, source->path, source->levels, source->level_count, shared, wanted,
+                             &result))
         return false;
 
     Rgba placed[PALETTE_LIMIT] = {0};
@@ -161,22 +173,22 @@ static bool store_indexed(Job *job, const Work *work, KilnGsTexture *texture) {
     KilnWriter entries = arena_writer(job->arena);
     gs_write_texels(&entries, bits, placed, wanted.colours);
     texture->pixels[KILN_GS_PALETTE] = entries.data;
-    for (unsigned level = 0; level < work->level_count; level++)
+    for (unsigned level = 0; level < source->level_count; level++)
         texture->pixels[level] = result.indices[level];
     return true;
 }
 
-static void store_direct(Job *job, const Work *work, KilnGsTexture *texture) {
+static void store_direct(Job *job, const GsSource *source, KilnGsTexture *texture) {
     const unsigned bits = kiln_gs_layout(texture->shape.psm)->bits;
     const ColourSpace space = gs_space(bits);
-    if (bits == 24 && art_has_alpha_under(work->levels, 255))
-        job_warn(job, work->path, "has alpha, which --psm 24 drops; --psm 32 keeps it");
-    for (unsigned level = 0; level < work->level_count; level++) {
+    if (bits == 24 && !image_is_opaque(source->levels))
+        job_warn(job, source->path, "has alpha, which --psm 24 drops; --psm 32 keeps it");
+    for (unsigned level = 0; level < source->level_count; level++) {
         // At 32 bits a clear texel keeps its colour, which filtering mixes into its neighbours.
-        const Image *source = &work->levels[level];
+        const Image *given = &source->levels[level];
         const Image image =
-            bits == 16 ? image_reduce(job->arena, source, &space, work->settings.art.dither)
-                       : *source;
+            bits == 16 ? image_reduce(job->arena, given, &space, source->settings.image.dither)
+                       : *given;
         KilnWriter texels = arena_writer(job->arena);
         gs_write_texels(&texels, bits, image.pixels, image_area(&image));
         texture->pixels[level] = texels.data;
@@ -192,16 +204,13 @@ static uint64_t choose_tex1(const GsSettings *settings, unsigned levels) {
            kiln_gs_put(KILN_TEX1_K, (uint32_t)lround(settings->lod_bias * 16));
 }
 
-bool gs_make_texture(Job *job, const char *path, const GsSettings *settings, Effort effort,
-                     KilnGsTexture *texture, Image *source) {
-    Work work = {path, *settings, effort, .level_count = 1};
-    if (!load(job, &work) || !add_levels(job, &work))
+bool gs_make_texture(Job *job, GsSource *source, Effort effort, KilnGsTexture *texture) {
+    if (!add_levels(job, source))
         return false;
-    *source = work.levels[0];
-    *texture =
-        (KilnGsTexture){choose_shape(&work), .tex1 = choose_tex1(settings, work.level_count)};
+    *texture = (KilnGsTexture){.shape = choose_shape(source),
+                               .tex1 = choose_tex1(&source->settings, source->level_count)};
     if (kiln_gs_colours(kiln_gs_layout(texture->shape.psm)))
-        return store_indexed(job, &work, texture);
-    store_direct(job, &work, texture);
+        return store_indexed(job, source, effort, texture);
+    store_direct(job, source, texture);
     return true;
 }

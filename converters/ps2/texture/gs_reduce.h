@@ -2,7 +2,7 @@
 #ifndef KILN_PS2_TEXTURE_GS_REDUCE_H
 #define KILN_PS2_TEXTURE_GS_REDUCE_H
 
-#include "converters/common/art.h"
+#include "converters/common/back_end.h"
 #include "formats/gs_texture.h"
 
 typedef enum { GS_NEAREST, GS_LINEAR, GS_TRILINEAR } GsFilter;
@@ -11,10 +11,10 @@ enum { GS_UNSET = -1 };
 
 // Start from GS_DEFAULTS.
 typedef struct {
-    int psm, palette_psm;
-    ArtSettings art;
-    bool mipmaps; // as many levels as the size allows
-    int levels;   // or exactly so many
+    ImageSettings image;
+    int psm, palette_psm; // `psm` outranks `bpp`
+    bool mipmaps;         // as many levels as the size allows
+    int levels;           // or exactly so many
     GsFilter filter;
     double lod_bias;
 
@@ -23,10 +23,23 @@ typedef struct {
 } GsSettings;
 
 #define GS_DEFAULTS                                                                                \
-    { .psm = GS_UNSET, .palette_psm = GS_UNSET, .at = GS_UNSET }
+    { .image = IMAGE_DEFAULTS, .psm = GS_UNSET, .palette_psm = GS_UNSET, .at = GS_UNSET }
 
-// From an image or a TIM2 file. `source` is set to what the first level was made from.
-bool gs_make_texture(Job *job, const char *path, const GsSettings *settings, Effort effort,
-                     KilnGsTexture *texture, Image *source);
+// What a texture is made from.
+typedef struct {
+    const char *path;
+    GsSettings settings;
+    Image levels[KILN_GS_MAX_LEVELS];
+    unsigned level_count;
+} GsSource;
+
+// The format that the settings ask for, or GS_UNSET.
+int gs_asked_psm(const GsSettings *settings);
+
+// Reads and prepares the image or TIM2 at the source's path. A TIM2 fills in unset settings.
+bool gs_load(Job *job, GsSource *source);
+
+// Adds the levels that the settings ask for, and reduces them all.
+bool gs_make_texture(Job *job, GsSource *source, Effort effort, KilnGsTexture *texture);
 
 #endif

@@ -123,6 +123,17 @@ static bool describe(Job *job, const Source *source, cJSON *facts) {
     return true;
 }
 
+bool tim2_picture(Job *job, const Source *source, int index, Image *image) {
+    KilnBytes file;
+    KilnGsTexture texture;
+    unsigned count;
+    if (!source_bytes(job, source, &file) ||
+        !tim2_texture(job, source->path, file, (unsigned)index, &texture, &count))
+        return false;
+    *image = gs_texture_image(job->arena, &texture, 0, kiln_gs_texa(&texture.shape));
+    return true;
+}
+
 static bool export(Job *job, const Source *source, const ExportSettings *settings) {
     KilnBytes file;
     KilnGsTexture texture;

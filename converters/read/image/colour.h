@@ -31,6 +31,13 @@ static inline uint8_t channel_widen(unsigned level, unsigned bits) {
     return (uint8_t)(level << (8 - bits) | level >> (2 * bits - 8));
 }
 
+// The same for any number of bits from 1 up: they are repeated, or the lowest dropped.
+static inline uint8_t channel_repeat(uint32_t level, unsigned bits) {
+    for (; bits < 8; bits *= 2)
+        level |= level << bits;
+    return (uint8_t)(level >> (bits - 8));
+}
+
 // The two neighbouring values of a channel between which `value` lies, or else the top two.
 void channel_bracket(const ColourSpace *space, int channel, unsigned value, int *low, int *high);
 
@@ -54,9 +61,6 @@ static inline Rgba snapper_snap(const Snapper *snapper, Rgba colour) {
     return alpha ? (Rgba){snapper->r[colour.r], snapper->g[colour.g], snapper->b[colour.b], alpha}
                  : (Rgba){0};
 }
-
-// Direct colour: a new image in which every pixel is a colour of the space.
-Image image_reduce(Arena *arena, const Image *image, const ColourSpace *space, Dither dither);
 
 // In dB, over red, green and blue of the pixels of `source` that are not clear; PSNR_EXACT if they
 // are the same. Under ALPHA_GRADED it is over all pixels, laid on black and on white.

@@ -128,6 +128,13 @@ void image_clear_index(Image *image, unsigned index) {
             image->pixels[i].a = 0;
 }
 
+void image_cut_alpha(Image *image, unsigned threshold) {
+    for (size_t i = 0; i < image_area(image); i++)
+        image->pixels[i].a = image->pixels[i].a < threshold ? 0 : 255;
+    for (unsigned i = 0; image->palette && i < image->palette->count; i++)
+        image->palette->colours[i].a = image->palette->colours[i].a < threshold ? 0 : 255;
+}
+
 void image_flip(Image *image, bool across, bool down) {
     for (size_t y = 0, at = 0; y < image->height; y++) {
         for (size_t x = 0; x < image->width; x++, at++) {

@@ -105,7 +105,7 @@ void image_transpose(Arena *arena, Image *image);
 void image_clear_colour(Image *image, Rgba key);
 void image_clear_index(Image *image, unsigned index);
 
-// Filters in linear light, with colours weighted by alpha so that edges get no fringe.
-Image image_resize(Arena *arena, const Image *image, unsigned width, unsigned height);
+// Makes alpha below `threshold` clear, and the rest solid. An indexed image stays indexed.
+void image_cut_alpha(Image *image, unsigned threshold);
 
 #endif

@@ -10,7 +10,7 @@ typedef struct {
     Job *job;
     const char *name;
     KilnReader reader;
-    KilnBytes data; // the compressed rows, if they are in one sound piece
+    KilnBytes data; // the compressed rows, if they are in one undamaged piece
     png_structp png;
     png_infop info;
 } Decoder;

@@ -8,7 +8,7 @@
 #include "converters/read/image/image.h"
 
 // Rewrites a file's IDAT chunks as one, and gives its data. Gives NULL data, and changes nothing,
-// if they are not all sound.
+// if they are not all whole.
 KilnBytes png_join_data(uint8_t *file, size_t size);
 
 // Fills in the pixels of an image whose size is set. `channels` is 3 or 4.

@@ -31,7 +31,8 @@ static bool read_number(const Atlas *atlas, const cJSON *object, const char *key
     return true;
 }
 
-static bool read_region(const Atlas *atlas, const cJSON *object, const char *what, Region *region) {
+static bool read_region(const Atlas *atlas, const cJSON *object, const char *what,
+                        SheetRegion *region) {
     return read_number(atlas, object, "x", what, IMAGE_SIDE_LIMIT, &region->x) &&
            read_number(atlas, object, "y", what, IMAGE_SIDE_LIMIT, &region->y) &&
            read_number(atlas, object, "w", what, IMAGE_SIDE_LIMIT, &region->width) &&
@@ -40,10 +41,10 @@ static bool read_region(const Atlas *atlas, const cJSON *object, const char *wha
 
 static bool read_frame(Atlas *atlas, const Image *image, const cJSON *item, const char *what,
                        KilnSpriteFrame *frame, size_t *piece_index) {
-    Region source = {-1, -1, -1, -1}, offset = {0};
+    SheetRegion source = {-1, -1, -1, -1}, offset = {0};
     if (!read_region(atlas, member(item, "frame"), what, &source))
         return false;
-    Region full = source;
+    SheetRegion full = source;
     int64_t milliseconds = DEFAULT_MILLISECONDS;
     if (!read_region(atlas, member(item, "spriteSourceSize"), what, &offset) ||
         !read_region(atlas, member(item, "sourceSize"), what, &full) ||
@@ -53,7 +54,7 @@ static bool read_frame(Atlas *atlas, const Image *image, const cJSON *item, cons
     // A turned frame lies a quarter turn clockwise, but keeps its upright width and height.
     const bool turned = cJSON_IsTrue(member(item, "rotated"));
     if (turned) {
-        source = (Region){source.x, source.y, source.height, source.width};
+        source = (SheetRegion){source.x, source.y, source.height, source.width};
     } else if (offset.width && source.width - offset.width == source.height - offset.height &&
                source.width > offset.width) {
         // Aseprite's "inner padding" is a border that the frame counts and its source does not.

@@ -33,9 +33,10 @@ bool atlas_spend(Atlas *atlas, int64_t texels) {
                     CUT_LIMIT);
 }
 
-bool atlas_cut(Atlas *atlas, const Image *image, Region region, const char *what, Image *piece) {
+bool atlas_cut(Atlas *atlas, const Image *image, SheetRegion region, const char *what,
+               Image *piece) {
     if (!region.width || !region.height)
-        region = (Region){0};
+        region = (SheetRegion){0};
     if (region.x + region.width > image->width || region.y + region.height > image->height)
         return job_fail(atlas->job, atlas->path,
                         "%s, %" PRId64 "x%" PRId64 " at %" PRId64 ",%" PRId64
@@ -109,7 +110,7 @@ bool atlas_add(Atlas *atlas, Image *piece, const char *what, size_t *index) {
         image_release(arena, piece);
     } else {
         map_add(arena, &atlas->piece_index, picture_key(arena, piece), *index);
-        LIST_PUSH(arena, &atlas->pieces, (Piece){*piece});
+        LIST_PUSH(arena, &atlas->pieces, (AtlasPiece){*piece});
         atlas->texels_kept += (int64_t)image_area(piece);
     }
     enum { ROOM = KILN_SHEET_PAGE_LIMIT * KILN_SHEET_PAGE_SIDE * KILN_SHEET_PAGE_SIDE };

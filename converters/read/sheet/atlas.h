@@ -8,7 +8,7 @@
 typedef struct {
     Image image;
     KilnSheetRect rect; // once packed
-} Piece;
+} AtlasPiece;
 
 // Starts as zeros, but for the first four fields.
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
     const char *path;
     const SheetSettings *settings;
     Sheet *sheet;
-    LIST(Piece) pieces;
+    LIST(AtlasPiece) pieces;
     Map piece_index;
     int64_t texels_cut, texels_kept; // so far
 } Atlas;
@@ -24,7 +24,7 @@ typedef struct {
 // A rectangle as a source file gives it, not yet checked.
 typedef struct {
     int64_t x, y, width, height;
-} Region;
+} SheetRegion;
 
 // Loads the image that the file at `from` names as `written`.
 bool atlas_load_image(Atlas *atlas, const char *from, unsigned line, const char *written,
@@ -34,7 +34,8 @@ bool atlas_load_image(Atlas *atlas, const char *from, unsigned line, const char 
 bool atlas_spend(Atlas *atlas, int64_t texels);
 
 // Copies a region out of an image. `what` names it in messages: "frame 3".
-bool atlas_cut(Atlas *atlas, const Image *image, Region region, const char *what, Image *piece);
+bool atlas_cut(Atlas *atlas, const Image *image, SheetRegion region, const char *what,
+               Image *piece);
 
 // Takes off a piece's clear borders, and adds what went from its left and top to `x` and `y`.
 void atlas_trim(Atlas *atlas, Image *piece, int64_t *x, int64_t *y);

@@ -18,14 +18,14 @@ typedef struct {
 } PageSizes;
 
 static int compare_heights(const void *first, const void *second) {
-    const Piece *a = *(Piece *const *)first, *b = *(Piece *const *)second;
+    const AtlasPiece *a = *(AtlasPiece *const *)first, *b = *(AtlasPiece *const *)second;
     if (a->image.height != b->image.height)
         return ORDER(b->image.height, a->image.height);
     return a->image.width != b->image.width ? ORDER(b->image.width, a->image.width) : ORDER(a, b);
 }
 
 // Fails if a piece is wider than `width`, or the pages run out.
-static bool shelve(Piece *const *pieces, size_t count, unsigned width, Shelf *shelves,
+static bool shelve(AtlasPiece *const *pieces, size_t count, unsigned width, Shelf *shelves,
                    PageSizes *pages) {
     *pages = (PageSizes){1};
     size_t shelf_count = 0;
@@ -60,7 +60,7 @@ static bool shelve(Piece *const *pieces, size_t count, unsigned width, Shelf *sh
 
 // What fills the gaps must cost no palette entry: a pixel of the art, and a clear one if it has
 // any.
-static Image filler(Arena *arena, Piece *const *pieces, size_t count) {
+static Image filler(Arena *arena, AtlasPiece *const *pieces, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const Image *image = &pieces[i]->image;
         for (unsigned at = 0; at < image_area(image); at++)
@@ -85,7 +85,7 @@ static Image blank_page(Arena *arena, const Image *fill, unsigned width, unsigne
 
 bool atlas_pack(Atlas *atlas) {
     Arena *arena = atlas->job->arena;
-    LIST(Piece *) order = {0};
+    LIST(AtlasPiece *) order = {0};
     for (size_t i = 0; i < atlas->pieces.count; i++)
         if (image_area(&atlas->pieces.items[i].image))
             LIST_PUSH(arena, &order, &atlas->pieces.items[i]);
@@ -110,7 +110,7 @@ bool atlas_pack(Atlas *atlas) {
     for (size_t i = 0; i < sizes.count; i++)
         sheet->pages[i] = blank_page(arena, &fill, sizes.widths[i], sizes.heights[i]);
     for (size_t i = 0; i < order.count; i++) {
-        Piece *piece = order.items[i];
+        AtlasPiece *piece = order.items[i];
         image_paste(&sheet->pages[piece->rect.page], &piece->image, piece->rect.u, piece->rect.v);
         image_release(arena, &piece->image);
     }

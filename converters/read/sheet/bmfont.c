@@ -160,7 +160,7 @@ static bool read_page(Font *font, const Record *record) {
 
 static bool read_glyph(Font *font, const Record *record) {
     Atlas *atlas = font->atlas;
-    Region region = {0};
+    SheetRegion region = {0};
     int64_t id = 0, x = 0, y = 0, advance = 0, page = 0, channels = 0;
     const Field fields[] = {{"id", FALLBACK_ID, LAST_CODE, &id},
                             {"x", 0, IMAGE_SIDE_LIMIT, &region.x},

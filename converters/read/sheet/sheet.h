@@ -20,12 +20,18 @@ typedef struct {
     Texts images;          // the image files that were read
 } Sheet;
 
-// How the source's pixels are to be taken. NULL stands for all zeros.
+// What a user can ask of a sheet. All zeros are the defaults.
 typedef struct {
+    int tile_side; // to which a map's tiles are cut; 0 leaves them whole
+} SheetOptions;
+
+// How the source's pixels are to be taken.
+typedef struct {
+    SheetOptions options;
+    unsigned page_side;
     // Called on each image once it is loaded, as for a colour key. May be NULL.
     bool (*prepare)(Job *job, const char *path, Image *image, const void *context);
     const void *context;
-    int tile_side; // to which a map's tiles are cut; 0 leaves them whole
 } SheetSettings;
 
 bool sheet_load(Job *job, const char *path, const SheetSettings *settings, Sheet *sheet);

@@ -20,7 +20,7 @@ typedef struct {
 // A rectangle of one layer's cells. A finite map has one to a layer.
 typedef struct {
     const xmlNode *data, *holder;
-    Region region;
+    SheetRegion region;
 } Chunk;
 
 typedef struct {
@@ -35,7 +35,7 @@ typedef struct {
     Tiles tiles;
     Job *job;
     const char *path;
-    Region bounds;        // in cells
+    SheetRegion bounds;   // in cells
     int64_t across, down; // cells in one of the source's
     bool infinite, leftwards, upwards;
     LIST(KilnTileLayer) layers;
@@ -94,26 +94,26 @@ static bool read_look(const TiledMap *map, const xmlNode *element, Look outer, L
                        INT16_MAX);
 }
 
-static bool read_region(const TiledMap *map, const xmlNode *element, Region *region) {
+static bool read_region(const TiledMap *map, const xmlNode *element, SheetRegion *region) {
     return xml_integer(map->job, map->path, element, "x", INT32_MIN, INT32_MAX, &region->x) &&
            xml_integer(map->job, map->path, element, "y", INT32_MIN, INT32_MAX, &region->y) &&
            xml_integer(map->job, map->path, element, "width", 1, UINT16_MAX, &region->width) &&
            xml_integer(map->job, map->path, element, "height", 1, UINT16_MAX, &region->height);
 }
 
-static size_t area_of(Region region) {
+static size_t area_of(SheetRegion region) {
     return (size_t)(region.width * region.height);
 }
 
 // From the source's cells to ours.
-static Region in_cells(const TiledMap *map, Region region) {
-    return (Region){region.x * map->across, region.y * map->down, region.width * map->across,
-                    region.height * map->down};
+static SheetRegion in_cells(const TiledMap *map, SheetRegion region) {
+    return (SheetRegion){region.x * map->across, region.y * map->down, region.width * map->across,
+                         region.height * map->down};
 }
 
 // Puts a region's ids among those of the whole layer, each in the bottom left cell of its tile.
-static void put_ids(const TiledMap *map, Region region, const uint32_t *own, uint32_t *ids) {
-    const Region cells = in_cells(map, region);
+static void put_ids(const TiledMap *map, SheetRegion region, const uint32_t *own, uint32_t *ids) {
+    const SheetRegion cells = in_cells(map, region);
     for (int64_t y = map->down - 1; y < cells.height; y += map->down)
         for (int64_t x = 0; x < cells.width; x += map->across)
             ids[(cells.y + y - map->bounds.y) * map->bounds.width + cells.x + x - map->bounds.x] =
@@ -164,14 +164,14 @@ static bool read_children(TiledMap *map, const xmlNode *parent, Look outer) {
     return true;
 }
 
-static Region enclose(Region a, Region b) {
+static SheetRegion enclose(SheetRegion a, SheetRegion b) {
     const int64_t x = KILN_MIN(a.x, b.x), y = KILN_MIN(a.y, b.y);
-    return (Region){x, y, KILN_MAX(a.x + a.width, b.x + b.width) - x,
-                    KILN_MAX(a.y + a.height, b.y + b.height) - y};
+    return (SheetRegion){x, y, KILN_MAX(a.x + a.width, b.x + b.width) - x,
+                         KILN_MAX(a.y + a.height, b.y + b.height) - y};
 }
 
 static bool check_size(const TiledMap *map) {
-    const Region *bounds = &map->bounds;
+    const SheetRegion *bounds = &map->bounds;
     return (KILN_MAX(bounds->width, bounds->height) <= UINT16_MAX &&
             map->layers.count <= UINT16_MAX &&
             bounds->width * bounds->height * (int64_t)map->layers.count <= CELL_LIMIT) ||
@@ -219,7 +219,7 @@ static bool enclose_tiles(TiledMap *map, const Chunk *chunk) {
     const uint32_t *ids = read_chunk(map, chunk);
     if (!ids)
         return false;
-    const Region region = chunk->region;
+    const SheetRegion region = chunk->region;
     for (int64_t i = 0; i < region.width * region.height; i++) {
         if (!(ids[i] & ID_TILE))
             continue;
@@ -227,7 +227,7 @@ static bool enclose_tiles(TiledMap *map, const Chunk *chunk) {
             tile_sets_picture(&map->tiles.sets, ids[i], xml_line(chunk->holder));
         if (!picture)
             return false;
-        Region reach = tiles_reach(&map->tiles, picture);
+        SheetRegion reach = tiles_reach(&map->tiles, picture);
         reach.x += (region.x + i % region.width) * map->across;
         reach.y += (region.y + i / region.width + 1) * map->down - 1;
         map->bounds = enclose(map->bounds, reach);
@@ -238,7 +238,7 @@ static bool enclose_tiles(TiledMap *map, const Chunk *chunk) {
 
 static bool find_bounds(TiledMap *map) {
     for (size_t i = 0; i < map->chunks.count; i++) {
-        const Region region = map->chunks.items[i].region;
+        const SheetRegion region = map->chunks.items[i].region;
         map->bounds = map->infinite && !i ? region : enclose(map->bounds, region);
     }
     map->bounds = in_cells(map, map->bounds);
@@ -296,7 +296,7 @@ static bool read_lone_set(TiledMap *map, const xmlNode *root) {
     set->offset_x = set->offset_y = 0;
     if (!set->count)
         return job_fail(map->job, map->path, "has no tiles");
-    const Region whole = {0, 0, set->columns, set->count / set->columns};
+    const SheetRegion whole = {0, 0, set->columns, set->count / set->columns};
     map->bounds = in_cells(map, whole);
     LIST_PUSH(map->job->arena, &map->layers,
               (KilnTileLayer){"tiles", 0, 0, KILN_PARALLAX_ONE, KILN_PARALLAX_ONE, true, 255});
@@ -334,7 +334,7 @@ static void write_table(const TiledMap *map) {
 
 static bool choose_cells(TiledMap *map) {
     TileSets *sets = &map->tiles.sets;
-    const int side = sets->atlas->settings->tile_side;
+    const int side = sets->atlas->settings->options.tile_side;
     sets->cell_width = side ? side : sets->grid_width;
     sets->cell_height = side ? side : sets->grid_height;
     map->across = sets->grid_width / sets->cell_width;

@@ -116,7 +116,7 @@ static bool cut_own_image(TileSets *sets, const TileSet *set, uint32_t id, const
     const xmlNode *details = details_of(set, id);
     if (!hold_image(sets, set, child_named(details, "image")))
         return false;
-    Region region = {0, 0, sets->held.width, sets->held.height};
+    SheetRegion region = {0, 0, sets->held.width, sets->held.height};
     return xml_integer(job, path, details, "x", 0, IMAGE_SIDE_LIMIT, &region.x) &&
            xml_integer(job, path, details, "y", 0, IMAGE_SIDE_LIMIT, &region.y) &&
            xml_integer(job, path, details, "width", 1, IMAGE_SIDE_LIMIT, &region.width) &&
@@ -127,9 +127,9 @@ static bool cut_own_image(TileSets *sets, const TileSet *set, uint32_t id, const
 static bool cut_tile(TileSets *sets, const TileSet *set, uint32_t id, Image *piece) {
     Atlas *atlas = sets->atlas;
     const char *what = text_format(atlas->job->arena, "tile %" PRIu32, id);
-    const Region region = {set->margin + id % set->columns * (set->tile_width + set->spacing),
-                           set->margin + id / set->columns * (set->tile_height + set->spacing),
-                           set->tile_width, set->tile_height};
+    const SheetRegion region = {set->margin + id % set->columns * (set->tile_width + set->spacing),
+                                set->margin + id / set->columns * (set->tile_height + set->spacing),
+                                set->tile_width, set->tile_height};
     if (set->image_element ? !atlas_cut(atlas, &set->image, region, what, piece)
                            : !cut_own_image(sets, set, id, what, piece))
         return false;

@@ -155,13 +155,13 @@ static int64_t divide_down(int64_t value, int64_t divisor) {
     return value / divisor - (value % divisor < 0);
 }
 
-Region tiles_reach(const Tiles *tiles, const TilePicture *picture) {
+SheetRegion tiles_reach(const Tiles *tiles, const TilePicture *picture) {
     const TileSet *set = picture->set;
     const int64_t across = tiles->sets.cell_width, down = tiles->sets.cell_height;
     const int64_t x = divide_down(set->offset_x, across);
     const int64_t y = divide_down(set->offset_y + down - picture->tallest, down);
-    return (Region){x, y, divide_down(set->offset_x + picture->widest - 1, across) + 1 - x,
-                    divide_down(set->offset_y + down - 1, down) + 1 - y};
+    return (SheetRegion){x, y, divide_down(set->offset_x + picture->widest - 1, across) + 1 - x,
+                         divide_down(set->offset_y + down - 1, down) + 1 - y};
 }
 
 static uint32_t stack_number(Tiles *tiles, StackKey key, const TilePicture *picture) {
@@ -182,7 +182,7 @@ static bool stand_tile(Tiles *tiles, const TiledLayer *layer, int64_t x, int64_t
     const TilePicture *picture = tile_sets_picture(&tiles->sets, id, layer->line);
     if (!picture)
         return false;
-    const Region reach = tiles_reach(tiles, picture);
+    const SheetRegion reach = tiles_reach(tiles, picture);
     tiles->parts_drawn += reach.width * reach.height;
     if (tiles->parts_drawn > PART_LIMIT || tiles->stacks.count > STACK_LIMIT)
         return job_fail_at(tiles->sets.atlas->job, tiles->sets.atlas->path, layer->line,

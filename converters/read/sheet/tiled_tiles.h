@@ -47,7 +47,7 @@ typedef struct {
 } Tiles;
 
 // The cells that a tile covers, counted from the one in which it stands.
-Region tiles_reach(const Tiles *tiles, const TilePicture *picture);
+SheetRegion tiles_reach(const Tiles *tiles, const TilePicture *picture);
 
 // Fills in a layer's cells, adding the tiles that they need.
 bool tiles_draw_layer(Tiles *tiles, const TiledLayer *layer, uint16_t *cells);

@@ -13,14 +13,14 @@ typedef struct {
     AxisPair low_xy[PALETTE_LIMIT], low_zw[PALETTE_LIMIT];
     AxisPair high_xy[PALETTE_LIMIT], high_zw[PALETTE_LIMIT];
     int32_t reach[PALETTE_LIMIT]; // the furthest second match; -1 where there is no group
-} Groups;
+} SampleGroups;
 
 typedef struct {
     size_t count;
     AxisPair *xy, *zw;
     int64_t *weights;
     int32_t *best, *second;
-    Groups groups;
+    SampleGroups groups;
 
     Centres centres;
     int64_t error;                 // over all samples
@@ -31,13 +31,14 @@ typedef struct {
 typedef struct {
     int64_t gain;
     int64_t refunds[PALETTE_LIMIT]; // how much of each entry's loss it would make up for
-} Trial;
+} ExchangeTrial;
 
 // `trial` must be all zeros.
-KERNEL_DECLARE(void, clusters_try, (const Clusters *clusters, Point point, Trial *trial));
+KERNEL_DECLARE(void, clusters_try,
+               (const Clusters *clusters, ColourPoint point, ExchangeTrial *trial));
 
 // Moves an entry, and matches again the samples that it concerns.
-KERNEL_DECLARE(void, clusters_move, (Clusters * clusters, size_t entry, Point point));
+KERNEL_DECLARE(void, clusters_move, (Clusters * clusters, size_t entry, ColourPoint point));
 
 // Matches every sample, for when the centres have been set by hand.
 KERNEL_DECLARE(void, clusters_match, (Clusters * clusters));

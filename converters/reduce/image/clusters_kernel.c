@@ -1,7 +1,7 @@
 #include "converters/reduce/image/clusters.h"
 #include "converters/reduce/image/lanes.h"
 
-static size_t groups_in_reach(const Groups *groups, Point point, uint8_t *list) {
+static size_t groups_in_reach(const SampleGroups *groups, ColourPoint point, uint8_t *list) {
     const PointLanes points = points_of(point);
     size_t count = 0;
     for (size_t i = 0; i < groups->count; i += LANES) {
@@ -12,7 +12,7 @@ static size_t groups_in_reach(const Groups *groups, Point point, uint8_t *list) 
     return count;
 }
 
-void KERNEL(clusters_try)(const Clusters *clusters, Point point, Trial *trial) {
+void KERNEL(clusters_try)(const Clusters *clusters, ColourPoint point, ExchangeTrial *trial) {
     enum { RUN = 64 }; // samples are sifted a bit mask at a time, which spares branches
     const PointLanes points = points_of(point);
     uint8_t list[PALETTE_LIMIT];
@@ -49,7 +49,7 @@ static inline void tally(Clusters *clusters, size_t sample, int64_t weight) {
 }
 
 static void measure_reach(Clusters *clusters, size_t group) {
-    Groups *groups = &clusters->groups;
+    SampleGroups *groups = &clusters->groups;
     Lanes furthest = {0};
     for (size_t i = groups->starts[group]; i < groups->starts[group + 1]; i += LANES)
         furthest = lanes_max(furthest, lanes_load(clusters->second + i));
@@ -74,7 +74,7 @@ static void match_queue(Clusters *clusters, Queue *queue) {
         xy[i] = clusters->xy[sample];
         zw[i] = clusters->zw[sample];
     }
-    const Box box = KERNEL(points_box)(xy, zw, padded);
+    const ColourBox box = KERNEL(points_box)(xy, zw, padded);
     KERNEL(match_points)(&clusters->centres, xy, zw, padded, &box, best, second);
     for (size_t i = 0; i < queue->count; i++) {
         const size_t sample = queue->samples[i];
@@ -87,7 +87,7 @@ static void match_queue(Clusters *clusters, Queue *queue) {
 }
 
 // Matches again the samples that have `entry` as one of their two, or might have it at `point`.
-static void match_around(Clusters *clusters, size_t entry, Point point) {
+static void match_around(Clusters *clusters, size_t entry, ColourPoint point) {
     const PointLanes points = points_of(point);
     uint8_t list[PALETTE_LIMIT];
     const size_t listed = groups_in_reach(&clusters->groups, point, list);
@@ -111,20 +111,20 @@ static void match_around(Clusters *clusters, size_t entry, Point point) {
         measure_reach(clusters, list[g]);
 }
 
-void KERNEL(clusters_move)(Clusters *clusters, size_t entry, Point point) {
+void KERNEL(clusters_move)(Clusters *clusters, size_t entry, ColourPoint point) {
     Centres *centres = &clusters->centres;
-    const Point old = point_fetch(centres->xy, centres->zw, entry);
+    const ColourPoint old = point_fetch(centres->xy, centres->zw, entry);
     point_store(centres->xy, centres->zw, entry, point);
     match_around(clusters, entry, old);
     match_around(clusters, entry, point);
 }
 
 void KERNEL(clusters_match)(Clusters *clusters) {
-    const Groups *groups = &clusters->groups;
+    const SampleGroups *groups = &clusters->groups;
     for (size_t g = 0; g < groups->count; g++) {
         const size_t first = groups->starts[g], count = groups->starts[g + 1] - first;
-        const Box box = {point_fetch(groups->low_xy, groups->low_zw, g),
-                         point_fetch(groups->high_xy, groups->high_zw, g)};
+        const ColourBox box = {point_fetch(groups->low_xy, groups->low_zw, g),
+                               point_fetch(groups->high_xy, groups->high_zw, g)};
         const AxisPair *xy = clusters->xy + first, *zw = clusters->zw + first;
         int32_t *best = clusters->best + first, *second = clusters->second + first;
         KERNEL(match_points)(&clusters->centres, xy, zw, count, &box, best, second);

@@ -2,13 +2,15 @@
 
 #include <string.h>
 
+#include "converters/reduce/image/alpha.h"
+
 // A cell's key holds a byte for each axis, of which `mask` keeps the high bits.
 typedef struct {
     uint32_t mask;
     unsigned coarsenings;
     size_t count, limit;
     uint32_t *keys;
-    Mass *masses;
+    ColourSum *masses;
     uint16_t *slots; // open addressing: a cell's index plus 1, or 0
     unsigned slot_bits;
     uint32_t key_of[3][256];
@@ -17,14 +19,14 @@ typedef struct {
 
 enum { FEWEST_SLOTS = 16384 }; // a sparse table makes the first probe the last
 
-static inline Mass *mass_of(Cells *cells, uint32_t key) {
+static inline ColourSum *mass_of(Cells *cells, uint32_t key) {
     key &= cells->mask;
     uint32_t slot = key * 0x9E3779B1u >> (32 - cells->slot_bits);
     for (; cells->slots[slot]; slot = (slot + 1) & ((1u << cells->slot_bits) - 1))
         if (cells->keys[cells->slots[slot] - 1] == key)
             return &cells->masses[cells->slots[slot] - 1];
     cells->keys[cells->count] = key;
-    cells->masses[cells->count] = (Mass){0};
+    cells->masses[cells->count] = (ColourSum){0};
     cells->slots[slot] = (uint16_t)++cells->count;
     return &cells->masses[cells->count - 1];
 }
@@ -40,8 +42,8 @@ static void coarsen(Cells *cells) {
     cells->count = 0;
     memset(cells->slots, 0, sizeof *cells->slots << cells->slot_bits);
     for (size_t i = 0; i < old_count; i++) {
-        const Mass old = cells->masses[i];
-        Mass *mass = mass_of(cells, cells->keys[i]);
+        const ColourSum old = cells->masses[i];
+        ColourSum *mass = mass_of(cells, cells->keys[i]);
         for (int axis = 0; axis < POINT_AXES; axis++)
             mass->sum[axis] += old.sum[axis];
         mass->weight += old.weight;
@@ -75,29 +77,16 @@ __attribute__((always_inline)) static inline bool add_pixels(Cells *cells, const
             has_clear = true;
             continue;
         }
-        const Point point = point_of(model, colour);
+        const ColourPoint point = point_of(model, colour);
         uint32_t key = (uint32_t)colour.a << 24;
         key |= cells->key_of[0][(uint16_t)point.at[0] / POINT_UNIT];
         key |= cells->key_of[1][(uint16_t)point.at[1] / POINT_UNIT];
         key |= cells->key_of[2][(uint16_t)point.at[2] / POINT_UNIT];
-        mass_add(mass_of(cells, key), point, (int64_t)stride);
+        colour_sum_add(mass_of(cells, key), point, (int64_t)stride);
         while (cells->count > cells->limit)
             coarsen(cells);
     }
     return has_clear;
-}
-
-static bool is_opaque(const Image *image) {
-    enum { BATCH = 64 };
-    const size_t area = image_area(image);
-    size_t at = 0;
-    uint32_t common = UINT32_MAX;
-    for (; at + BATCH <= area; at += BATCH)
-        for (size_t i = 0; i < BATCH; i++)
-            common &= rgba_word(image->pixels[at + i]);
-    for (; at < area; at++)
-        common &= rgba_word(image->pixels[at]);
-    return (common | rgba_word((Rgba){255, 255, 255, 0})) == UINT32_MAX;
 }
 
 // A prime that does not divide the width, so that it falls on every column, and on every part of a
@@ -106,7 +95,7 @@ static size_t stride_for(const Image *image, size_t enough) {
     static const uint8_t primes[] = {31, 23, 19, 17, 13, 11, 7, 5, 3};
     for (size_t i = 0; i < KILN_COUNT(primes); i++)
         if (image_area(image) / primes[i] >= enough && image->width % primes[i])
-            return is_opaque(image) ? primes[i] : 1;
+            return image_is_opaque(image) ? primes[i] : 1;
     return 1;
 }
 
@@ -128,9 +117,10 @@ Histogram histogram_gather(Arena *arena, const Image *images, size_t count,
                                    : add_pixels(&cells, image, ALPHA_THREE_WAY, stride);
     }
     histogram.count = cells.count;
-    histogram.samples = ARENA_NEW(arena, Sample, cells.count);
+    histogram.samples = ARENA_NEW(arena, ColourSample, cells.count);
     for (size_t i = 0; i < cells.count; i++)
-        histogram.samples[i] = (Sample){mass_centre(&cells.masses[i]), cells.masses[i].weight};
+        histogram.samples[i] =
+            (ColourSample){colour_sum_mean(&cells.masses[i]), cells.masses[i].weight};
     arena_release(arena, cells.slots);
     arena_release(arena, cells.keys);
     arena_release(arena, cells.masses);

@@ -7,7 +7,7 @@
 enum { HISTOGRAM_LIMIT = 65534 };
 
 typedef struct {
-    Sample *samples; // each at the true mean of its pixels; clear pixels are left out
+    ColourSample *samples; // each at the true mean of its pixels; clear pixels are left out
     size_t count;
     bool has_clear;
 } Histogram;

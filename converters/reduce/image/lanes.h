@@ -98,7 +98,7 @@ static inline PointLanes points_repeat(const void *xy, const void *zw) {
     return (PointLanes){(Halves)lanes_of(pairs[0]), (Halves)lanes_of(pairs[1])};
 }
 
-static inline PointLanes points_of(Point point) {
+static inline PointLanes points_of(ColourPoint point) {
     return points_repeat(&point.at[0], &point.at[2]);
 }
 

@@ -12,13 +12,13 @@ typedef struct {
     int16_t first, second;
 } AxisPair;
 
-static inline void point_store(AxisPair *xy, AxisPair *zw, size_t index, Point point) {
+static inline void point_store(AxisPair *xy, AxisPair *zw, size_t index, ColourPoint point) {
     xy[index] = (AxisPair){point.at[0], point.at[1]};
     zw[index] = (AxisPair){point.at[2], point.at[3]};
 }
 
-static inline Point point_fetch(const AxisPair *xy, const AxisPair *zw, size_t index) {
-    return (Point){{xy[index].first, xy[index].second, zw[index].first, zw[index].second}};
+static inline ColourPoint point_fetch(const AxisPair *xy, const AxisPair *zw, size_t index) {
+    return (ColourPoint){{xy[index].first, xy[index].second, zw[index].first, zw[index].second}};
 }
 
 // A match is a squared distance and an entry's index in one number, so the least is the nearest,
@@ -47,17 +47,17 @@ static inline void centres_init(Centres *centres, size_t count) {
 }
 
 typedef struct {
-    Point low, high;
-} Box;
+    ColourPoint low, high;
+} ColourBox;
 
-KERNEL_DECLARE(Box, points_box, (const AxisPair *xy, const AxisPair *zw, size_t count));
+KERNEL_DECLARE(ColourBox, points_box, (const AxisPair *xy, const AxisPair *zw, size_t count));
 
 // The best match for each of `count` points that lie in `box`, and unless `second` is NULL, the
 // next best. The smaller the box, the fewer entries are tried.
 KERNEL_DECLARE(void, match_points,
                (const Centres *centres, const AxisPair *xy, const AxisPair *zw, size_t count,
-                const Box *box, int32_t *best, int32_t *second));
+                const ColourBox *box, int32_t *best, int32_t *second));
 
-KERNEL_DECLARE(int32_t, match_point, (const Centres *centres, Point point));
+KERNEL_DECLARE(int32_t, match_point, (const Centres *centres, ColourPoint point));
 
 #endif

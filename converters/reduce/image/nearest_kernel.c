@@ -1,6 +1,6 @@
 #include "converters/reduce/image/lanes.h"
 
-Box KERNEL(points_box)(const AxisPair *xy, const AxisPair *zw, size_t count) {
+ColourBox KERNEL(points_box)(const AxisPair *xy, const AxisPair *zw, size_t count) {
     PointLanes high = points_load(xy, zw, 0), negated_low = {-high.xy, -high.zw};
     for (size_t i = LANES; i < count; i += LANES) {
         const PointLanes points = points_load(xy, zw, i);
@@ -8,7 +8,7 @@ Box KERNEL(points_box)(const AxisPair *xy, const AxisPair *zw, size_t count) {
         negated_low = (PointLanes){halves_max(negated_low.xy, -points.xy),
                                    halves_max(negated_low.zw, -points.zw)};
     }
-    Box box = {point_fetch(xy, zw, 0), point_fetch(xy, zw, 0)};
+    ColourBox box = {point_fetch(xy, zw, 0), point_fetch(xy, zw, 0)};
     for (int i = 0; i < 2 * LANES; i += 2) {
         for (int axis = 0; axis < 2; axis++) {
             int16_t *low = box.low.at + axis, *top = box.high.at + axis;
@@ -22,7 +22,7 @@ Box KERNEL(points_box)(const AxisPair *xy, const AxisPair *zw, size_t count) {
 }
 
 // Lists the entries that may be the nearest, or one of the two nearest, to a point in the box.
-static size_t shortlist(const Centres *centres, const Box *box, bool two, uint8_t *list) {
+static size_t shortlist(const Centres *centres, const ColourBox *box, bool two, uint8_t *list) {
     const PointLanes low = points_of(box->low), high = points_of(box->high);
     Lanes furthest = lanes_of(NO_MATCH);
     for (size_t i = 0; i < centres->count; i += LANES) {
@@ -48,7 +48,7 @@ static inline Lanes match_entry(const Centres *centres, uint8_t entry, PointLane
 }
 
 void KERNEL(match_points)(const Centres *centres, const AxisPair *xy, const AxisPair *zw,
-                          size_t count, const Box *box, int32_t *best, int32_t *second) {
+                          size_t count, const ColourBox *box, int32_t *best, int32_t *second) {
     uint8_t list[PALETTE_LIMIT];
     const size_t listed = shortlist(centres, box, second, list);
     for (size_t i = 0; i < count; i += LANES) {
@@ -69,7 +69,7 @@ void KERNEL(match_points)(const Centres *centres, const AxisPair *xy, const Axis
     }
 }
 
-int32_t KERNEL(match_point)(const Centres *centres, Point point) {
+int32_t KERNEL(match_point)(const Centres *centres, ColourPoint point) {
     const PointLanes points = points_of(point);
     Lanes least = lanes_of(NO_MATCH);
     for (size_t i = 0; i < centres->count; i += LANES) {

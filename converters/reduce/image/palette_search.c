@@ -49,18 +49,18 @@ typedef struct {
     uint32_t noise; // a fixed pseudo-random sequence
 } Search;
 
-static Point snap(const Search *search, Point point) {
+static ColourPoint snap(const Search *search, ColourPoint point) {
     return point_of(search->space->alpha, point_colour(search->space, point));
 }
 
-static Point entry_point(const Search *search, size_t entry) {
+static ColourPoint entry_point(const Search *search, size_t entry) {
     return point_fetch(search->clusters.centres.xy, search->clusters.centres.zw, entry);
 }
 
 static void start(Arena *arena, Search *search, Histogram *histogram, size_t entries) {
-    Part parts[PALETTE_LIMIT];
+    SampleRun parts[PALETTE_LIMIT];
     Clusters *clusters = &search->clusters;
-    Groups *groups = &clusters->groups;
+    SampleGroups *groups = &clusters->groups;
     groups->count = split_samples(histogram->samples, histogram->count, search->space->alpha, parts,
                                   entries - search->pinned);
     const size_t room = histogram->count + groups->count * POINT_BATCH;
@@ -75,15 +75,17 @@ static void start(Arena *arena, Search *search, Histogram *histogram, size_t ent
     centres_init(centres, search->pinned + groups->count);
     point_store(centres->xy, centres->zw, 0, point_of(search->space->alpha, (Rgba){0}));
     for (size_t g = 0; g < groups->count; g++) {
-        const Part *part = &parts[g];
+        const SampleRun *part = &parts[g];
         const size_t first = clusters->count, padded = KILN_ROUND_UP(part->count, POINT_BATCH);
         for (size_t i = 0; i < padded; i++) {
-            const Sample *sample = &histogram->samples[part->first + KILN_MIN(i, part->count - 1)];
+            const ColourSample *sample =
+                &histogram->samples[part->first + KILN_MIN(i, part->count - 1)];
             point_store(clusters->xy, clusters->zw, first + i, sample->point);
             clusters->weights[first + i] = i < part->count ? sample->weight : 0;
         }
         groups->starts[g + 1] = clusters->count += padded;
-        const Box box = KERNEL_PICK(points_box)(clusters->xy + first, clusters->zw + first, padded);
+        const ColourBox box =
+            KERNEL_PICK(points_box)(clusters->xy + first, clusters->zw + first, padded);
         point_store(groups->low_xy, groups->low_zw, g, box.low);
         point_store(groups->high_xy, groups->high_zw, g, box.high);
         point_store(centres->xy, centres->zw, search->pinned + g, part->mean);
@@ -98,24 +100,24 @@ static void finish(Arena *arena, const Clusters *clusters) {
     arena_release(arena, clusters->second);
 }
 
-static void weigh(const Clusters *clusters, Mass *masses) {
+static void weigh(const Clusters *clusters, ColourSum *masses) {
     memset(masses, 0, clusters->centres.count * sizeof *masses);
     for (size_t i = 0; i < clusters->count; i++)
-        mass_add(&masses[match_index(clusters->best[i])],
-                 point_fetch(clusters->xy, clusters->zw, i), clusters->weights[i]);
+        colour_sum_add(&masses[match_index(clusters->best[i])],
+                       point_fetch(clusters->xy, clusters->zw, i), clusters->weights[i]);
 }
 
 // k-means with no regard to the space's levels. It overshoots each mean, which halves the steps.
 static void relax(Search *search, int64_t patience) {
     Clusters *clusters = &search->clusters;
     for (int step = 0; step < RELAX_STEP_LIMIT; step++) {
-        Mass masses[PALETTE_LIMIT];
+        ColourSum masses[PALETTE_LIMIT];
         weigh(clusters, masses);
         for (size_t entry = search->pinned; entry < clusters->centres.count; entry++) {
             if (!masses[entry].weight)
                 continue;
-            Point mean = mass_centre(&masses[entry]);
-            const Point old = entry_point(search, entry);
+            ColourPoint mean = colour_sum_mean(&masses[entry]);
+            const ColourPoint old = entry_point(search, entry);
             for (int axis = 0; axis < 3 && step; axis++) {
                 const int beyond = mean.at[axis] + (mean.at[axis] - old.at[axis]) * 3 / 4;
                 mean.at[axis] = (int16_t)KILN_CLAMP(beyond, 0, POINT_WHITE);
@@ -132,19 +134,19 @@ static void relax(Search *search, int64_t patience) {
 // One step of k-means within the space.
 static void settle(Search *search) {
     Clusters *clusters = &search->clusters;
-    Mass masses[PALETTE_LIMIT];
+    ColourSum masses[PALETTE_LIMIT];
     weigh(clusters, masses);
     for (size_t entry = search->pinned; entry < clusters->centres.count; entry++) {
         if (!masses[entry].weight)
             continue;
-        const Point mean = mass_centre(&masses[entry]), better = snap(search, mean);
+        const ColourPoint mean = colour_sum_mean(&masses[entry]), better = snap(search, mean);
         if (point_distance(mean, better) < point_distance(mean, entry_point(search, entry)))
             KERNEL_PICK(clusters_move)(clusters, entry, better);
     }
 }
 
 // Blended and solid pixels never share an entry, so the last of either kind must stay.
-static bool may_replace(const Search *search, size_t entry, Point point) {
+static bool may_replace(const Search *search, size_t entry, ColourPoint point) {
     const int kind = entry_point(search, entry).at[3];
     if (search->space->alpha != ALPHA_THREE_WAY || kind == point.at[3])
         return true;
@@ -154,9 +156,9 @@ static bool may_replace(const Search *search, size_t entry, Point point) {
     return false;
 }
 
-static void try_exchange(Search *search, Point point, int64_t tolerance) {
+static void try_exchange(Search *search, ColourPoint point, int64_t tolerance) {
     Clusters *clusters = &search->clusters;
-    Trial trial;
+    ExchangeTrial trial;
     memset(trial.refunds, 0, clusters->centres.count * sizeof *trial.refunds);
     KERNEL_PICK(clusters_try)(clusters, point, &trial);
     if (!trial.gain)
@@ -180,7 +182,7 @@ static uint32_t next_noise(Search *search) {
 }
 
 // Draws up to `wanted` of the samples, each as often as its share of the error, in no order.
-static size_t draw(Search *search, Point *drawn, size_t wanted) {
+static size_t draw(Search *search, ColourPoint *drawn, size_t wanted) {
     const Clusters *clusters = &search->clusters;
     const int64_t stride = clusters->error / (int64_t)wanted + 1;
     size_t count = 0;
@@ -198,19 +200,19 @@ static size_t draw(Search *search, Point *drawn, size_t wanted) {
 }
 
 static void try_drawn(Arena *arena, Search *search, size_t trials, int64_t tolerance) {
-    Point *drawn = ARENA_NEW(arena, Point, trials);
+    ColourPoint *drawn = ARENA_NEW(arena, ColourPoint, trials);
     for (size_t i = draw(search, drawn, trials); i-- > 0;)
         try_exchange(search, snap(search, drawn[i]), tolerance);
     arena_release(arena, drawn);
 }
 
 static void try_corners(Search *search, int64_t tolerance) {
-    Mass masses[PALETTE_LIMIT];
+    ColourSum masses[PALETTE_LIMIT];
     weigh(&search->clusters, masses);
     for (size_t entry = search->pinned; entry < search->clusters.centres.count; entry++) {
         const unsigned first = next_noise(search);
         for (unsigned corner = first; corner < first + 8 && masses[entry].weight; corner++) {
-            Point point = mass_centre(&masses[entry]);
+            ColourPoint point = colour_sum_mean(&masses[entry]);
             for (int axis = 0; axis < 3; axis++) {
                 const int half_level = POINT_UNIT << (8 - search->space->bits[axis]) >> 1;
                 const int value = point.at[axis] + (corner >> axis & 1 ? half_level : -half_level);
@@ -224,11 +226,11 @@ static void try_corners(Search *search, int64_t tolerance) {
 }
 
 // Of a few samples, the one at which a further entry would gain most.
-static Point promising_point(Search *search) {
-    Point drawn[KICK_CHOICES] = {0}, chosen = entry_point(search, search->pinned);
+static ColourPoint promising_point(Search *search) {
+    ColourPoint drawn[KICK_CHOICES] = {0}, chosen = entry_point(search, search->pinned);
     int64_t most = 0;
     for (size_t i = draw(search, drawn, KICK_CHOICES); i-- > 0;) {
-        Trial trial = {0};
+        ExchangeTrial trial = {0};
         KERNEL_PICK(clusters_try)(&search->clusters, drawn[i], &trial);
         if (trial.gain > most) {
             most = trial.gain;
@@ -256,7 +258,7 @@ static void kick(Search *search) {
     Clusters *clusters = &search->clusters;
     const Centres before = clusters->centres;
     const int64_t error = clusters->error;
-    const Point point = promising_point(search);
+    const ColourPoint point = promising_point(search);
     const size_t entry = cheap_entry(search);
     if (!may_replace(search, entry, point))
         return;

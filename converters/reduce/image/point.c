@@ -10,7 +10,7 @@ static uint8_t nearest_level(const ColourSpace *space, int channel, int position
     return (uint8_t)(2 * position <= (low + high) * POINT_UNIT ? low : high);
 }
 
-Rgba point_colour(const ColourSpace *space, Point point) {
+Rgba point_colour(const ColourSpace *space, ColourPoint point) {
     int alpha = point.at[3] < POINT_BLENDED / 2 ? 255 : ALPHA_BLENDED;
     int cover = 255; // how much of the grey the colour hides
     if (space->alpha == ALPHA_GRADED) {
@@ -26,8 +26,8 @@ Rgba point_colour(const ColourSpace *space, Point point) {
     return (Rgba){channels[0], channels[1], channels[2], (uint8_t)alpha};
 }
 
-Point mass_centre(const Mass *mass) {
-    Point centre;
+ColourPoint colour_sum_mean(const ColourSum *mass) {
+    ColourPoint centre;
     for (int axis = 0; axis < POINT_AXES; axis++)
         centre.at[axis] = (int16_t)((mass->sum[axis] + mass->weight / 2) / mass->weight);
     return centre;

@@ -23,13 +23,13 @@ enum {
 
 typedef struct {
     int16_t at[POINT_AXES];
-} Point;
+} ColourPoint;
 
 // A point that stands for `weight` pixels.
 typedef struct {
-    Point point;
+    ColourPoint point;
     int64_t weight;
-} Sample;
+} ColourSample;
 
 static inline int16_t point_on_grey(int value, int alpha) {
     return (int16_t)((unsigned)(value * POINT_UNIT * alpha + POINT_GREY * (255 - alpha) + 127) /
@@ -37,16 +37,16 @@ static inline int16_t point_on_grey(int value, int alpha) {
 }
 
 // The colour's alpha must have been snapped.
-static inline Point point_of(AlphaModel model, Rgba colour) {
+static inline ColourPoint point_of(AlphaModel model, Rgba colour) {
     if (model == ALPHA_GRADED)
-        return (Point){{point_on_grey(colour.r, colour.a), point_on_grey(colour.g, colour.a),
-                        point_on_grey(colour.b, colour.a),
-                        (int16_t)((colour.a * POINT_GRADED_OPAQUE + 127u) / 255)}};
-    return (Point){{(int16_t)(colour.r * POINT_UNIT), (int16_t)(colour.g * POINT_UNIT),
-                    (int16_t)(colour.b * POINT_UNIT), colour.a == 255 ? 0 : POINT_BLENDED}};
+        return (ColourPoint){{point_on_grey(colour.r, colour.a), point_on_grey(colour.g, colour.a),
+                              point_on_grey(colour.b, colour.a),
+                              (int16_t)((colour.a * POINT_GRADED_OPAQUE + 127u) / 255)}};
+    return (ColourPoint){{(int16_t)(colour.r * POINT_UNIT), (int16_t)(colour.g * POINT_UNIT),
+                          (int16_t)(colour.b * POINT_UNIT), colour.a == 255 ? 0 : POINT_BLENDED}};
 }
 
-static inline int32_t point_distance(Point a, Point b) {
+static inline int32_t point_distance(ColourPoint a, ColourPoint b) {
     int32_t sum = 0;
     for (int axis = 0; axis < POINT_AXES; axis++)
         sum += (a.at[axis] - b.at[axis]) * (a.at[axis] - b.at[axis]);
@@ -54,15 +54,15 @@ static inline int32_t point_distance(Point a, Point b) {
 }
 
 // The colour of the space that lies nearest to a point.
-Rgba point_colour(const ColourSpace *space, Point point);
+Rgba point_colour(const ColourSpace *space, ColourPoint point);
 
 // A running sum of weighted points.
 typedef struct {
     int64_t sum[POINT_AXES];
     int64_t weight;
-} Mass;
+} ColourSum;
 
-static inline void mass_add(Mass *mass, Point point, int64_t weight) {
+static inline void colour_sum_add(ColourSum *mass, ColourPoint point, int64_t weight) {
 #pragma GCC unroll 4
     for (int axis = 0; axis < POINT_AXES; axis++)
         mass->sum[axis] += point.at[axis] * weight;
@@ -70,6 +70,6 @@ static inline void mass_add(Mass *mass, Point point, int64_t weight) {
 }
 
 // The mass must have some weight.
-Point mass_centre(const Mass *mass);
+ColourPoint colour_sum_mean(const ColourSum *mass);
 
 #endif

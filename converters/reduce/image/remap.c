@@ -12,15 +12,15 @@ typedef struct {
     Centres centres;
     uint8_t *indices;
     Rgba *pixels;
-} Target;
+} Destination;
 
-static Rgba with_snapped_alpha(const Target *target, Rgba colour) {
-    colour.a = target->snapper.a[colour.a];
+static Rgba with_snapped_alpha(const Destination *to, Rgba colour) {
+    colour.a = to->snapper.a[colour.a];
     return colour;
 }
 
-static uint8_t nearest_entry(const Target *target, Point point) {
-    return match_index(KERNEL_PICK(match_point)(&target->centres, point));
+static uint8_t nearest_entry(const Destination *to, ColourPoint point) {
+    return match_index(KERNEL_PICK(match_point)(&to->centres, point));
 }
 
 // --- No dithering
@@ -28,16 +28,16 @@ static uint8_t nearest_entry(const Target *target, Point point) {
 // A small tile spans few colours, so most of the palette is ruled out for all its pixels at once.
 enum { TILE_WIDTH = 16, TILE_HEIGHT = 8, TILE_AREA = TILE_WIDTH * TILE_HEIGHT };
 
-static void map_tile(const Target *target, const Image *image, size_t left, size_t top) {
+static void map_tile(const Destination *to, const Image *image, size_t left, size_t top) {
     AxisPair xy[TILE_AREA + POINT_BATCH], zw[TILE_AREA + POINT_BATCH];
     uint32_t places[TILE_AREA];
     const size_t width = KILN_MIN(TILE_WIDTH, image->width - left);
-    const AlphaModel model = target->space->alpha;
+    const AlphaModel model = to->space->alpha;
     size_t count = 0;
     for (size_t y = top; y < KILN_MIN(top + TILE_HEIGHT, image->height); y++) {
         const size_t first = y * image->width + left;
         for (size_t i = first; i < first + width; i++) {
-            const Rgba colour = with_snapped_alpha(target, image->pixels[i]);
+            const Rgba colour = with_snapped_alpha(to, image->pixels[i]);
             point_store(xy, zw, count, point_of(model, colour));
             places[count] = (uint32_t)i;
             count += colour.a != 0;
@@ -49,9 +49,9 @@ static void map_tile(const Target *target, const Image *image, size_t left, size
     for (size_t i = count; i < padded; i++)
         point_store(xy, zw, i, point_fetch(xy, zw, 0));
     int32_t matches[TILE_AREA];
-    const Box box = KERNEL_PICK(points_box)(xy, zw, padded);
-    KERNEL_PICK(match_points)(&target->centres, xy, zw, padded, &box, matches, NULL);
-    uint8_t *const indices = target->indices;
+    const ColourBox box = KERNEL_PICK(points_box)(xy, zw, padded);
+    KERNEL_PICK(match_points)(&to->centres, xy, zw, padded, &box, matches, NULL);
+    uint8_t *const indices = to->indices;
     for (size_t i = 0; i < count; i++)
         indices[places[i]] = match_index(matches[i]);
 }
@@ -74,40 +74,40 @@ static uint8_t order_channel(const ColourSpace *space, int channel, uint8_t valu
 }
 
 // Mixes the nearest entry with one on the far side of the colour, in the share that comes closest.
-static uint8_t order_entry(const Target *target, Rgba colour, int threshold) {
+static uint8_t order_entry(const Destination *to, Rgba colour, int threshold) {
     enum { OVERSHOOT = 4 };
-    const Centres *centres = &target->centres;
-    const Point wanted = point_of(target->space->alpha, colour);
-    const uint8_t first = nearest_entry(target, wanted);
-    const Point near = point_fetch(centres->xy, centres->zw, first);
-    Point beyond = wanted;
+    const Centres *centres = &to->centres;
+    const ColourPoint wanted = point_of(to->space->alpha, colour);
+    const uint8_t first = nearest_entry(to, wanted);
+    const ColourPoint near = point_fetch(centres->xy, centres->zw, first);
+    ColourPoint beyond = wanted;
     for (int axis = 0; axis < 3; axis++) {
         const int value = wanted.at[axis] + OVERSHOOT * (wanted.at[axis] - near.at[axis]);
         beyond.at[axis] = (int16_t)KILN_CLAMP(value, 0, POINT_WHITE);
     }
-    const uint8_t second = nearest_entry(target, beyond);
-    const Point far = point_fetch(centres->xy, centres->zw, second);
+    const uint8_t second = nearest_entry(to, beyond);
+    const ColourPoint far = point_fetch(centres->xy, centres->zw, second);
     int along = 0;
     for (int axis = 0; axis < POINT_AXES; axis++)
         along += (wanted.at[axis] - near.at[axis]) * (far.at[axis] - near.at[axis]);
     // The brighter of a pair always takes the low thresholds, so the pattern has no seams.
-    if (rgba_luma(target->palette->colours[second]) < rgba_luma(target->palette->colours[first]))
+    if (rgba_luma(to->palette->colours[second]) < rgba_luma(to->palette->colours[first]))
         threshold = THRESHOLD_STEPS - threshold;
     return along * THRESHOLD_STEPS > point_distance(near, far) * threshold ? second : first;
 }
 
-static void dither_ordered(const Target *target, const Image *image) {
-    const ColourSpace *space = target->space;
+static void dither_ordered(const Destination *to, const Image *image) {
+    const ColourSpace *space = to->space;
     for (size_t y = 0, i = 0; y < image->height; y++) {
         for (size_t x = 0; x < image->width; x++, i++) {
-            const Rgba colour = with_snapped_alpha(target, image->pixels[i]);
+            const Rgba colour = with_snapped_alpha(to, image->pixels[i]);
             const int threshold = threshold_at(x, y);
-            if (colour.a && target->palette)
-                target->indices[i] = order_entry(target, colour, threshold);
+            if (colour.a && to->palette)
+                to->indices[i] = order_entry(to, colour, threshold);
             else if (colour.a)
-                target->pixels[i] = (Rgba){order_channel(space, 0, colour.r, threshold),
-                                           order_channel(space, 1, colour.g, threshold),
-                                           order_channel(space, 2, colour.b, threshold), colour.a};
+                to->pixels[i] = (Rgba){order_channel(space, 0, colour.r, threshold),
+                                       order_channel(space, 1, colour.g, threshold),
+                                       order_channel(space, 2, colour.b, threshold), colour.a};
         }
     }
 }
@@ -121,26 +121,26 @@ enum {
 
 typedef struct {
     int of[3]; // in 1/DIFFUSION_UNIT of a step
-} Debt;
+} CarriedError;
 
-static Rgba show(const Target *target, size_t index, Rgba wanted) {
-    if (!target->palette)
-        return target->pixels[index] = snapper_snap(&target->snapper, wanted);
-    target->indices[index] = nearest_entry(target, point_of(target->space->alpha, wanted));
-    return target->palette->colours[target->indices[index]];
+static Rgba show(const Destination *to, size_t index, Rgba wanted) {
+    if (!to->palette)
+        return to->pixels[index] = snapper_snap(&to->snapper, wanted);
+    to->indices[index] = nearest_entry(to, point_of(to->space->alpha, wanted));
+    return to->palette->colours[to->indices[index]];
 }
 
 // `here` and `below` point at the pixel's column; `step` leads to the next pixel.
-static void diffuse_pixel(const Target *target, size_t index, Rgba colour, Debt *here, Debt *below,
-                          int step) {
+static void diffuse_pixel(const Destination *to, size_t index, Rgba colour, CarriedError *here,
+                          CarriedError *below, int step) {
     uint8_t wanted[3] = {colour.r, colour.g, colour.b};
     for (int c = 0; c < 3; c++) {
         const int owed = wanted[c] * DIFFUSION_UNIT + here->of[c] + DIFFUSION_UNIT / 2;
         wanted[c] = (uint8_t)KILN_CLAMP(owed / DIFFUSION_UNIT, 0, 255);
     }
-    const Rgba shown = show(target, index, (Rgba){wanted[0], wanted[1], wanted[2], colour.a});
+    const Rgba shown = show(to, index, (Rgba){wanted[0], wanted[1], wanted[2], colour.a});
     const uint8_t got[3] = {shown.r, shown.g, shown.b};
-    const int visible = target->space->alpha == ALPHA_GRADED ? KILN_MIN(colour.a, shown.a) : 255;
+    const int visible = to->space->alpha == ALPHA_GRADED ? KILN_MIN(colour.a, shown.a) : 255;
     for (int c = 0; c < 3; c++) {
         const int missed = (wanted[c] - got[c]) * visible / 255;
         const int error = KILN_CLAMP(missed, -DIFFUSION_LIMIT, DIFFUSION_LIMIT);
@@ -151,66 +151,66 @@ static void diffuse_pixel(const Target *target, size_t index, Rgba colour, Debt 
     }
 }
 
-static void dither_diffuse(Arena *arena, const Target *target, const Image *image) {
+static void dither_diffuse(Arena *arena, const Destination *to, const Image *image) {
     const size_t span = image->width + 2;
-    Debt *rows = ARENA_NEW(arena, Debt, 2 * span);
+    CarriedError *rows = ARENA_NEW(arena, CarriedError, 2 * span);
     for (size_t y = 0; y < image->height; y++) {
-        Debt *here = rows + y % 2 * span, *below = rows + (y + 1) % 2 * span;
+        CarriedError *here = rows + y % 2 * span, *below = rows + (y + 1) % 2 * span;
         memset(below, 0, span * sizeof *below);
         for (size_t done = 0; done < image->width; done++) {
             const size_t x = y % 2 ? image->width - 1 - done : done, i = y * image->width + x;
-            const Rgba colour = with_snapped_alpha(target, image->pixels[i]);
+            const Rgba colour = with_snapped_alpha(to, image->pixels[i]);
             if (colour.a)
-                diffuse_pixel(target, i, colour, here + x + 1, below + x + 1, y % 2 ? -1 : 1);
+                diffuse_pixel(to, i, colour, here + x + 1, below + x + 1, y % 2 ? -1 : 1);
         }
     }
     arena_release(arena, rows);
 }
 
-// --- The two kinds of target
+// --- The two kinds of to
 
 // Clear pixels are left as they are found.
-static void fill(Arena *arena, Target *target, const Image *image, Dither dither) {
-    snapper_init(&target->snapper, target->space);
+static void fill(Arena *arena, Destination *to, const Image *image, Dither dither) {
+    snapper_init(&to->snapper, to->space);
     if (dither == DITHER_ORDERED) {
-        dither_ordered(target, image);
+        dither_ordered(to, image);
     } else if (dither == DITHER_DIFFUSE) {
-        dither_diffuse(arena, target, image);
-    } else if (target->palette) {
+        dither_diffuse(arena, to, image);
+    } else if (to->palette) {
         for (size_t y = 0; y < image->height; y += TILE_HEIGHT)
             for (size_t x = 0; x < image->width; x += TILE_WIDTH)
-                map_tile(target, image, x, y);
+                map_tile(to, image, x, y);
     } else {
         for (size_t i = 0; i < image_area(image); i++)
-            target->pixels[i] = snapper_snap(&target->snapper, image->pixels[i]);
+            to->pixels[i] = snapper_snap(&to->snapper, image->pixels[i]);
     }
 }
 
 Image image_reduce(Arena *arena, const Image *image, const ColourSpace *space, Dither dither) {
     const Image reduced = image_new(arena, image->width, image->height);
-    fill(arena, &(Target){space, .pixels = reduced.pixels}, image, dither);
+    fill(arena, &(Destination){space, .pixels = reduced.pixels}, image, dither);
     return reduced;
 }
 
 uint8_t *image_remap(Arena *arena, const Image *image, const ColourSpace *space,
                      const Palette *palette, Dither dither) {
-    Target target = {space, .palette = palette,
-                     .indices = ARENA_NEW(arena, uint8_t, image_area(image))};
+    Destination to = {space, .palette = palette,
+                      .indices = ARENA_NEW(arena, uint8_t, image_area(image))};
     const unsigned clear_index = palette_find_clear(palette);
     if (clear_index && clear_index < palette->count)
-        memset(target.indices, (int)clear_index, image_area(image));
+        memset(to.indices, (int)clear_index, image_area(image));
 
     bool any = false;
-    centres_init(&target.centres, palette->count);
+    centres_init(&to.centres, palette->count);
     for (size_t i = 0; i < palette->count; i++) {
         const Rgba colour = palette->colours[i];
-        point_store(target.centres.xy, target.centres.zw, i, point_of(space->alpha, colour));
+        point_store(to.centres.xy, to.centres.zw, i, point_of(space->alpha, colour));
         if (colour.a || space->alpha == ALPHA_GRADED)
             any = true;
         else
-            target.centres.tags[i] = NO_MATCH;
+            to.centres.tags[i] = NO_MATCH;
     }
     if (any)
-        fill(arena, &target, image, dither);
-    return target.indices;
+        fill(arena, &to, image, dither);
+    return to.indices;
 }

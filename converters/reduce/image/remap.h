@@ -9,4 +9,7 @@
 uint8_t *image_remap(Arena *arena, const Image *image, const ColourSpace *space,
                      const Palette *palette, Dither dither);
 
+// Direct colour: a new image in which every pixel is a colour of the space.
+Image image_reduce(Arena *arena, const Image *image, const ColourSpace *space, Dither dither);
+
 #endif

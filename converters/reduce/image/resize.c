@@ -1,6 +1,6 @@
+#include "converters/reduce/image/resize.h"
 
 #include "converters/base/maths.h"
-#include "converters/read/image/image.h"
 
 // Red, green and blue in linear light, each times alpha, and alpha.
 typedef float Light __attribute__((vector_size(16)));
@@ -37,8 +37,7 @@ static Taps *plan_axis(Arena *arena, unsigned from, unsigned to) {
     return taps;
 }
 
-// The curve is rounded to 20 bits, so that the last bit of a libm's exact_pow() cannot reach an
-// output.
+// Rounded to 20 bits, which a float holds exactly.
 static void make_srgb_curve(float linear[256]) {
     for (int i = 0; i < 256; i++) {
         const double value = i / 255.0;

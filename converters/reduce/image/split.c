@@ -1,10 +1,11 @@
 #include "converters/reduce/image/split.h"
 
-static Part measure(const Sample *samples, size_t first, size_t count, AlphaModel model) {
-    Mass mass = {0};
+static SampleRun measure(const ColourSample *samples, size_t first, size_t count,
+                         AlphaModel model) {
+    ColourSum mass = {0};
     int64_t squares[POINT_AXES] = {0};
-    const Point origin = samples[first].point;
-    const Sample *sample = samples + first;
+    const ColourPoint origin = samples[first].point;
+    const ColourSample *sample = samples + first;
     do { // a part is never empty
         mass.weight += sample->weight;
 #pragma GCC unroll 4
@@ -14,7 +15,7 @@ static Part measure(const Sample *samples, size_t first, size_t count, AlphaMode
             squares[axis] += offset * offset * sample->weight;
         }
     } while (++sample < samples + first + count);
-    Part part = {first, count};
+    SampleRun part = {first, count};
     for (int axis = 0; axis < POINT_AXES; axis++) {
         const double sum = (double)mass.sum[axis];
         const double spread = (double)squares[axis] - sum * sum / (double)mass.weight;
@@ -31,11 +32,11 @@ static Part measure(const Sample *samples, size_t first, size_t count, AlphaMode
 }
 
 // Moves the samples that are not above the mean to the front, and gives their number.
-static size_t partition(Sample *samples, const Part *part) {
-    Sample *run = samples + part->first;
+static size_t partition(ColourSample *samples, const SampleRun *part) {
+    ColourSample *run = samples + part->first;
     size_t low = 0;
     for (size_t i = 0; i < part->count; i++) {
-        const Sample sample = run[i];
+        const ColourSample sample = run[i];
         run[i] = run[low];
         run[low] = sample;
         low += sample.point.at[part->axis] <= part->mean.at[part->axis];
@@ -43,11 +44,12 @@ static size_t partition(Sample *samples, const Part *part) {
     return low;
 }
 
-size_t split_samples(Sample *samples, size_t count, AlphaModel model, Part *parts, size_t limit) {
+size_t split_samples(ColourSample *samples, size_t count, AlphaModel model, SampleRun *parts,
+                     size_t limit) {
     parts[0] = measure(samples, 0, count, model);
     size_t made = 1;
     for (; made < limit; made++) {
-        Part *worst = parts;
+        SampleRun *worst = parts;
         for (size_t i = 1; i < made; i++)
             if (parts[i].error > worst->error)
                 worst = &parts[i];

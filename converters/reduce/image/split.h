@@ -7,13 +7,14 @@
 // A run of samples that lie close together.
 typedef struct {
     size_t first, count;
-    Point mean;
+    ColourPoint mean;
     int axis;     // along which it varies most
     double error; // what a cut could gain at most
-} Part;
+} SampleRun;
 
 // Reorders the samples into at most `limit` parts, and gives how many. No part mixes blended
 // colours with solid ones.
-size_t split_samples(Sample *samples, size_t count, AlphaModel model, Part *parts, size_t limit);
+size_t split_samples(ColourSample *samples, size_t count, AlphaModel model, SampleRun *parts,
+                     size_t limit);
 
 #endif

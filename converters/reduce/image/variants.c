@@ -36,18 +36,18 @@ static bool split_entries(const Image *variant, const QuantiseSettings *settings
 // Gives each entry the mean of the variant's pixels under it. Fails if their kinds of alpha differ.
 static bool average_entries(const Image *variant, const ColourSpace *space, const uint8_t *indices,
                             Palette *row) {
-    Mass masses[PALETTE_LIMIT] = {0};
+    ColourSum masses[PALETTE_LIMIT] = {0};
     for (size_t i = 0; i < image_area(variant); i++) {
         Rgba colour = variant->pixels[i];
         colour.a = alpha_snap(space->alpha, colour.a);
         if (masses[indices[i]].weight && row->colours[indices[i]].a != colour.a)
             return false;
         row->colours[indices[i]] = (Rgba){.a = colour.a};
-        mass_add(&masses[indices[i]], point_of(space->alpha, colour), 1);
+        colour_sum_add(&masses[indices[i]], point_of(space->alpha, colour), 1);
     }
     for (size_t i = 0; i < row->count; i++)
         if (masses[i].weight && row->colours[i].a)
-            row->colours[i] = point_colour(space, mass_centre(&masses[i]));
+            row->colours[i] = point_colour(space, colour_sum_mean(&masses[i]));
     return true;
 }
 

@@ -1,4 +1,4 @@
-#include "converters/common/picture.h"
+#include "converters/common/painter.h"
 
 #include <inttypes.h>
 

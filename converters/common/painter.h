@@ -1,6 +1,6 @@
 // Pictures drawn from a table and its pages, to show what the console would.
-#ifndef KILN_COMMON_PICTURE_H
-#define KILN_COMMON_PICTURE_H
+#ifndef KILN_COMMON_PAINTER_H
+#define KILN_COMMON_PAINTER_H
 
 #include "converters/read/image/image.h"
 #include "formats/font.h"

@@ -1,0 +1,10 @@
+// Scaling a picture.
+#ifndef KILN_REDUCE_IMAGE_RESIZE_H
+#define KILN_REDUCE_IMAGE_RESIZE_H
+
+#include "converters/read/image/image.h"
+
+// Filters in linear light, with colours weighted by alpha so that edges get no fringe.
+Image image_resize(Arena *arena, const Image *image, unsigned width, unsigned height);
+
+#endif

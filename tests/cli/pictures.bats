@@ -1,0 +1,107 @@
+#!/usr/bin/env bats
+# What pictures have in common on every console.
+# shellcheck disable=SC2154 # bats sets stderr
+
+load ../support/common
+load ../support/pixels
+
+@test "--bpp is bits a pixel on every console" {
+    convert -seed 1 -size 16x8 plasma: -depth 8 PNG24:a.png
+    while read -r bpp gs n64 gp2x; do
+        kiln gs a.png --bpp "$bpp" -o a.gsp
+        kiln bitmap a.png --bpp "$bpp" --console n64 -o a.kbm
+        equal "$(fact a.gsp .psm) $(fact a.kbm .pixel_format)" "$gs $n64"
+        run kiln bitmap a.png --bpp "$bpp" -o a.kbm
+        [ "$status" = 2 ] || output=$(fact a.kbm '"\(.pixel_format) \(.colours // 0 | . > 16)"')
+        contains "$output" "$gp2x"
+    done <<END
+4 PSMT4 ci4 pal8 false
+8 PSMT8 ci8 pal8 true
+16 PSMCT16 rgba16 rgb565
+24 PSMCT24 rgba32 cannot show --bpp 24
+32 PSMCT32 rgba32 cannot show --bpp 32
+END
+    kiln gs a.png --bpp 4 --psm 16 -o a.gsp
+    equal "$(fact a.gsp .psm)" PSMCT16
+    run -2 kiln bitmap a.png --console gp2x --format ci4 -o a.kbm
+    contains "$output" "the GP2X cannot show --format ci4"
+}
+
+@test "a shadow that is cut hard is warned of, and a smoothed edge is not" {
+    convert -size 32x32 xc:none -fill red -draw 'circle 16,16 16,4' PNG32:ball.png
+    convert ball.png -channel A -evaluate multiply 0.4 PNG32:shadow.png
+    while IFS='|' read -r command remedy; do
+        read -ra words <<<"$command"
+        run -0 kiln "${words[@]}" ball.png -o out
+        equal "$output" ""
+        run -0 kiln "${words[@]}" shadow.png -o out
+        contains "$output" "shadow.png: warning: is see-through over 100% of what it shows"
+        contains "$output" "solid; $remedy"
+        run -0 kiln "${words[@]}" shadow.png --alpha-cut 64 -o out
+        equal "$output" ""
+        kiln export out -o out.png
+        equal "$(convert out.png -format '%[fx:p{16,16}.a]' info:)" 1
+    done <<END
+tim|--semi alpha keeps it
+gs --psm 16|--psm 32 keeps it
+bitmap --console n64|--bpp 32 keeps it
+bitmap|--alpha-cut 128 accepts
+END
+    equal "$(kiln tim shadow.png --semi alpha -o a.tim 2>&1; kiln gs shadow.png -o a.gsp 2>&1)" ""
+}
+
+@test "sheets, fonts and maps show the same on every console, each in its own colours" {
+    cp "$FIXTURES"/sheets/* .
+    for source in sprites.json font.fnt map.tmx; do
+        kiln gs $source --bpp 32 -o whole/a.gsp
+        kiln export whole/a.k?? -o want.png
+        for command in "gs -o out/a.tm2" "bitmap --format pal8 -o out/a.kbm" "bitmap --format rgba32 -o out/a.kbm"; do
+            read -ra words <<<"$command"
+            kiln "${words[@]}" $source
+            kiln check out/*
+            kiln export out/a.k[sfm][pn] -o got.png
+            equal "$(pixels got.png)" "$(pixels want.png)"
+            rm -r out
+        done
+        rm -r whole
+    done
+    picture a.png '#12345680' '#FEDCBAFF'
+    echo '{"frames":[{"frame":{"x":0,"y":0,"w":2,"h":1}}]}' >a.json
+    "$ROOT/build/sanitized/kiln-gs" a.json -o a.gsp
+    kiln export a.ksp -o got.png
+    equal "$(pixels got.png)" "12345680 fedcbaff"
+}
+
+@test "no tool writes its format under another's extension" {
+    picture a.png red
+    for command in "tim -o a.gsp" "sheet -o a.kbm" "gs -o a.TIM" "bitmap -o b.png" "tim -o a.ksp" "vag -o a.kpc"; do
+        read -ra words <<<"$command"
+        run -2 kiln "${words[@]}" a.png
+        contains "$output" "-o ${words[2]} "
+    done
+    equal "$(ls)" a.png
+    kiln tim a.png -o a.dat
+}
+
+@test "the default effort keeps its floor of PSNR, which the fast one misses" {
+    kiln tim "$FIXTURES/demo/art/title/logo.png" --bpp 4 -o a.tim --json >facts.json
+    equal "$(jq '.outputs[0].psnr > 30.25' facts.json)" true
+}
+
+@test "a build gives every target its sheets and its depths, and refuses another console's format" {
+    mkdir art
+    cp "$FIXTURES"/sheets/{a.png,font.fnt,map.tmx,sprites.json} art
+    echo '{"rules": [{"match": "*.tmx", "bpp": 4}]}' >art/kiln.json
+    while read -r target page key depth; do
+        kiln build art -o "$target" --target "$target"
+        kiln check "$target"/{font.kfn,map.kmp,sprites.ksp} "$target"/{font,map,sprites}."$page"
+        equal "$(fact "$target/map.$page" ".$key")" "$depth"
+        [ ! -e "$target/a.$page" ]
+    done <<END
+ps2 gsp psm PSMT4
+n64dd kbm pixel_format ci4
+gp2x kbm pixel_format pal8
+END
+    echo '{"rules": [{"match": "*.tmx", "format": "ci4"}]}' >art/kiln.json
+    refuses "the GP2X cannot show --format ci4" kiln build art -o gp2x --target gp2x
+}
