@@ -86,6 +86,8 @@ LINT_GCC = gcc $(HOST_FLAGS)
 LINT_CLANG_FLAGS = $(HOST_FLAGS)
 build/lint/formats/%: LINT_GCC = gcc -std=c11 -I. $(WARNINGS) -ffreestanding -nostdinc \
 	-isystem $(shell gcc -print-file-name=include)
+# Without these flags the C library declares nothing beyond C11.
+build/lint/converters/%: LINT_GCC = gcc $(filter-out -D_GNU_SOURCE -pthread,$(HOST_FLAGS))
 $(AVX2_SOURCES:%=build/lint/%.ok): LINT_CLANG_FLAGS += $(AVX2_FLAGS)
 
 build/lint/%.c.ok: %.c .clang-format .clang-tidy | $(SETUP)
@@ -103,7 +105,15 @@ $(LINT_SCRIPTS:%=build/lint/%.ok): build/lint/%.ok: % | $(SETUP)
 build/lint/man/%.ok: man/% | $(SETUP)
 	$(call step,LINT,$<) mandoc -Tlint -Wwarning $< && touch $@
 
-lint: $(patsubst %,build/lint/%.ok, \
+build/lint/layers.ok: FORCE
+	$(call step,LINT,folders) sh tests/support/layers.sh
+
+# No two headers may give one name to different things.
+build/lint/headers.ok: FORCE | $(SETUP)
+	$(call step,LINT,headers) find formats converters cli -name '*.h' ! -path 'cli/os/*' | sort | \
+		sed 's/.*/#include "&"/' | gcc $(HOST_FLAGS) -Werror -fsyntax-only -xc -
+
+lint: build/lint/layers.ok build/lint/headers.ok $(patsubst %,build/lint/%.ok, \
 	$(LINT_SOURCES) $(LINT_HEADERS) $(LINT_SCRIPTS) $(call only,$(wildcard man/*.[1-7])))
 
 -include $(wildcard $(LINT_SOURCES:%=build/lint/%.ok.d))

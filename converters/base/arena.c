@@ -105,8 +105,46 @@ KilnWriter arena_writer(Arena *arena) {
     return (KilnWriter){.grow = grow_writer, .owner = arena};
 }
 
+// Runs of `run` items are in order already; merges each two of them into `to`.
+static void merge_runs(const char *from, char *to, size_t size, size_t run, size_t item_size,
+                       int (*compare)(const void *, const void *)) {
+    for (const char *const last = from + size; from < last;) {
+        const char *const middle = from + KILN_MIN(run * item_size, (size_t)(last - from));
+        const char *const end = middle + KILN_MIN(run * item_size, (size_t)(last - middle));
+        const char *left = from, *right = middle;
+        for (; left < middle && right < end; to += item_size) {
+            const char **first = compare(left, right) <= 0 ? &left : &right;
+            memcpy(to, *first, item_size);
+            *first += item_size;
+        }
+        const size_t rest = (size_t)(middle - left + (end - right));
+        memcpy(to, left < middle ? left : right, rest);
+        to += rest;
+        from = end;
+    }
+}
+
+// Not qsort(), which each C library lets put equal items in an order of its own.
 void sort_items(void *items, size_t count, size_t item_size,
                 int (*compare)(const void *, const void *)) {
-    if (count > 1)
+    if (count < 2)
+        return;
+    const size_t size = count * item_size;
+    alignas(32) char small[1024];
+    char *const spare = size <= sizeof small ? small : malloc(size);
+    if (!spare) {
         qsort(items, count, item_size, compare);
+        return;
+    }
+    char *from = items, *to = spare;
+    for (size_t run = 1; run < count; run *= 2) {
+        merge_runs(from, to, size, run, item_size, compare);
+        char *const merged = to;
+        to = from;
+        from = merged;
+    }
+    if (from != items)
+        memcpy(items, from, size);
+    if (spare != small)
+        free(spare);
 }

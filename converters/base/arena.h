@@ -58,7 +58,7 @@ KilnWriter arena_writer(Arena *arena);
         (list)->count++;                                                                           \
     } while (0)
 
-// qsort that accepts an empty list. Give it a total order: qsort is not stable everywhere.
+// As qsort(), but equal items keep their order.
 #define LIST_SORT(list, compare)                                                                   \
     sort_items((list)->items, (list)->count, sizeof(__typeof__((list)->items[0])[1]), compare)
 void sort_items(void *items, size_t count, size_t item_size,

@@ -4,6 +4,20 @@
 
 #include "converters/base/text.h"
 
+static bool is_slash(char character) {
+    return character == '/' || character == '\\';
+}
+
+size_t path_root_length(const char *path) {
+#ifdef _WIN32
+    if (text_lower(*path) >= 'a' && text_lower(*path) <= 'z' && path[1] == ':' && is_slash(path[2]))
+        return strlen("C:/");
+    if (is_slash(path[0]) && is_slash(path[1]))
+        return strlen("//");
+#endif
+    return is_slash(*path);
+}
+
 const char *path_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
@@ -31,7 +45,7 @@ char *path_stem(Arena *arena, const char *path) {
 
 char *path_directory(Arena *arena, const char *path) {
     const char *name = path_name(path);
-    return span(arena, path, name > path + 1 ? name - 1 : name);
+    return span(arena, path, name > path + path_root_length(path) ? name - 1 : name);
 }
 
 bool path_has_extension(const char *path, const char *extensions) {
@@ -55,17 +69,18 @@ char *path_with_extension(Arena *arena, const char *path, const char *extension)
 }
 
 char *path_join(Arena *arena, const char *directory, const char *name) {
-    const size_t length = *name == '/' ? 0 : strlen(directory);
+    const size_t length = path_root_length(name) && *name != '\\' ? 0 : strlen(directory);
     return concatenate(arena, directory, length, length && directory[length - 1] != '/' ? "/" : "",
                        name);
 }
 
 char *path_normalise(Arena *arena, const char *path) {
     char *normal = ARENA_NEW(arena, char, strlen(path) + 1);
-    const size_t root = *path == '/' || *path == '\\';
+    const size_t root = path_root_length(path);
     size_t length = root;
     size_t cancellable = 0;
-    normal[0] = '/';
+    for (size_t i = 0; i < root; i++, path++)
+        normal[i] = is_slash(*path) ? '/' : *path;
     while (*path) {
         const size_t part = strcspn(path, "/\\");
         const bool is_parent = part == 2 && strncmp(path, "..", 2) == 0;
@@ -87,6 +102,8 @@ char *path_normalise(Arena *arena, const char *path) {
 }
 
 bool path_stays_inside(const char *path) {
+    if (path_root_length(path))
+        return false;
     for (;; path++) {
         const size_t part = strcspn(path, "/\\");
         if (part <= 2 && strspn(path, ".") >= part) // "", "." or ".."

@@ -4,6 +4,9 @@
 
 #include "converters/base/arena.h"
 
+// Of "/" or, on Windows, "C:/" or the "//" before a server's name; 0 for a relative path.
+size_t path_root_length(const char *path);
+
 const char *path_name(const char *path);              // "art/a.PNG" gives "a.PNG"
 const char *path_extension(const char *path);         // "PNG"; "" if it has none
 char *path_stem(Arena *arena, const char *path);      // "a"

@@ -78,10 +78,28 @@ static void base64_and_encodings_give_the_known_bytes(void **state) {
     assert_null(encoding_convert(arena, "CP932", "UTF-8", text_bytes("\xC3\xA9")).data);
 }
 
+static int by_high_half(const void *a, const void *b) {
+    return ORDER(*(const uint32_t *)a >> 16, *(const uint32_t *)b >> 16);
+}
+
+static void sorting_keeps_equal_items_in_their_order(void **state) {
+    (void)state;
+    Random random = {3};
+    uint32_t items[700];
+    for (size_t count = 0; count <= KILN_COUNT(items); count += 7) {
+        for (uint32_t i = 0; i < count; i++)
+            items[i] = random_below(&random, 10) << 16 | i;
+        sort_items(items, count, sizeof *items, by_high_half);
+        for (size_t i = 1; i < count; i++)
+            assert_true(items[i - 1] < items[i]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         JOB_TEST(the_exact_functions_agree_with_libm),
         JOB_TEST(the_calendar_agrees_with_gmtime),
+        JOB_TEST(sorting_keeps_equal_items_in_their_order),
         JOB_TEST(wildcards_agree_with_fnmatch),
         JOB_TEST(base64_and_encodings_give_the_known_bytes),
     };

@@ -13,8 +13,9 @@ static const char *path_between(Arena *arena, const char *folder, const char *fi
     const char *to = path_normalise(arena, file);
     if (!*folder || strcmp(from, "./") == 0)
         return to;
-    if ((*from == '/') != (*to == '/'))
-        return *to == '/' ? to : NULL;
+    const size_t root = path_root_length(to);
+    if (root != path_root_length(from) || text_order_any_case(from, to, root) != 0)
+        return root ? to : NULL;
     for (size_t length; *from && strncmp(from, to, length = strcspn(from, "/") + 1) == 0;) {
         from += length;
         to += length;
