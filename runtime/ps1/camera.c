@@ -1,104 +1,102 @@
-// The camera, the lights, and a model's pose: everything that the GTE's matrices are made from.
+// The camera and the lights, and what of the world is in view.
 #include "runtime/ps1/gte.h"
-#include "runtime/ps1/internal.h"
+#include "runtime/ps1/mesh.h"
 
 enum {
-    FARTHEST = UINT16_MAX, // the GTE's depths have 16 bits
-    WORLD_REACH = 1 << 18, // from the eye along each axis; it keeps the sums below in 32 bits
+    WORLD_REACH = 1 << 18, // from the eye along each axis; it keeps a view's position in 32 bits
+    SIGHT_SLACK = 4,       // units that rounding can move a sphere's centre
 };
 
-typedef union {
-    int16_t at[3][3];  // row, column; KILN_ONE is 1
-    uint32_t words[5]; // as the GTE takes it
-} Matrix;
+Camera kiln_camera;
 
-static struct {
-    Matrix rotation; // from the world to the view, with x stretched to the pixels' shape
-    KilnVector eye;
-    int32_t focal_length; // in lines
-    int32_t stretch;      // of x
-} camera;
-
-static Matrix towards_lights; // a row for each
-
-#define SET_MATRIX(first, matrix)                                                                  \
-    do {                                                                                           \
-        GTE_SET_CONTROL((first) + 0, (matrix).words[0]);                                           \
-        GTE_SET_CONTROL((first) + 1, (matrix).words[1]);                                           \
-        GTE_SET_CONTROL((first) + 2, (matrix).words[2]);                                           \
-        GTE_SET_CONTROL((first) + 3, (matrix).words[3]);                                           \
-        GTE_SET_CONTROL((first) + 4, (matrix).words[4]);                                           \
-    } while (0)
-
-#define SET_VECTOR(first, vector)                                                                  \
-    do {                                                                                           \
-        GTE_SET_CONTROL((first) + 0, (vector).x);                                                  \
-        GTE_SET_CONTROL((first) + 1, (vector).y);                                                  \
-        GTE_SET_CONTROL((first) + 2, (vector).z);                                                  \
-    } while (0)
-
-static int32_t times(int32_t a, int32_t b) {
-    return (a * b + KILN_ONE / 2) >> 12;
-}
-
-static void set_row(Matrix *matrix, size_t row, KilnVector vector) {
-    matrix->at[row][0] = (int16_t)vector.x;
-    matrix->at[row][1] = (int16_t)vector.y;
-    matrix->at[row][2] = (int16_t)vector.z;
-}
-
-static int32_t difference(int32_t a, int32_t b) {
-    return (int32_t)((uint32_t)a - (uint32_t)b);
-}
-
-static KilnVector from_eye(KilnVector point) {
-    return (KilnVector){difference(point.x, camera.eye.x), difference(point.y, camera.eye.y),
-                        difference(point.z, camera.eye.z)};
-}
-
-// On the CPU, since the GTE takes only 16-bit vectors. False if the point is out of reach.
-static bool to_view(const KilnVector *point, KilnVector *seen) {
-    const KilnVector offset = from_eye(*point);
+// On the CPU, since the GTE takes only 16-bit vectors. It rounds down, so that points a multiple
+// of KILN_ONE apart are rounded alike, and meshes placed at them meet without cracks.
+bool kiln_to_view(const KilnVector *point, KilnVector *seen) {
+    const KilnVector offset = kiln_vector_subtract(*point, kiln_camera.eye);
     if ((((uint32_t)offset.x + WORLD_REACH) | ((uint32_t)offset.y + WORLD_REACH) |
          ((uint32_t)offset.z + WORLD_REACH)) >= 2 * WORLD_REACH)
         return false;
     int32_t along[3];
     for (size_t axis = 0; axis < 3; axis++) {
-        const int16_t *const row = camera.rotation.at[axis];
+        const int16_t *const row = kiln_camera.world.view.at[axis];
         along[axis] = (int32_t)(((int64_t)row[0] * offset.x + (int64_t)row[1] * offset.y +
                                  (int64_t)row[2] * offset.z) >>
-                                12);
+                                KILN_ONE_BITS);
     }
     *seen = (KilnVector){along[0], along[1], along[2]};
     return true;
 }
 
-void kiln_look_at(KilnVector eye, KilnVector target, int32_t focal_length) {
-    camera.eye = eye;
-    KilnVector ahead = from_eye(target);
-    if (!ahead.x && !ahead.y && !ahead.z)
-        ahead.z = 1;
-    const bool vertical = !ahead.x && !ahead.z;
-    const KilnVector right = kiln_normalised((KilnVector){vertical ? 1 : ahead.z, 0, -ahead.x});
-    ahead = kiln_normalised(ahead);
-    const KilnVector down = {times(ahead.y, right.z),
-                             times(ahead.z, right.x) - times(ahead.x, right.z),
-                             -times(ahead.y, right.x)};
+static void set_row(KilnMatrix *matrix, size_t row, KilnVector vector) {
+    matrix->at[row][0] = (int16_t)vector.x;
+    matrix->at[row][1] = (int16_t)vector.y;
+    matrix->at[row][2] = (int16_t)vector.z;
+}
 
+// `reach` is in pixels from the screen's centre.
+static void set_side(size_t side, int32_t reach, int32_t stretch) {
+    const KilnVector normal = kiln_vector_normalise(
+        (KilnVector){kiln_camera.focal_length * stretch, 0, (reach + KILN_CLIP_MARGIN) * KILN_ONE});
+    kiln_camera.sides[side].along = normal.x * KILN_ONE / stretch;
+    kiln_camera.sides[side].back = normal.z;
+}
+
+// An edge of length E that is on the screen, at the depth z, warps by at most
+// (r + sqrt(h * h + r * r)) / 8 * (E / z)^2 pixels, where r is from the screen's centre to its
+// corner and h is the stretched focal length. A quarter more allows for kiln_edge_warp()'s
+// rounding.
+static void set_split_ratio(int32_t half_width, int32_t half_height) {
+    const int32_t focal_length =
+        kiln_times(kiln_camera.focal_length, KILN_MAX(kiln_camera.stretch, KILN_ONE));
+    const uint32_t corner = kiln_vector_length((KilnVector){half_width, half_height, 0});
+    const uint32_t slant = kiln_vector_length((KilnVector){half_width, half_height, focal_length});
+    kiln_camera.split_ratio =
+        kiln_sqrt((corner + slant) * (256 * 5 / 4 / 8 / KILN_WARP_PIXELS)) + 1;
+}
+
+void kiln_set_camera(const KilnMatrix *camera, int32_t focal_length) {
+    const int32_t half_width = kiln_frame.width / 2, half_height = kiln_frame.height / 2;
     // Whatever its size in pixels, the picture fills a 4:3 screen.
-    camera.stretch = KILN_MIN(KILN_ONE * 3 * kiln_frame.width / (4 * kiln_frame.height), INT16_MAX);
-    camera.focal_length = KILN_CLAMP(focal_length, 16, 960) * kiln_frame.height / 240;
-    set_row(&camera.rotation, 0,
-            (KilnVector){times(right.x, camera.stretch), 0, times(right.z, camera.stretch)});
-    set_row(&camera.rotation, 1, down);
-    set_row(&camera.rotation, 2, ahead);
+    const int32_t stretch = KILN_MIN(KILN_ONE * 3 * half_width / (4 * half_height), INT16_MAX);
+    kiln_camera.stretch = stretch;
+    kiln_camera.eye = camera->position;
+    kiln_camera.focal_length = KILN_CLAMP(focal_length, 16, 960) * kiln_frame.height / 240;
+    // The GTE keeps a position in the view to 16 bits.
+    kiln_camera.exact_depth =
+        (uint32_t)(32000 * kiln_camera.focal_length /
+                   (KILN_MAX(half_width, half_height) + 2 * KILN_CLIP_MARGIN));
+    set_row(&kiln_camera.world.view, 0, kiln_vector_scale(kiln_matrix_column(camera, 0), stretch));
+    set_row(&kiln_camera.world.view, 1, kiln_matrix_column(camera, 1));
+    set_row(&kiln_camera.world.view, 2, kiln_matrix_column(camera, 2));
+    set_side(0, half_width, stretch);
+    set_side(1, half_height, KILN_ONE);
+    set_split_ratio(half_width, half_height);
 
     GTE_SET_CONTROL(GTE_OFX, kiln_frame.width << 15);
     GTE_SET_CONTROL(GTE_OFY, kiln_frame.height << 15);
-    GTE_SET_CONTROL(GTE_H, camera.focal_length);
+    GTE_SET_CONTROL(GTE_H, kiln_camera.focal_length);
     GTE_SET_CONTROL(GTE_DQA, 0); // depth cueing could otherwise overflow, and raise the error flag
     GTE_SET_CONTROL(GTE_DQB, 0);
     GTE_SET_CONTROL(GTE_ZSF3, KILN_ONE >> kiln_frame.depth_shift);
+}
+
+void kiln_look_at(KilnVector eye, KilnVector target, int32_t focal_length) {
+    KilnVector ahead = kiln_vector_subtract(target, eye);
+    if (!ahead.x && !ahead.y && !ahead.z)
+        ahead.z = 1;
+    const bool vertical = !ahead.x && !ahead.z;
+    const KilnVector right =
+        kiln_vector_normalise((KilnVector){vertical ? 1 : ahead.z, 0, -ahead.x});
+    ahead = kiln_vector_normalise(ahead);
+    KilnMatrix camera = {.position = eye};
+    kiln_matrix_set_column(&camera, 0, right);
+    kiln_matrix_set_column(&camera, 1, kiln_vector_cross(ahead, right));
+    kiln_matrix_set_column(&camera, 2, ahead);
+    kiln_set_camera(&camera, focal_length);
+}
+
+void kiln_set_far_distance(int32_t depth) {
+    kiln_camera.cut_short = depth > 0 && depth < FARTHEST ? (uint32_t)(FARTHEST - depth) : 0;
 }
 
 static int32_t intensity(KilnColour colour, size_t channel) {
@@ -106,101 +104,56 @@ static int32_t intensity(KilnColour colour, size_t channel) {
 }
 
 void kiln_set_lights(const KilnLights *lights) {
-    Matrix colours;
+    KilnMatrix colours;
     for (size_t i = 0; i < 3; i++) {
-        const KilnVector travel = kiln_normalised(lights->lights[i].direction);
-        set_row(&towards_lights, i, (KilnVector){-travel.x, -travel.y, -travel.z});
+        const KilnVector travel = kiln_vector_normalise(lights->lights[i].direction);
+        set_row(&kiln_camera.world.lights, i, (KilnVector){-travel.x, -travel.y, -travel.z});
         for (size_t channel = 0; channel < 3; channel++)
             colours.at[channel][i] = (int16_t)intensity(lights->lights[i].colour, channel);
     }
     const KilnVector ambient = {intensity(lights->ambient, 0), intensity(lights->ambient, 1),
                                 intensity(lights->ambient, 2)};
-    SET_MATRIX(GTE_LIGHT_COLOURS, colours);
-    SET_VECTOR(GTE_AMBIENT, ambient);
+    GTE_SET_MATRIX(GTE_LIGHT_COLOURS, &colours);
+    GTE_SET_VECTOR(GTE_AMBIENT, ambient);
 }
 
-// Whether a box that reaches `reach` each way from `centre` meets the view. The sides are tested in
-// steps of 16 units, rounded in favour of drawing.
-static bool may_be_seen(const KilnVector *centre, int32_t reach) {
-    const int32_t depth = centre->z + reach, steps = (depth >> 4) + 1;
-    const int32_t wide_reach = ((reach >> 4) + 1) * ((camera.stretch >> 8) + 1);
-    const int32_t beside = (KILN_MAX(centre->x, -centre->x) - wide_reach) >> 4;
-    const int32_t above = (KILN_MAX(centre->y, -centre->y) - reach) >> 4;
-    return 2 * depth > camera.focal_length && centre->z - reach < FARTHEST &&
-           2 * beside * camera.focal_length <= steps * kiln_frame.width &&
-           2 * above * camera.focal_length <= steps * kiln_frame.height;
+// How far a point is outside the nearer of two opposite sides.
+static inline int32_t outside(size_t side, int32_t along, int32_t depth) {
+    return (int32_t)(((int64_t)(int32_t)kiln_magnitude(along) * kiln_camera.sides[side].along -
+                      (int64_t)depth * kiln_camera.sides[side].back) >>
+                     KILN_ONE_BITS);
 }
 
-static void set_rotation(const Matrix *matrix) {
-    SET_MATRIX(GTE_ROTATION, *matrix);
+Sight kiln_sight(const KilnVector *centre, uint32_t radius, uint32_t longest_edge) {
+    const int32_t reach = (int32_t)(radius + radius / 512) + SIGHT_SLACK, depth = centre->z;
+    if (depth + reach < KILN_NEAR_PLANE || depth - reach > (int32_t)far_distance())
+        return SIGHT_NONE;
+    const int32_t beside = outside(0, centre->x, depth);
+    if (beside > reach)
+        return SIGHT_NONE;
+    const int32_t above = outside(1, centre->y, depth);
+    if (above > reach)
+        return SIGHT_NONE;
+    const bool whole = beside < -reach && above < -reach &&
+                       depth - reach > (int32_t)split_depth(longest_edge) &&
+                       depth + reach < (int32_t)clear_depth();
+    return whole ? SIGHT_WHOLE : SIGHT_PART;
 }
 
-typedef union {
-    int16_t at[3];
-    uint32_t words[2];
-} ShortVector;
-
-// Sets a column to the GTE's rotation times `vector`.
-static void set_column(Matrix *matrix, size_t column, ShortVector vector) {
-    GTE_SET(GTE_VXY0, vector.words[0]);
-    GTE_SET(GTE_VZ0, vector.words[1]);
-    GTE_RUN(GTE_ROTATE);
-    matrix->at[0][column] = (int16_t)GTE_GET(GTE_IR1);
-    matrix->at[1][column] = (int16_t)GTE_GET(GTE_IR2);
-    matrix->at[2][column] = (int16_t)GTE_GET(GTE_IR3);
+void kiln_load_view(const KilnMatrix *view) {
+    GTE_SET_MATRIX(GTE_ROTATION, view);
+    GTE_SET_VECTOR(GTE_TRANSLATION, view->position);
 }
 
-// Makes both matrices take vectors that are first turned from the axis `from` towards `to`.
-static void turn(Matrix matrices[2], size_t from, size_t to, int32_t angle) {
-    const int16_t sine = (int16_t)kiln_sin(angle), cosine = (int16_t)kiln_cos(angle);
-    ShortVector first = {.words = {0}}, second = first;
-    first.at[from] = second.at[to] = cosine;
-    first.at[to] = sine;
-    second.at[from] = (int16_t)-sine;
-    for (Matrix *matrix = matrices; matrix != matrices + 2; matrix++) {
-        set_rotation(matrix);
-        set_column(matrix, from, first);
-        set_column(matrix, to, second);
-    }
-}
-
-bool kiln_place(const KilnPose *pose, uint32_t radius) {
-    const bool scaled = pose->scale.x | pose->scale.y | pose->scale.z;
-    const uint32_t scale_x = (uint32_t)KILN_CLAMP(pose->scale.x, 0, INT16_MAX);
-    const uint32_t scale_y = (uint32_t)KILN_CLAMP(pose->scale.y, 0, INT16_MAX);
-    const uint32_t scale_z = (uint32_t)KILN_CLAMP(pose->scale.z, 0, INT16_MAX);
-    const uint32_t largest = scaled ? KILN_MAX(KILN_MAX(scale_x, scale_y), scale_z) : KILN_ONE;
-    const int32_t reach = (int32_t)(radius * largest / KILN_ONE);
-    KilnVector centre;
-    if (!to_view(&pose->position, &centre) || !may_be_seen(&centre, reach + 1))
-        return false;
-
-    // Most poses turn about one axis or none, so each is applied only if it is used.
-    enum { VIEW, LIGHTS };
-    Matrix matrices[2] = {[VIEW] = camera.rotation, [LIGHTS] = towards_lights};
-    if (pose->rotation.y)
-        turn(matrices, 2, 0, pose->rotation.y);
-    if (pose->rotation.x)
-        turn(matrices, 1, 2, pose->rotation.x);
-    if (pose->rotation.z)
-        turn(matrices, 0, 1, pose->rotation.z);
-    if (scaled) { // but not the lights, since scaling must not dim a model
-        set_rotation(&matrices[VIEW]);
-        set_column(&matrices[VIEW], 0, (ShortVector){.words = {scale_x, 0}});
-        set_column(&matrices[VIEW], 1, (ShortVector){.words = {scale_y << 16, 0}});
-        set_column(&matrices[VIEW], 2, (ShortVector){.words = {0, scale_z}});
-    }
-    set_rotation(&matrices[VIEW]);
-    SET_MATRIX(GTE_LIGHT_DIRECTIONS, matrices[LIGHTS]);
-    SET_VECTOR(GTE_TRANSLATION, centre);
-    return true;
+void kiln_load_lights(const KilnMatrix *lights) {
+    GTE_SET_MATRIX(GTE_LIGHT_DIRECTIONS, lights);
 }
 
 bool kiln_project(KilnVector point, KilnProjection *projection) {
     KilnVector seen;
-    if (!to_view(&point, &seen))
+    if (!kiln_to_view(&point, &seen) || seen.z > (int32_t)far_distance())
         return false;
-    SET_VECTOR(GTE_TRANSLATION, seen);
+    GTE_SET_VECTOR(GTE_TRANSLATION, seen);
     GTE_SET(GTE_VXY0, 0);
     GTE_SET(GTE_VZ0, 0);
     GTE_RUN(GTE_RTPS);
@@ -211,7 +164,7 @@ bool kiln_project(KilnVector point, KilnProjection *projection) {
         .x = (int16_t)position,
         .y = position >> 16,
         .depth = 3 * seen.z >> kiln_frame.depth_shift,
-        .scale = camera.focal_length * KILN_ONE / seen.z,
+        .scale = kiln_camera.focal_length * KILN_ONE / seen.z,
     };
     return true;
 }

@@ -99,10 +99,4 @@ static inline void draw_sheet_rect(int depth, const KilnTexture *pages, const Ki
 enum { TEXT_LIMIT = 256 }; // bytes in one formatted text
 void kiln_format_list(char *text, size_t size, const char *format, va_list arguments);
 
-// `vector` at the length KILN_ONE, or zero if it is zero.
-KilnVector kiln_normalised(KilnVector vector);
-
-// Sets the GTE up to draw a model of `radius` at `pose`. False if it cannot be in view.
-bool kiln_place(const KilnPose *pose, uint32_t radius);
-
 #endif

@@ -11,6 +11,7 @@
 #include "formats/sprites.h"
 #include "formats/tilemap.h"
 #include "formats/vab.h"
+#include "formats/vector.h"
 
 KILN_BEGIN_C
 
@@ -248,16 +249,17 @@ uint32_t *kiln_packet(int depth, size_t words);
 
 // --- Fixed point -------------------------------------------------------------------------------
 
-enum { KILN_ONE = 4096, KILN_TURN = 4096 };
-
-// +X is right, +Y down and +Z into the screen. `kiln tmd` makes a metre 512 units.
-typedef struct {
-    int32_t x, y, z;
-} KilnVector;
+// formats/vector.h has KILN_ONE, KILN_TURN, KilnVector, KilnMatrix and their arithmetic.
 
 int32_t kiln_sin(int32_t angle); // from -KILN_ONE to KILN_ONE
 int32_t kiln_cos(int32_t angle);
-uint32_t kiln_sqrt(uint32_t value); // rounded down
+
+// The rotation about y, from 0 up to KILN_TURN, that points +Z along `direction`; and the reverse.
+int32_t kiln_heading(KilnVector direction);
+KilnVector kiln_ahead(int32_t heading, int32_t length);
+
+// `angle` brought at most `step` nearer to `wanted`, by the shorter way round.
+int32_t kiln_turn_towards(int32_t angle, int32_t wanted, int32_t step);
 
 // --- 2D ----------------------------------------------------------------------------------------
 
@@ -325,14 +327,17 @@ void kiln_debug_text(int32_t x, int32_t y, const char *format, ...) KILN_PRINTF(
 
 typedef struct {
     const void *batches, *end;
-    uint32_t radius; // round its origin
+    uint32_t radius;         // round its origin
+    int16_t low[3], high[3]; // the box round it
+    uint16_t longest_edge;
+    bool cut_out; // set it if its textures have clear texels, which fog must not fill
 } KilnModel;
 
 typedef struct {
     KilnVector position;
     KilnVector rotation; // about z, then x, then y; a positive y turns +Z towards +X
-    KilnVector scale;    // KILN_ONE is its own size, as is all zeros; up to 3 times that
-    int32_t depth_bias;  // slots; push a floor back so that what stands on it stays in front
+    KilnVector scale; // KILN_ONE is its own size, as is all zeros; up to 3 times; negative mirrors
+    int32_t depth_bias; // slots; positive sorts it further back
 } KilnPose;
 
 typedef struct {
@@ -343,6 +348,11 @@ typedef struct {
     } lights[3];
 } KilnLights;
 
+typedef struct {
+    KilnColour colour;
+    int32_t start, end; // depths: clear up to the first, and all fog from the second
+} KilnFog;
+
 enum { KILN_ALL_OBJECTS = -1 };
 
 // Lays one object of a TMD, or all, out for drawing. The file is not needed afterwards. Lines and
@@ -350,13 +360,24 @@ enum { KILN_ALL_OBJECTS = -1 };
 KilnStatus kiln_model_prepare(KilnModel *model, KilnBytes file, int object, KilnMemory *memory);
 KilnStatus kiln_scene_model(KilnScene *scene, const char *name, KilnModel *model);
 
-// Call it before drawing. At a `focal_length` of 256 the view is 64 degrees wide. A polygon is
-// left out if a corner is nearer than half that, or over 65535 away.
+// Call one of these before drawing. At a `focal_length` of 256 the view is 64 degrees wide. A
+// camera's matrix has no scale; it looks along its +Z, with its +Y down the screen.
 void kiln_look_at(KilnVector eye, KilnVector target, int32_t focal_length);
+void kiln_set_camera(const KilnMatrix *camera, int32_t focal_length);
+
 void kiln_set_lights(const KilnLights *lights);
 
-// A model can be drawn any number of times in a frame. This overwrites the scratchpad.
+// Nothing wholly beyond this depth is drawn. 0 is the most, 65535.
+void kiln_set_far_distance(int32_t depth);
+
+// Also makes its end the far distance. NULL lifts both.
+void kiln_set_fog(const KilnFog *fog);
+
+// A model can be drawn any number of times in a frame. These overwrite the scratchpad.
 void kiln_model_draw(const KilnModel *model, const KilnPose *pose);
+void kiln_model_draw_matrix(const KilnModel *model, const KilnMatrix *matrix, int32_t depth_bias);
+
+KilnMatrix kiln_pose_matrix(const KilnPose *pose);
 
 typedef struct {
     int32_t x, y; // on the screen

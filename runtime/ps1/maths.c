@@ -1,4 +1,4 @@
-// Fixed-point trigonometry and lengths.
+// Fixed-point trigonometry.
 #include "runtime/ps1/internal.h"
 
 int32_t kiln_sin(int32_t angle) {
@@ -15,30 +15,26 @@ int32_t kiln_cos(int32_t angle) {
     return kiln_sin((angle & (KILN_TURN - 1)) + KILN_TURN / 4);
 }
 
-uint32_t kiln_sqrt(uint32_t value) {
-    uint32_t root = 0;
-    for (uint32_t bit = 1 << 15; bit; bit >>= 1)
-        if ((root | bit) * (root | bit) <= value)
-            root |= bit;
-    return root;
+int32_t kiln_heading(KilnVector direction) {
+    const uint32_t x = kiln_magnitude(direction.x), z = kiln_magnitude(direction.z);
+    if (!x && !z)
+        return 0;
+    // The arctangent in the first eighth of a turn: a line, and a cubic that is 0 at both its ends.
+    const uint32_t slope = kiln_fraction(KILN_MIN(x, z), KILN_MAX(x, z), KILN_ONE_BITS);
+    const uint32_t bulge = (slope * (KILN_ONE - slope) >> 12) * (2552 + (691 * slope >> 12));
+    int32_t angle = (int32_t)((slope * 8192 + bulge + (1 << 15)) >> 16);
+    if (x > z)
+        angle = KILN_TURN / 4 - angle;
+    if (direction.z < 0)
+        angle = KILN_TURN / 2 - angle;
+    return (direction.x < 0 ? -angle : angle) & (KILN_TURN - 1);
 }
 
-static uint32_t magnitude(int32_t value) {
-    return value < 0 ? -(uint32_t)value : (uint32_t)value;
+KilnVector kiln_ahead(int32_t heading, int32_t length) {
+    return kiln_vector_scale((KilnVector){kiln_sin(heading), 0, kiln_cos(heading)}, length);
 }
 
-KilnVector kiln_normalised(KilnVector vector) {
-    uint32_t bits = magnitude(vector.x) | magnitude(vector.y) | magnitude(vector.z);
-    if (!bits)
-        return vector;
-    // Bring the longest side to 15 bits: precise, and the squares still fit a word.
-    for (; bits >= 1 << 15; bits >>= 1)
-        vector = (KilnVector){vector.x / 2, vector.y / 2, vector.z / 2};
-    for (; bits < 1 << 14; bits <<= 1)
-        vector = (KilnVector){vector.x * 2, vector.y * 2, vector.z * 2};
-    const int32_t length =
-        (int32_t)kiln_sqrt((uint32_t)(vector.x * vector.x) + (uint32_t)(vector.y * vector.y) +
-                           (uint32_t)(vector.z * vector.z));
-    return (KilnVector){vector.x * KILN_ONE / length, vector.y * KILN_ONE / length,
-                        vector.z * KILN_ONE / length};
+int32_t kiln_turn_towards(int32_t angle, int32_t wanted, int32_t step) {
+    const int32_t left = ((wanted - angle + KILN_TURN / 2) & (KILN_TURN - 1)) - KILN_TURN / 2;
+    return (angle + KILN_CLAMP(left, -step, step)) & (KILN_TURN - 1);
 }

@@ -1,60 +1,121 @@
-// A model as kiln_model_prepare() lays it out for kiln_model_draw(): a row of batches, each of
-// which fits the scratchpad. Drawing a batch projects each of its vertices, and lights each of its
-// shades, once into the scratchpad, and then assembles polygons from there.
-//
-//     Batch
-//     Triple   vertices[vertex_triples]   two words each in the scratchpad: x and y, depth
-//     Triple   normals[normal_triples]    one word each: the light on a texture
-//     Tint     tints[tint_count]          one word each: a lit colour
-//     uint32_t colours[colour_count]      one word each, copied
-//     `run_count` times: a Run, then its polygons
-//
-// A polygon is a word of vertices and a word of shades, each four bytes that index the
-// scratchpad's words. If it is textured, the packet's texture words follow, ready to copy; a
-// quad's fourth is in the unused half of the third.
+// The one polygon loop, through which models, levels and actors are drawn. See formats/mesh.h.
 #ifndef KILN_RUNTIME_PS1_MESH_H
 #define KILN_RUNTIME_PS1_MESH_H
 
+#include "formats/clip.h"
+#include "formats/mesh.h"
 #include "runtime/ps1/internal.h"
 
+// --- camera.c ------------------------------------------------------------------------------------
+
+// What the GTE needs for a rigid mesh, or for a joint.
 typedef struct {
-    uint8_t vertex_triples, normal_triples, tint_count, colour_count;
-    uint32_t run_count;
-} Batch;
+    KilnMatrix view;   // from the mesh to the view
+    KilnMatrix lights; // a row towards each light, in the mesh's space
+} Placing;
 
-// Three vectors in five words, since each word read from RAM costs six cycles.
+enum { FARTHEST = UINT16_MAX, FOG_LEVELS = 64 }; // the GTE's depths have 16 bits
+
+// Fogs `count` Gouraud packets that lie in a row. Each word of `levels` has a byte for each corner.
+typedef void FogPackets(uint32_t *packet, const uint32_t *levels, size_t count, KilnRun run);
+
 typedef struct {
-    uint32_t xy[3], z01, z2;
-} Triple;
+    Placing world; // for the world's axes; the position is left for kiln_to_view() to give
+    KilnVector eye;
+    int32_t focal_length; // in lines
+    int32_t stretch;      // of x, to the pixels' shape
+    // The outward normals of the view's right and bottom sides, allowing for the stretch.
+    struct {
+        int32_t along, back;
+    } sides[2];
+    uint32_t split_ratio; // in sixteenths: an edge on the screen, this many lengths away, is good
+    uint32_t cut_short;   // the far distance, as what it takes off FARTHEST
+    uint32_t exact_depth; // up to which the GTE projects all that is on the screen
+    struct {
+        FogPackets *apply; // NULL if there is none
+        uint32_t start, length;
+        uint32_t slope; // levels a unit, with 16 binary places
+    } fog;
+} Camera;
 
-typedef struct {
-    uint32_t xy, z, colour;
-} Tint;
+extern Camera kiln_camera;
 
-// Polygons with the same GPU command.
-typedef struct {
-    uint16_t command, count;
-} Run;
-
-enum { TEXTURE_WORDS = 3 };
-
-// Lit, textured Gouraud triangles that share next to nothing gain nothing from the scratchpad,
-// and carry their own vectors. A batch without vertices is one Run of these.
-typedef struct {
-    Triple vertices, normals;
-    uint32_t texture[TEXTURE_WORDS];
-} LooseTriangle;
-
-enum { LOOSE_COMMAND = GPU_POLYGON | GPU_GOURAUD | GPU_TEXTURED };
-
-// The loops read ahead by up to a Triple, so a model ends with that much padding.
-enum { MODEL_PADDING = sizeof(Triple) };
-
-static inline size_t polygon_words(bool textured) {
-    return textured ? 2 + TEXTURE_WORDS : 2;
+static inline uint32_t far_distance(void) {
+    return FARTHEST - kiln_camera.cut_short;
 }
 
-// The part of kiln_model_draw() after the GTE's matrices have been set.
-void kiln_draw_batches(const KilnModel *model, int32_t depth_bias);
+// Up to this depth nothing is fogged or left out.
+static inline uint32_t clear_depth(void) {
+    const uint32_t drawn = KILN_MIN(far_distance(), kiln_camera.exact_depth);
+    return kiln_camera.fog.apply ? KILN_MIN(drawn, kiln_camera.fog.start) : drawn;
+}
+
+// Beyond this depth nothing on the screen needs splitting. Within half the focal length the GTE's
+// division overflows.
+static inline uint32_t split_depth(uint32_t longest_edge) {
+    return longest_edge * kiln_camera.split_ratio / 16 + (uint32_t)kiln_camera.focal_length / 2 + 1;
+}
+
+static inline uint32_t fog_level(uint32_t depth) {
+    if (depth <= kiln_camera.fog.start)
+        return 0;
+    depth -= kiln_camera.fog.start;
+    return depth < kiln_camera.fog.length ? depth * kiln_camera.fog.slope >> 16 : FOG_LEVELS;
+}
+
+// What drawing a sphere's contents takes.
+typedef enum {
+    SIGHT_NONE,
+    SIGHT_WHOLE, // all on the screen, with nothing to clip, split or fog
+    SIGHT_PART,
+} Sight;
+
+// False if the point is too far from the eye for anything round it to be drawn.
+bool kiln_to_view(const KilnVector *point, KilnVector *seen);
+
+// `centre` is in the view, and the two lengths are in its units.
+Sight kiln_sight(const KilnVector *centre, uint32_t radius, uint32_t longest_edge);
+
+void kiln_load_view(const KilnMatrix *view);
+void kiln_load_lights(const KilnMatrix *lights);
+
+// --- pose.c --------------------------------------------------------------------------------------
+
+enum { BIAS_LIMIT = 16384 };
+
+// How to draw a mesh.
+typedef struct {
+    Placing placing;
+    const Placing *joints; // by KilnGroup.joint, in place of `placing`; NULL for a rigid mesh
+    Sight sight;           // of the whole; a rigid mesh's batches are looked at if it is SIGHT_PART
+    uint32_t scale; // the most that `placing` lengthens anything, where KILN_ONE is not at all
+    int32_t depth_bias;
+    bool mirrored;
+    uint8_t flags;                // added to every run's
+    uint32_t offset_xy, offset_z; // added to each vertex; no sum may be negative or pass 32767
+} Drawing;
+
+// Start a Drawing of a mesh that lies within `radius` of its origin. False if it is out of view.
+bool kiln_place(Drawing *drawing, const KilnPose *pose, uint32_t radius, uint32_t longest_edge);
+bool kiln_place_matrix(Drawing *drawing, const KilnMatrix *matrix, uint32_t radius,
+                       uint32_t longest_edge);
+
+// These use the GTE. The lights are turned by `matrix` as it stands, scale and all.
+void kiln_place_within(Placing *placing, const Placing *outer, const KilnMatrix *matrix);
+
+// Sets `turned->at`, which may be `outer->at`.
+void kiln_turn_matrix(KilnMatrix *turned, const KilnMatrix *outer, const KilnMatrix *inner);
+
+static inline uint32_t scaled_length(const Drawing *drawing, uint32_t length) {
+    return (length * drawing->scale >> KILN_ONE_BITS) + 1;
+}
+
+// --- mesh_draw.c ---------------------------------------------------------------------------------
+
+// Each overwrites the scratchpad.
+void kiln_draw_batches(const Drawing *drawing, const KilnBatch *first, const KilnBatch *end);
+
+// For a rigid mesh, after kiln_load_view(). `colours` stand in for the batch's own unless NULL.
+void kiln_draw_batch(const Drawing *drawing, const KilnBatch *batch, const uint32_t *colours);
 
 #endif

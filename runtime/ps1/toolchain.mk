@@ -20,8 +20,8 @@ PS1_TARGET := -std=c11 -march=r3000 -mabi=32 -mfp32 -msoft-float -mno-abicalls -
 PS1_LINK := -nostdlib -static -no-pie -Wl,--build-id=none,--gc-sections,--nmagic \
 	-T "$(KILN_HOME)/runtime/ps1/link.ld"
 
-PS1_FORMATS := archive crc32 debug_font font iso9660 lz4 seq sequencer sheet sprites spu status \
-	tilemap tim tmd vab vag voices
+PS1_FORMATS := archive clip crc32 debug_font font iso9660 lz4 mesh mesh_build mesh_tmd \
+	seq sequencer sheet sprites spu status tilemap tim tmd vab vag vector voices writer
 PS1_SOURCES := $(PS1_FORMATS:%=formats/%.c) runtime/common/builtins.c \
 	$(addprefix runtime/ps1/,$(sort $(filter %.c %.S,$(notdir $(wildcard $(PS1_HOME)/runtime/ps1/*)))))
 PS1_OBJECTS := $(PS1_SOURCES:%=$(PS1_BUILD)/kiln/%.o)
@@ -31,8 +31,11 @@ PS1_LIBRARY := $(PS1_BUILD)/libkiln-ps1.a
 # the passes turned off here grow MIPS code, and scheduling fills load delays that would be nops.
 PS1_OPTIMISE = -Os -fno-thread-jumps -fno-tree-dominator-opts -fno-move-loop-invariants \
 	-fno-shrink-wrap -fschedule-insns -fsched-pressure
-$(foreach name,runtime/ps1/model_draw formats/font,$(PS1_BUILD)/kiln/$(name).c.o): PS1_OPTIMISE = -O2
-$(PS1_BUILD)/kiln/runtime/ps1/camera.c.o: PS1_OPTIMISE += -mno-memcpy
+PS1_FAST := $(addprefix runtime/ps1/,mesh_draw polygons_whole polygons_part polygons_cut fog) \
+	$(addprefix formats/,clip font)
+$(PS1_FAST:%=$(PS1_BUILD)/kiln/%.c.o): PS1_OPTIMISE = -O2
+$(foreach name,runtime/ps1/camera runtime/ps1/pose formats/vector,$(PS1_BUILD)/kiln/$(name).c.o): \
+	PS1_OPTIMISE += -mno-memcpy
 
 ps1_need_compiler = $(if $(call ps1_installed,$(firstword $(PS1_CC))),,$(error $(PS1_CC) is missing: \
 	install Debian's gcc-mipsel-linux-gnu or mipsel-none-elf-gcc, or set PS1_PREFIX to another MIPS compiler's))

@@ -1,4 +1,4 @@
-PS1_FUZZED := format maths memory model_prepare scene scene_drawables sound_ram vram
+PS1_FUZZED := format maths memory model scene scene_drawables sound_ram vram
 build/fuzz/ps1_fuzz: $(PS1_FUZZED:%=build/fuzz/objects/runtime/ps1/%.o)
 
 # A scene with each kind of asset, packed and plain, and its models.

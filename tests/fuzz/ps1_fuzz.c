@@ -61,33 +61,9 @@ KilnStatus kiln_file_wait(KilnFile *file) {
 // --- Models --------------------------------------------------------------------------------------
 
 // Drawing trusts a batch to fit the scratchpad, and its polygons to name only words that it fills.
-static const void *check_batch(const Batch *batch) {
-    const Triple *const triples = (const Triple *)(batch + 1);
-    if (!batch->vertex_triples) {
-        const Run *const run = (const Run *)triples;
-        return (const LooseTriangle *)(run + 1) + run->count;
-    }
-    const unsigned vertex_words = 6U * batch->vertex_triples;
-    const unsigned words =
-        vertex_words + 3U * batch->normal_triples + batch->tint_count + batch->colour_count;
-    require(words <= SCRATCHPAD_WORDS && batch->run_count);
-
-    const Tint *const tints =
-        (const Tint *)(triples + batch->vertex_triples + batch->normal_triples);
-    const uint32_t *next = (const uint32_t *)(tints + batch->tint_count) + batch->colour_count;
-    for (uint32_t i = 0; i < batch->run_count; i++) {
-        const Run run = *(const Run *)next++;
-        for (size_t left = run.count; left--; next += polygon_words(run.command & GPU_TEXTURED))
-            for (int shift = 0; shift < 32; shift += 8)
-                require((next[0] >> shift & 0xFF) < vertex_words &&
-                        (next[1] >> shift & 0xFF) < words);
-    }
-    return next;
-}
-
 static void check_model(const KilnModel *model) {
-    for (const void *batch = model->batches; batch != model->end; batch = check_batch(batch))
-        require(batch < model->end);
+    const size_t size = (size_t)((const uint8_t *)model->end - (const uint8_t *)model->batches);
+    require(kiln_mesh_check((KilnBytes){model->batches, size}, 1) == KILN_OK);
 }
 
 // --- Scenes --------------------------------------------------------------------------------------

@@ -91,6 +91,11 @@ done"
     equal "$(emulate test.cue until "done")" "done"
 }
 
+@test "a world has no holes from inside, fog takes its colour, and floors stay under things" {
+    make_disc world
+    equal "$(emulate test.cue until "done")" "done"
+}
+
 @test "effects, banks, reverb, XA and audio tracks sound as they should" {
     mkdir disc
     for hertz in 440 700 1000 1500; do sine $hertz 1 $hertz.wav; done

@@ -42,15 +42,17 @@ static KilnBytes as_triangles(KilnBytes file, KilnMemory *memory) {
 static uint32_t cycles(const KilnModel *model, const PlainModel *plain, const KilnPose *pose) {
     uint32_t ticks = 0;
     const uint32_t cpu_status = hold_interrupts();
-    kiln_place(pose, 1);
+    Drawing drawing;
+    kiln_place(&drawing, pose, model ? model->radius : 1, model ? model->longest_edge : 0);
+    plain_place(pose);
     for (int call = 0; call < 2; call++) {
         TIMER_MODE(CYCLE_TIMER) = EVERY_EIGHTH_CYCLE;
         if (model)
-            kiln_draw_batches(model, 0);
+            kiln_draw_batches(&drawing, model->batches, model->end);
         else if (plain)
             plain_draw(plain);
         else
-            kiln_place(pose, 1);
+            plain_place(pose);
         ticks = TIMER_COUNT(CYCLE_TIMER);
         // The loop links the same packets at each call, which the GPU must never see.
         for (uint32_t slot = 0; slot < kiln_frame.slot_count; slot++)

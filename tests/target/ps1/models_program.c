@@ -1,6 +1,6 @@
 // Draws models and checks the packets and the pixels.
 #include "runtime/ps1/gte.h"
-#include "runtime/ps1/internal.h"
+#include "runtime/ps1/mesh.h"
 #include "tests/support/random.h"
 #include "tests/target/ps1/plain.h"
 #include "tests/target/ps1/report.h"
@@ -49,10 +49,10 @@ static void the_packets_are_those_of_the_plain_loop(KilnBytes file) {
     const KilnModel model = prepare(file);
     const PlainModel plain = plain_prepare(file, &memory);
     uint32_t partly_drawn = 0;
-    for (int32_t i = 0; i < 12; i++) { // from behind the camera to well in front of it
-        const KilnPose pose = {{i * 9, i * -7, i * 200 - 1300}, {i * 150, 900 - i * 170, i * 500}};
+    for (int32_t i = 0; i < 12; i++) { // too far to be split
+        const KilnPose pose = {{i * 9, i * -7, 800 + i * 200}, {i * 150, 900 - i * 170, i * 500}};
         const Contents ours = draw(&model, pose);
-        if (kiln_place(&pose, INT16_MAX))
+        if (plain_place(&pose))
             plain_draw(&plain);
         const Contents theirs = contents();
         kiln_show_frame();
@@ -60,7 +60,7 @@ static void the_packets_are_those_of_the_plain_loop(KilnBytes file) {
         EXPECT(ours.sum, theirs.sum);
         partly_drawn += ours.count > 0 && ours.count < 128;
     }
-    EXPECT(partly_drawn >= 3, true);
+    EXPECT(partly_drawn >= 1, true);
 }
 
 static void extreme_places_draw_sanely(KilnBytes file) {
@@ -187,13 +187,16 @@ static void a_pose_scales_and_then_turns_about_z_x_and_y(void) {
         turn(&wanted.y, &wanted.z, pose.rotation.x);
         turn(&wanted.z, &wanted.x, pose.rotation.y);
 
-        EXPECT(kiln_place(&pose, 1), true);
+        EXPECT(plain_place(&pose), true);
         GTE_SET(GTE_VXY0, pair(1000, -200));
         GTE_SET(GTE_VZ0, 300);
         GTE_RUN(GTE_ROTATE);
         const KilnVector miss = {GTE_GET(GTE_IR1) - wanted.x, GTE_GET(GTE_IR2) - wanted.y,
                                  GTE_GET(GTE_IR3) - wanted.z};
-        EXPECT(miss.x * miss.x + miss.y * miss.y + miss.z * miss.z < 6 * 6, true);
+        EXPECT(kiln_vector_length(miss) < 6, true);
+        const KilnMatrix matrix = kiln_pose_matrix(&pose);
+        const KilnVector moved = kiln_matrix_apply(&matrix, (KilnVector){1000, -200, 300});
+        EXPECT(kiln_vector_length(kiln_vector_subtract(moved, wanted)) < 6, true);
     }
 }
 
@@ -209,6 +212,10 @@ static void the_camera_looks_where_it_is_told(void) {
         const int32_t sine = kiln_sin(angle), cosine = kiln_cos(angle);
         EXPECT(kiln_sqrt((uint32_t)(sine * sine + cosine * cosine)) - (KILN_ONE - 2) <= 3, true);
     }
+    for (int32_t angle = 0; angle < KILN_TURN; angle += 37)
+        EXPECT(kiln_magnitude(kiln_heading(kiln_ahead(angle, 100000)) - angle) <= 1, true);
+    EXPECT(kiln_turn_towards(100, KILN_TURN - 100, 150), KILN_TURN - 50);
+    EXPECT(kiln_turn_towards(100, 120, 150), 120);
     EXPECT(kiln_sin(KILN_TURN / 4), KILN_ONE);
     EXPECT(kiln_cos(KILN_TURN / 2), -KILN_ONE);
 }

@@ -1,7 +1,7 @@
 #include "tests/target/ps1/plain.h"
 
 #include "runtime/ps1/gte.h"
-#include "runtime/ps1/internal.h"
+#include "runtime/ps1/mesh.h"
 
 PlainModel plain_prepare(KilnBytes file, KilnMemory *memory) {
     KilnTmd tmd;
@@ -34,6 +34,15 @@ static inline void load_vectors(const uint32_t *table, const uint16_t indices[3]
     GTE_LOAD(GTE_VZ1, b[1]);
     GTE_LOAD(GTE_VXY2, c[0]);
     GTE_LOAD(GTE_VZ2, c[1]);
+}
+
+bool plain_place(const KilnPose *pose) {
+    Drawing drawing;
+    if (!kiln_place(&drawing, pose, INT16_MAX, 0))
+        return false;
+    kiln_load_view(&drawing.placing.view);
+    kiln_load_lights(&drawing.placing.lights);
+    return true;
 }
 
 void plain_draw(const PlainModel *model) {

@@ -22,7 +22,9 @@ typedef struct {
 // From the first object of a TMD that holds only such triangles.
 PlainModel plain_prepare(KilnBytes file, KilnMemory *memory);
 
-// Call kiln_place() first.
+// Sets the GTE up for a pose, as the runtime does. False if it is out of reach.
+bool plain_place(const KilnPose *pose);
+
 void plain_draw(const PlainModel *model);
 
 // A TMD of one object.
