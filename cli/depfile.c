@@ -5,17 +5,19 @@
 #include "converters/base/output.h"
 
 // Make has no way to quote these: a line end, a recipe's ';', an archive member's "name(member)",
-// a last backslash, or a leading '~'. As a wildcard, though, '?' matches any of them.
+// a last backslash, or a leading '~'. It would need '%' and '|' spelt one way before the colon and
+// another after it, which Ninja takes for two files. As a wildcard, though, '?' matches any of
+// them.
 static bool needs_wildcard(const char *name, const char *at) {
-    return (uint8_t)*at < ' ' || *at == ';' || *at == '\\' || (*at == ')' && !at[1]) ||
+    return (uint8_t)*at < ' ' || strchr(";\\%|", *at) || (*at == ')' && !at[1]) ||
            (*at == '~' && at == name);
 }
 
-static void write_name(KilnWriter *rules, const char *name, bool is_target) {
-    // "./" keeps a name such as "include" or ".PHONY" from being read as one of make's own.
-    if (is_target && text_in_list(name, "define endef export ifdef ifeq ifndef ifneq else endif "
-                                        "include -include sinclude override private undefine "
-                                        "unexport vpath load -load"))
+static void write_name(KilnWriter *rules, const char *name) {
+    // "./" keeps a name such as "include" from being read as one of make's own.
+    if (text_in_list(name,
+                     "define endef export ifdef ifeq ifndef ifneq else endif include -include "
+                     "sinclude override private undefine unexport vpath load -load"))
         kiln_write_text(rules, "./");
     for (const char *at = name; *at; at++) {
         if (needs_wildcard(name, at))
@@ -24,27 +26,32 @@ static void write_name(KilnWriter *rules, const char *name, bool is_target) {
             kiln_write_text(rules, "$$");
         else if (*at == '=') // would start an assignment, even after a backslash
             kiln_write_text(rules, "$(strip =)");
-        else if (strchr(" #:*?[", *at) || *at == (is_target ? '%' : '|'))
+        else if (strchr(" #:*?[", *at))
             write_format(rules, "\\%c", *at);
         else
             kiln_write_u8(rules, (uint8_t)*at);
     }
 }
 
-bool depfile_write(Job *job, const char *path) {
+// Ninja refuses a depfile that names any target which its own rule does not.
+static const char *only_target(const Job *job, const Request *request) {
+    for (size_t i = 0; i < job->outputs.count && request->output; i++)
+        if (strcmp(job->outputs.items[i]->path, request->output) == 0)
+            return request->output;
+    return job->outputs.count ? job->outputs.items[0]->path : request->depfile;
+}
+
+bool depfile_write(Job *job, const Request *request) {
     KilnWriter rules = arena_writer(job->arena);
-    for (size_t i = 0; i < job->outputs.count; i++) {
-        write_name(&rules, job->outputs.items[i]->path, true);
-        kiln_write_u8(&rules, ' ');
+    write_name(&rules, only_target(job, request));
+    kiln_write_text(&rules, " :");
+
+    Map own_files = {0};
+    for (size_t i = 0; i < job->own_files.count; i++) {
+        const FileInfo info = job->host->examine(job, job->own_files.items[i]);
+        const FileInfo *key = arena_copy(job->arena, &info, sizeof info);
+        map_add(job->arena, &own_files, file_identity(key), i);
     }
-    Map targets = {0};
-    for (size_t i = 0; i < job->targets.count; i++) {
-        const FileInfo info = job->host->examine(job, job->targets.items[i]);
-        map_add(job->arena, &targets, file_identity(arena_copy(job->arena, &info, sizeof info)), i);
-        write_name(&rules, job->targets.items[i], true);
-        kiln_write_u8(&rules, ' ');
-    }
-    kiln_write_u8(&rules, ':');
 
     // Each source also gets an empty rule, so that make carries on when one is deleted.
     KilnWriter empty_rules = arena_writer(job->arena);
@@ -52,13 +59,13 @@ bool depfile_write(Job *job, const char *path) {
         const Dependency *dependency = &job->dependencies.items[i];
         if (dependency->info.kind != FILE_REGULAR && dependency->info.kind != FILE_DIRECTORY)
             continue;
-        if (map_find(&targets, file_identity(&dependency->info)))
+        if (map_find(&own_files, file_identity(&dependency->info)))
             continue;
         kiln_write_text(&rules, " \\\n  ");
-        write_name(&rules, dependency->path, false);
-        write_name(&empty_rules, dependency->path, true);
+        write_name(&rules, dependency->path);
+        write_name(&empty_rules, dependency->path);
         kiln_write_text(&empty_rules, " :\n");
     }
     write_format(&rules, "\n\n%s", written_text(&empty_rules));
-    return output_bytes(job, path, kiln_written(&rules));
+    return output_bytes(job, request->depfile, kiln_written(&rules));
 }

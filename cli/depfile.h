@@ -1,10 +1,11 @@
-// Depfiles: rules that tell GNU make which files an output was made from.
+// Depfiles: rules that tell GNU make or Ninja which files an output was made from.
 #ifndef KILN_CLI_DEPFILE_H
 #define KILN_CLI_DEPFILE_H
 
-#include "converters/base/job.h"
+#include "converters/base/tool.h"
 
-// Adds an output at `path` that makes the job's outputs so far depend on all that it read.
-bool depfile_write(Job *job, const char *path);
+// Adds the request's depfile to the job's outputs. Its one target depends on all that the job read,
+// and is the job's main output or, if the job has none, the depfile itself.
+bool depfile_write(Job *job, const Request *request);
 
 #endif

@@ -11,7 +11,16 @@ typedef struct {
     int handle;
     const char *destination; // with symbolic links followed
     const char *temporary;   // NULL for a device or a pipe, which is written directly
+    Signer *signer;          // NULL for the output that -o names
 } Staged;
+
+typedef struct {
+    OutputNames names;
+    const OsTemporary *temporaries;
+} DiskState;
+
+// The file that -o names is never taken for a side file, so its bytes need not be hashed.
+enum { SIGNATURE_OF_NAMED_OUTPUT = 1 };
 
 static FileInfo examine(Job *job, const char *path) {
     (void)job;
@@ -37,11 +46,17 @@ static void close_input(int handle) {
     os_close(handle);
 }
 
-static void remember_litter(Job *job, const char *path) {
-    OsLitter *litter = ARENA_NEW(job->arena, OsLitter, 1);
-    *litter = (OsLitter){path, job->host_state};
-    job->host_state = litter;
-    os_remove_if_killed(litter);
+static void remember_temporary(Job *job, const char *path) {
+    DiskState *state = job->host_state;
+    OsTemporary *temporary = ARENA_NEW(job->arena, OsTemporary, 1);
+    *temporary = (OsTemporary){.path = path, .older = state->temporaries};
+    state->temporaries = temporary;
+    os_remove_if_killed(temporary);
+}
+
+static void forget_temporaries(Job *job) {
+    ((DiskState *)job->host_state)->temporaries = NULL;
+    os_remove_if_killed(NULL);
 }
 
 static bool is_past_fence(const Job *job, const char *existing) {
@@ -61,9 +76,11 @@ static int make_directory(Job *job, const char *path) {
     if (!error)
         error = os_make_directory(path);
     if (!error)
-        remember_litter(job, text_copy(job->arena, path));
+        remember_temporary(job, text_copy(job->arena, path));
     // Under make -j, another tool may have made it first.
-    return error != EEXIST ? error : os_examine(path).kind == FILE_DIRECTORY ? 0 : ENOTDIR;
+    if (error == EEXIST)
+        return os_examine(path).kind == FILE_DIRECTORY ? 0 : ENOTDIR;
+    return error;
 }
 
 static int stage(Job *job, Output *output) {
@@ -81,12 +98,15 @@ static int stage(Job *job, Output *output) {
     if (existing == FILE_REGULAR)
         staged->destination = os_real_path(job->arena, output->path);
 
+    if (!is_named_output(job, &((const DiskState *)job->host_state)->names, output->path))
+        staged->signer = signer_new(job->arena);
+
     const char *directory = path_directory(job->arena, staged->destination);
     int error = make_directory(job, directory);
     if (!error)
         error = os_create_temporary(job->arena, directory, &staged->temporary, &staged->handle);
     if (!error)
-        remember_litter(job, staged->temporary);
+        remember_temporary(job, staged->temporary);
     return error;
 }
 
@@ -96,6 +116,8 @@ static int write_output(Job *job, Output *output, KilnBytes bytes, bool last) {
     if (!error)
         error = bytes.data ? os_write(staged->handle, bytes)
                            : os_write_zeros(staged->handle, bytes.size, staged->temporary);
+    if (!error && staged->signer)
+        signer_add(staged->signer, bytes);
     if (!error && last) {
         error = os_close(staged->handle);
         staged->handle = -1;
@@ -103,25 +125,49 @@ static int write_output(Job *job, Output *output, KilnBytes bytes, bool last) {
     return error;
 }
 
-const Host reading_host = {examine,
-                           list,
-                           open_input,
-                           read_input,
-                           close_input,
-                           .parallel = os_parallel,
-                           .isolate = os_isolate,
-                           .programs = &os_programs};
+static const FolderHost folders = {
+    .real_path = os_real_path,
+    .open = os_open_store,
+    .write = os_write_at,
+    .lock = os_lock,
+    .close = os_close,
+    .make_directory = os_make_directory,
+    .rename = os_rename,
+    .remove = os_remove,
+    .sign = os_sign,
+    .signature = os_signature,
+    .now_ns = os_now_ns,
+    .examine_program = os_examine_program,
+};
 
-static const Host writing_host = {examine,     list,         open_input,     read_input,
-                                  close_input, write_output, make_directory, os_parallel,
-                                  os_isolate,  &os_programs};
+static const Host host = {
+    .examine = examine,
+    .list = list,
+    .open = open_input,
+    .read = read_input,
+    .close = close_input,
+    .write = write_output,
+    .make_directory = make_directory,
+    .parallel = os_parallel,
+    .isolate = os_isolate,
+    .programs = &os_programs,
+    .folders = &folders,
+};
 
 void disk_host_attach(Job *job) {
-    job->host = &writing_host;
-    job->host_state = NULL;
+    job->host = &host;
+    job->host_state = ARENA_NEW(job->arena, DiskState, 1);
 }
 
-// Refuses to lose a file: an output on top of an input, or two outputs with one name.
+void disk_host_name_outputs(Job *job, OutputNames names) {
+    ((DiskState *)job->host_state)->names = names;
+}
+
+static uint64_t signature_of(const Staged *staged) {
+    return staged->signer ? signer_finish(staged->signer) : SIGNATURE_OF_NAMED_OUTPUT;
+}
+
+// Refuses to lose a file: an input, somebody else's, or the first of two outputs with one name.
 static bool check_destinations(Job *job) {
     Map inputs = {0};
     for (size_t i = 0; i < job->dependencies.count && !job->may_replace_inputs; i++)
@@ -131,14 +177,19 @@ static bool check_destinations(Job *job) {
     for (size_t i = 0; i < job->outputs.count; i++) {
         const Output *output = job->outputs.items[i];
         const Staged *staged = output->host_state;
+        if (!staged->temporary)
+            continue;
         const FileInfo existing = os_examine(staged->destination);
-        if (staged->temporary && map_find(&inputs, file_identity(&existing)))
+        if (map_find(&inputs, file_identity(&existing)))
             return job_fail(job, output->path,
                             "is an input, and would be lost; name another output");
         const char *name = path_normalise(job->arena, staged->destination);
-        if (staged->temporary && !map_add(job->arena, &destinations, text_bytes(name), i))
+        if (!map_add(job->arena, &destinations, text_bytes(name), i))
             return job_fail(job, output->path,
                             "would be written twice; give each output its own name");
+        if (!overwrite_check(job, &((const DiskState *)job->host_state)->names, i,
+                             staged->temporary, signature_of(staged)))
+            return false;
     }
     return true;
 }
@@ -152,13 +203,15 @@ bool disk_host_commit(Job *job) {
     // Last first: the main output comes first, and make takes it as proof that the others exist.
     for (size_t i = job->outputs.count; i-- > 0;) {
         const Staged *staged = job->outputs.items[i]->host_state;
-        const int error = staged->temporary ? os_rename(staged->temporary, staged->destination) : 0;
+        if (!staged->temporary)
+            continue;
+        os_sign(staged->temporary, signature_of(staged));
+        const int error = os_rename(staged->temporary, staged->destination);
         if (error)
             return job_fail(job, job->outputs.items[i]->path, "cannot be written: %s",
                             strerror(error));
     }
-    job->host_state = NULL;
-    os_remove_if_killed(NULL);
+    forget_temporaries(job);
     return true;
 }
 
@@ -169,8 +222,8 @@ void disk_host_discard(Job *job) {
             os_close(staged->handle);
         job->outputs.items[i]->host_state = NULL;
     }
-    for (const OsLitter *litter = job->host_state; litter; litter = litter->older)
-        os_remove(litter->path);
-    job->host_state = NULL;
-    os_remove_if_killed(NULL);
+    const DiskState *state = job->host_state;
+    for (const OsTemporary *temporary = state->temporaries; temporary; temporary = temporary->older)
+        os_remove(temporary->path);
+    forget_temporaries(job);
 }

@@ -40,12 +40,16 @@ int os_make_directory(const char *path);
 int os_rename(const char *from, const char *to);
 int os_remove(const char *path); // a file, or an empty folder
 
+// See FolderHost. A file system that keeps no signatures gives NO_SIGNATURE.
+void os_sign(const char *path, uint64_t signature);
+uint64_t os_signature(const char *path);
+
 // Files and folders to remove, newest first, if an interrupt ends the process.
-typedef struct OsLitter {
+typedef struct OsTemporary {
     const char *path;
-    const struct OsLitter *older;
-} OsLitter;
-void os_remove_if_killed(const OsLitter *newest);
+    const struct OsTemporary *older;
+} OsTemporary;
+void os_remove_if_killed(const OsTemporary *newest);
 
 // --- Threads and processes
 

@@ -72,8 +72,9 @@ static bool invoke(Job *job, void *context) {
 
     request->measure = request->json;
     job->threads = request->threads ? (unsigned)request->threads : os_core_count();
+    disk_host_name_outputs(job, output_names(job->arena, tool, request, settings));
     return tool->run(job, request, settings) &&
-           (!request->depfile || depfile_write(job, request->depfile)) && disk_host_commit(job) &&
+           (!request->depfile || depfile_write(job, request)) && disk_host_commit(job) &&
            (!request->json || tool->traits & TOOL_PRINTS || print_outputs_as_json(job));
 }
 

@@ -16,10 +16,10 @@
 #include "cli/os/outcome.h"
 
 // A mutable global: a signal handler has no other way to be told anything.
-static _Atomic(const OsLitter *) litter;
+static _Atomic(const OsTemporary *) temporaries;
 
-static void remove_litter_and_die(int signal_number) {
-    for (const OsLitter *at = litter; at; at = at->older)
+static void remove_temporaries_and_die(int signal_number) {
+    for (const OsTemporary *at = temporaries; at; at = at->older)
         os_remove(at->path);
     signal(signal_number, SIG_DFL);
     raise(signal_number);
@@ -27,7 +27,7 @@ static void remove_litter_and_die(int signal_number) {
 
 void os_start(void) {
     static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
-    const struct sigaction tidy = {.sa_handler = remove_litter_and_die};
+    const struct sigaction tidy = {.sa_handler = remove_temporaries_and_die};
     for (size_t i = 0; i < KILN_COUNT(interrupts); i++)
         if (signal(interrupts[i], SIG_IGN) != SIG_IGN) // nohup's choice stands
             sigaction(interrupts[i], &tidy, NULL);
@@ -35,8 +35,8 @@ void os_start(void) {
     signal(SIGXFSZ, SIG_IGN);
 }
 
-void os_remove_if_killed(const OsLitter *newest) {
-    litter = newest;
+void os_remove_if_killed(const OsTemporary *newest) {
+    temporaries = newest;
 }
 
 int os_become_tool(const char *name, char *const *words) {
@@ -82,7 +82,7 @@ static void cap_memory(void) {
 
 static _Noreturn void run_child(unsigned seconds, IsolatedTask task, void *context,
                                 KilnWriter *reply, int pipe_handle) {
-    litter = NULL;
+    temporaries = NULL;
     // The child keeps no lock and no other child's pipe open, and its last words are not shown.
     dup2(pipe_handle, STDOUT_FILENO);
     closefrom(STDERR_FILENO + 1);

@@ -1,5 +1,5 @@
 // kiln build: a whole art directory, converted and placed.
-#include "converters/build/build.h"
+#include "cli/build_summary.h"
 #include "cli/console.h"
 #include "cli/os.h"
 #include "converters/build/fingerprint.h"
@@ -29,11 +29,21 @@ typedef struct {
     const BuildSettings *settings;
 } Round;
 
+static bool build_and_print(Job *job, const Request *request, BuildSettings settings) {
+    if (!request->quiet && os_is_terminal(OS_STANDARD_ERROR))
+        settings.progress = print_progress;
+    Build build;
+    const bool succeeded = build_run(job, request, &settings, &build);
+    return print_build(&build, request, succeeded) && succeeded;
+}
+
 static bool build_then_wait(Job *job, void *context) {
     enum { POLL_MILLISECONDS = 200 };
     const Round *round = context;
-    job_depend(job, round->request->inputs.items[0], os_examine(round->request->inputs.items[0]));
-    build_run(job, round->request, round->settings);
+    const Texts *folders = &round->request->inputs;
+    for (size_t i = 0; i < folders->count; i++)
+        job_depend(job, folders->items[i], os_examine(folders->items[i]));
+    build_and_print(job, round->request, *round->settings);
     // Polling sees what inotify misses: network drives, and folders shared into a virtual machine.
     for (bool changed = job->misused; !changed;) {
         os_sleep(POLL_MILLISECONDS);
@@ -48,7 +58,7 @@ static bool build_then_wait(Job *job, void *context) {
 static bool watch(Job *job, const Request *request, const BuildSettings *settings) {
     for (bool again = true; again;) {
         Arena arena = {0};
-        Job each = {&arena, job->host, .threads = job->threads};
+        Job each = job_child(job, &arena, job->threads);
         again = job_run(&each, NULL, build_then_wait, &(Round){request, settings});
         job->misused = each.misused;
         console_flush_messages(&each, "build", false);
@@ -66,16 +76,18 @@ static bool run(Job *job, const Request *request, const void *given) {
     if (request->depfile && (settings->watch || settings->dry_run))
         return job_misuse(job, "--depfile does not go with --watch or --dry-run");
     if (request->depfile)
-        LIST_PUSH(job->arena, &job->targets, request->depfile);
-    return settings->watch ? watch(job, request, settings) : build_run(job, request, settings);
+        LIST_PUSH(job->arena, &job->own_files, request->depfile);
+    return settings->watch ? watch(job, request, settings)
+                           : build_and_print(job, request, *settings);
 }
 
 const Tool build_tool = {
     .name = "build",
-    .operands = "DIR -o OUTDIR",
-    .summary = "Converts an art directory, places it in the console's memories, and writes "
+    .operands = "DIR... -o OUTDIR",
+    .summary = "Converts art directories, places them in the console's memories, and writes "
                "assets.h and the scenes' archives.",
-    .traits = TOOL_WRITES | TOOL_EFFORT | TOOL_THREADS | TOOL_PRINTS | TOOL_NO_INPUT,
+    .traits =
+        TOOL_WRITES | TOOL_EFFORT | TOOL_THREADS | TOOL_PRINTS | TOOL_NO_INPUT | TOOL_MANY_INPUTS,
     .options = options,
     .settings_size = sizeof(BuildSettings),
     .run = run,

@@ -55,7 +55,7 @@ const Tool export_tool = {
     .name = "export",
     .operands = "FILE -o OUT",
     .summary = "Turns a console file into PNG, WAV, OBJ, MIDI or a folder, by OUT's extension.",
-    .traits = TOOL_WRITES | TOOL_THREADS,
+    .traits = TOOL_WRITES | TOOL_THREADS | TOOL_EXPORTS,
     .options = options,
     .settings_size = sizeof(ExportSettings),
     .defaults = &(const ExportSettings){.index = NO_INDEX},

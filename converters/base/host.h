@@ -48,7 +48,31 @@ typedef struct {
     ProgramEnd (*finish)(Arena *arena, Program *program);
 } ProgramHost;
 
-// Calls that give an int give 0 or an errno value.
+enum { NO_SIGNATURE = 0 };
+
+// For `kiln build`, which keeps a folder up to date by itself. Any thread may call these.
+typedef struct {
+    // With every link followed. `path` itself if it cannot be resolved.
+    const char *(*real_path)(Arena *arena, const char *path);
+
+    int (*open)(const char *path, bool afresh, int *handle); // to read and write; made if absent
+    int (*write)(int handle, uint64_t offset, KilnBytes bytes);
+    int (*lock)(int handle); // waits; lasts until the file is closed or the process ends
+    int (*close)(int handle);
+
+    int (*make_directory)(const char *path);
+    int (*rename)(const char *from, const char *to); // in one step, over any file at `to`
+    int (*remove)(const char *path);                 // a file, or an empty folder
+
+    // A number that stays with a file, outside its bytes. Not every file system keeps one.
+    void (*sign)(const char *path, uint64_t signature);
+    uint64_t (*signature)(const char *path);
+
+    int64_t (*now_ns)(void);           // by the clock that stamps files
+    FileInfo (*examine_program)(void); // the running executable
+} FolderHost;
+
+// Here and above, calls that give an int give 0 or an errno value.
 typedef struct {
     FileInfo (*examine)(Job *job, const char *path);
     int (*list)(Job *job, const char *directory, Texts *names);
@@ -68,6 +92,7 @@ typedef struct {
     int (*isolate)(unsigned seconds, IsolatedTask task, void *context, KilnWriter *reply);
 
     const ProgramHost *programs; // NULL if it can start none
+    const FolderHost *folders;   // NULL if it cannot serve a build
 } Host;
 
 #endif

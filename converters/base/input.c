@@ -46,6 +46,21 @@ static bool drain(Job *job, Source *source) {
     return true;
 }
 
+// A clone made without Git LFS has one of these in place of each large file. See docs/spec.md in
+// github.com/git-lfs/git-lfs.
+static bool check_not_lfs_pointer(Job *job, const Source *source) {
+    enum { SHORTEST = 120, LONGEST = 1024 };
+    static const char first_line[] = "version https://git-lfs.github.com/spec/";
+    char start[sizeof first_line - 1];
+    if (source->size < SHORTEST || source->size > LONGEST)
+        return true;
+    return source_read(job, source, 0, start, sizeof start) &&
+           (memcmp(start, first_line, sizeof start) != 0 ||
+            job_fail(job, source->path,
+                     "is a Git LFS pointer, not the file itself; install Git LFS and run "
+                     "git lfs pull"));
+}
+
 bool source_open(Job *job, const char *path, Source *source) {
     OpenFile *file = ARENA_NEW(job->arena, OpenFile, 1);
     *file = (OpenFile){-1, job->host};
@@ -59,7 +74,7 @@ bool source_open(Job *job, const char *path, Source *source) {
     if (info.kind == FILE_DIRECTORY)
         return job_fail(job, path, "is a folder, where a file is needed");
     *source = (Source){.path = path, .size = info.size, .handle = &file->handle};
-    return info.kind == FILE_REGULAR || drain(job, source);
+    return (info.kind == FILE_REGULAR || drain(job, source)) && check_not_lfs_pointer(job, source);
 }
 
 Source source_in_memory(const char *path, KilnBytes bytes) {
@@ -189,13 +204,28 @@ static const char *find_entry(Job *job, const char *directory, const char *name)
     return index ? path_join(job->arena, directory, job->listed.items[*index]) : NULL;
 }
 
+static const char *find_from(Job *job, const char *directory, char *rest) {
+    const char *found = *rest == '/' ? "/" : directory;
+    while (found && rest) {
+        const char *part = text_cut(&rest, "/");
+        found = *part ? find_entry(job, found, part) : found;
+    }
+    return found && *found && input_examine(job, found).kind != FILE_ABSENT ? found : NULL;
+}
+
 const char *input_find(Job *job, const char *directory, const char *written) {
     char *rest = path_normalise(job->arena, written);
-    const char *found = *rest == '/' ? "/" : directory;
-    for (const char *part; found && (part = text_cut(&rest, "/"));)
-        if (*part)
-            found = find_entry(job, found, part);
-    return found && *found && input_examine(job, found).kind != FILE_ABSENT ? found : NULL;
+    size_t up = 0;
+    while (text_starts_with(rest + up, "../"))
+        up += strlen("../");
+    // In a folder that is a link, ".." first means what it would in a copy of that folder.
+    const char *found = NULL;
+    if (up) {
+        const char *above = text_format(job->arena, "%.*s", (int)up, rest);
+        found = find_from(job, path_normalise(job->arena, path_join(job->arena, directory, above)),
+                          text_copy(job->arena, rest + up));
+    }
+    return found ? found : find_from(job, directory, rest);
 }
 
 const char *input_accent_hint(const char *written) {

@@ -33,10 +33,18 @@ void job_absorb(Job *job, const Job *inner) {
         job_depend(job, inner->dependencies.items[i].path, inner->dependencies.items[i].info);
 }
 
+Job job_child(const Job *parent, Arena *arena, unsigned threads) {
+    return (Job){.arena = arena,
+                 .host = parent->host,
+                 .host_state = parent->host_state,
+                 .threads = threads,
+                 .holds_outputs = true};
+}
+
 bool job_run_apart(Job *job, const char *subject, bool (*work)(Job *job, void *context),
                    void *context) {
     Arena arena = {0};
-    Job apart = {&arena, job->host, job->host_state, job->threads};
+    Job apart = job_child(job, &arena, job->threads);
     const bool succeeded = job_run(&apart, subject, work, context);
     job_absorb(job, &apart);
     arena_free(&arena);

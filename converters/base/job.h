@@ -28,6 +28,7 @@ struct Job {
     unsigned threads;        // that job_parallel() may use; 0 counts as 1
     bool misused;            // the error is in the command line, not in a file
     bool may_replace_inputs; // set by a tool that edits a file in place
+    bool may_replace_others; // every output counts as named by the command line
     bool holds_outputs;      // what is written stays in memory, until output_release()
     const char *fence;       // the real path of a folder that no link may lead an output out of
 
@@ -35,7 +36,7 @@ struct Job {
     LIST(Dependency) dependencies;
     Map dependency_index;
     LIST(Output *) outputs;
-    Texts targets; // files that it keeps up to date by other means, for a depfile
+    Texts own_files; // that it keeps up to date by other means, so a depfile leaves them out
 
     Texts listed; // what input_find() has seen in folders
     Map listed_by_lower_case;
@@ -48,6 +49,9 @@ bool job_run(Job *job, const char *subject, bool (*work)(Job *job, void *context
 // dependencies are kept. It cannot make outputs.
 bool job_run_apart(Job *job, const char *subject, bool (*work)(Job *job, void *context),
                    void *context);
+
+// A job on the same host, for another thread. It keeps its outputs in memory.
+Job job_child(const Job *parent, Arena *arena, unsigned threads);
 
 // Takes over another job's messages and dependencies.
 void job_absorb(Job *job, const Job *inner);

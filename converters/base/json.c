@@ -53,6 +53,14 @@ bool json_read(Job *job, const char *path, const cJSON **root) {
                        *end ? "goes wrong" : "ends too early", column);
 }
 
+const cJSON *json_peek(Job *job, const char *path) {
+    const size_t earlier_messages = job->messages.count;
+    const cJSON *root = NULL;
+    json_read(job, path, &root);
+    job->messages.count = earlier_messages;
+    return root;
+}
+
 bool json_only_keys(Job *job, const char *path, const cJSON *object, const char *what,
                     const char *keys) {
     const Texts valid = text_words(job->arena, keys);

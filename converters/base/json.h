@@ -14,6 +14,9 @@ cJSON *json_append_object(cJSON *array);
 // Reads a file that holds one JSON value. A syntax error gives its line and column.
 bool json_read(Job *job, const char *path, const cJSON **root);
 
+// For telling one kind of JSON file from another. Gives NULL, with no error, if it is not JSON.
+const cJSON *json_peek(Job *job, const char *path);
+
 // Fails, with the nearest valid spelling, if `object` has a key twice or one that is not among
 // the space-separated `keys`. `what` names the object in the message: "instrument 3".
 bool json_only_keys(Job *job, const char *path, const cJSON *object, const char *what,

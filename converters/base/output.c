@@ -15,9 +15,11 @@ Output *output_open(Job *job, const char *path) {
 }
 
 static const char *reason(int error) {
-    return error == EXDEV    ? "a link leads it out of the folder; remove the link"
-           : error == ESPIPE ? "standard output takes one file; name a folder after -o"
-                             : strerror(error);
+    if (error == EXDEV)
+        return "a link leads it out of the folder; remove the link";
+    if (error == ESPIPE)
+        return "standard output takes one file; name a folder after -o";
+    return strerror(error);
 }
 
 static bool append(Job *job, Output *output, KilnBytes bytes, bool last) {
@@ -58,11 +60,15 @@ bool output_close(Job *job, Output *output) {
 }
 
 bool output_release(Job *job, Output *output) {
-    output->size = job->host->write ? 0 : output->size;
-    return !job->host->write || append(job, output, kiln_written(&output->kept), true);
+    if (!job->host->write || job->holds_outputs)
+        return true;
+    output->size = 0;
+    return append(job, output, kiln_written(&output->kept), true);
 }
 
 bool output_directory(Job *job, const char *path) {
-    const int error = job->host->make_directory ? job->host->make_directory(job, path) : 0;
+    if (!job->host->make_directory || job->holds_outputs)
+        return true;
+    const int error = job->host->make_directory(job, path);
     return !error || job_fail(job, path, "cannot be made: %s", reason(error));
 }

@@ -27,6 +27,7 @@ enum {
     TOOL_PRINTS = 16,       // prints its own results, --json included
     TOOL_NO_INPUT = 32,     // may be called with none
     TOOL_NAMES_OUTPUT = 64, // its input may name the output, so -o can be left out
+    TOOL_EXPORTS = 128,     // people go on to edit what it writes
 };
 
 typedef struct Stages Stages; // see ps1/model/stages.h

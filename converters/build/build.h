@@ -18,6 +18,7 @@ typedef struct {
     int target; // among target_choices
     bool dry_run, watch, report, no_disc, verbose, schema;
     const char *executable;
+    Progress progress; // may be NULL
 } BuildSettings;
 
 typedef struct Unit Unit;
@@ -68,10 +69,8 @@ typedef struct {
 struct Build {
     Job *job;
     const BuildSettings *settings;
-    const char *art;           // "" or ends in '/'
-    const char *art_in_output; // the same, counted from the output folder, if it lies inside
+    ArtFolders arts; // the first has the manifest
     SourceFiles sources;
-    Map sources_by_identity;
     Manifest manifest;
     Folder *folder;
     Runner runner;
@@ -89,7 +88,7 @@ bool build_convert(Build *build);
 // Adds a member to the unit that it shares, or to a new one. `rules` choose the tool's options.
 Unit *build_add_member(Build *build, const Recipe *recipe, const Numbers *rules, Member member);
 
-// The source that is the same file as `path`, or NULL.
+// The source that `path` names, or NULL.
 SourceFile *build_find_source(Build *build, const char *path);
 
 // With NULL for `higher`, the unit as the rules say.
@@ -105,6 +104,11 @@ bool unit_is_ready(const Unit *unit);
 
 // Call it once every source has its unit.
 void build_warn_of_unused_keys(const Build *build);
+
+// --- unread_art.c
+
+// Likewise. Names the files that are plainly art, in formats that Kiln cannot read.
+void build_warn_of_unread_art(const Build *build);
 
 // --- stages.c
 
@@ -172,7 +176,7 @@ bool build_report(Build *build);
 
 // --- build.c
 
-// The whole run, with its messages and its summary printed.
-bool build_run(Job *job, const Request *request, const BuildSettings *settings);
+// The whole run, which prints nothing. `build` is left to say what was done.
+bool build_run(Job *job, const Request *request, const BuildSettings *settings, Build *build);
 
 #endif

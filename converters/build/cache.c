@@ -1,8 +1,5 @@
 #include "converters/build/cache.h"
 
-#include <string.h>
-
-#include "cli/os.h"
 #include "converters/base/version.h"
 #include "converters/build/fingerprint.h"
 
@@ -10,8 +7,8 @@
 enum { HEADER_BYTES = 16 };
 
 // Two builds of one version may differ, so the executable itself counts too.
-static uint64_t program_key(void) {
-    const FileInfo program = os_examine_program();
+static uint64_t program_key(const Folder *folder) {
+    const FileInfo program = folder->host->examine_program();
     const uint64_t identity[] = {program.size, (uint64_t)program.modified_ns};
     return hash_text(HASH_VALUE(0, identity), KILN_VERSION);
 }
@@ -36,30 +33,31 @@ static const char *read_records(Cache *cache) {
 }
 
 static void close_store(void *object) {
-    const Cache *cache = object;
+    Cache *cache = object;
     if (cache->store >= 0)
-        os_close(cache->store);
+        cache->folder->host->close(cache->store);
+    cache->store = -1;
 }
 
 static bool stored(Job *job, const Cache *cache, int error) {
-    return !error || job_fail(job, cache->folder->path, "cannot be written: %s", strerror(error));
+    return check_written(job, cache->folder->path, error);
 }
 
 Cache *cache_open(Folder *folder, const char *art, bool afresh) {
     Job *job = folder->job;
     Cache *cache = ARENA_NEW(job->arena, Cache, 1);
-    *cache = (Cache){folder, art, program_key(), .store = -1};
+    *cache = (Cache){.folder = folder, .art = art, .program = program_key(folder), .store = -1};
     arena_defer(job->arena, close_store, cache);
     cache->why_empty = afresh ? "the cache is damaged" : read_records(cache);
     const char *path = folder_private_path(job->arena, folder, "store");
     FileInfo info = {0};
     if (folder->dry_run) {
-        os_open(path, &cache->store, &info);
+        job->host->open(job, path, &cache->store, &info);
         return cache;
     }
-    if (!stored(job, cache, os_open_store(path, cache->why_empty, &cache->store)))
+    if (!stored(job, cache, folder->host->open(path, cache->why_empty, &cache->store)))
         return NULL;
-    cache->store_size = os_examine(path).size;
+    cache->store_size = job->host->examine(job, path).size;
     cache->changed = cache->why_empty;
     return cache;
 }
@@ -72,8 +70,9 @@ Record *cache_find(const Cache *cache, const char *step_name) {
 bool cache_store(Cache *cache, KilnBytes bytes, Product *product) {
     product->hash = content_hash(bytes);
     product->offset = atomic_fetch_add(&cache->store_size, bytes.size);
+    const Folder *folder = cache->folder;
     const int error =
-        cache->folder->dry_run ? 0 : os_write_at(cache->store, product->offset, bytes);
+        folder->dry_run ? 0 : folder->host->write(cache->store, product->offset, bytes);
     if (error)
         cache->store_error = error;
     return !error;
@@ -82,7 +81,7 @@ bool cache_store(Cache *cache, KilnBytes bytes, Product *product) {
 bool cache_fetch(Job *job, Cache *cache, const Product *product, uint8_t **bytes) {
     *bytes = arena_resize(job->arena, NULL, product->shape.size, 1);
     size_t count = 0;
-    os_read(cache->store, product->offset, *bytes, product->shape.size, &count);
+    job->host->read(job, cache->store, product->offset, *bytes, product->shape.size, &count);
     if (content_hash((KilnBytes){*bytes, count}) == product->hash)
         return true;
     cache->damaged = true;
@@ -102,9 +101,9 @@ static bool compact(Cache *cache) {
 
     const char *temporary = folder_private_path(job->arena, cache->folder, "store.tmp");
     Cache *fresh = ARENA_NEW(job->arena, Cache, 1);
-    *fresh = (Cache){cache->folder, .store = -1};
+    *fresh = (Cache){.folder = cache->folder, .store = -1};
     arena_defer(job->arena, close_store, fresh);
-    bool copied = stored(job, cache, os_open_store(temporary, true, &fresh->store));
+    bool copied = stored(job, cache, cache->folder->host->open(temporary, true, &fresh->store));
     for (size_t i = 0; i < cache->kept.count; i++) {
         for (size_t j = 0; copied && j < cache->kept.items[i]->products.count; j++) {
             Product *product = &cache->kept.items[i]->products.items[j];
@@ -114,9 +113,12 @@ static bool compact(Cache *cache) {
             arena_release(job->arena, bytes);
         }
     }
+    // Not every system can rename a file that is open.
+    close_store(cache);
+    close_store(fresh);
     const char *path = folder_private_path(job->arena, cache->folder, "store");
     return stored(job, cache, fresh->store_error) && copied &&
-           stored(job, cache, os_rename(temporary, path));
+           stored(job, cache, cache->folder->host->rename(temporary, path));
 }
 
 static void keep_unreached(Cache *cache) {

@@ -3,6 +3,8 @@
 #ifndef KILN_BUILD_CACHE_H
 #define KILN_BUILD_CACHE_H
 
+#include <stdatomic.h>
+
 #include "converters/build/folder.h"
 #include "converters/build/record.h"
 

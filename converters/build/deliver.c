@@ -1,8 +1,6 @@
 // Puts the assets, the scenes' archives and assets.h into the output folder.
 #include <string.h>
 
-#include "cli/disk_host.h"
-#include "converters/base/input.h"
 #include "converters/base/path.h"
 #include "converters/build/build.h"
 #include "converters/build/fingerprint.h"
@@ -104,32 +102,23 @@ static void add_linked_files(Build *build, Deliveries *deliveries) {
     }
     add(build, deliveries, (Delivery){HEADER_NAME, build_layout_key(build), make_header}, 0);
     for (size_t i = 0; i < deliveries->count; i++)
-        LIST_PUSH(arena, &build->job->targets,
+        LIST_PUSH(arena, &build->job->own_files,
                   path_join(arena, build->folder->path, deliveries->items[i].name));
 }
 
 // Refuses a name that is one of the build's own, or that would land in the art folder.
 static bool may_write(const Build *build, const Asset *asset, const Map *own_names) {
-    const char *inside = build->art_in_output;
-    if (inside && text_starts_with(asset->name, inside))
-        return job_fail(build->job, asset->source,
-                        "would become %s, inside the art folder; name another output folder",
-                        asset->name);
+    for (size_t i = 0; i < build->arts.count; i++) {
+        const char *inside = build->arts.items[i].in_output;
+        if (inside && text_starts_with(asset->name, inside))
+            return job_fail(build->job, asset->source,
+                            "would become %s, inside the art folder; name another output folder",
+                            asset->name);
+    }
     return (!map_find(own_names, text_bytes(asset->name)) &&
             strcmp(asset->name, REPORT_NAME) != 0) ||
            job_fail(build->job, asset->source,
                     "would become %s, which kiln build writes itself; rename it", asset->name);
-}
-
-// A game may have an assets.h of its own, where a build is pointed at its sources.
-static bool may_write_header(const Build *build) {
-    Job quiet = {build->job->arena, &reading_host};
-    const char *path = path_join(quiet.arena, build->folder->path, HEADER_NAME);
-    KilnBytes text;
-    return folder_knows(build->folder, HEADER_NAME) || !input_bytes(&quiet, path, &text) ||
-           !text.size || kiln_has_text(text, 0, HEADER_OPENING) ||
-           job_fail(build->job, path,
-                    "was not written by Kiln, and would be lost; move it, or name another folder");
 }
 
 static bool is_placed(const Build *build, unsigned asset) {
@@ -141,8 +130,6 @@ static bool is_placed(const Build *build, unsigned asset) {
 }
 
 bool build_deliver(Build *build) {
-    if (!may_write_header(build))
-        return false;
     Deliveries deliveries = {0};
     if (!build->runner.failures)
         add_linked_files(build, &deliveries);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/disk_host.h"
+#include "converters/base/output.h"
 #include "converters/base/path.h"
 #include "converters/build/build.h"
 #include "converters/build/fingerprint.h"
@@ -26,28 +26,93 @@ static bool give_bytes(Job *job, const void *context, KilnBytes *bytes) {
 static bool deliver_disk_header(const Disc *disc) {
     Job *job = disc->build->job;
     KilnBytes text;
-    LIST_PUSH(job->arena, &job->targets,
+    LIST_PUSH(job->arena, &job->own_files,
               path_join(job->arena, disc->build->folder->path, disc->names[1]));
     return disc->medium->header(job, &disc->contents, &text) &&
            folder_deliver(disc->build->folder,
-                          &(Delivery){disc->names[1], hash_bytes(text, 0), give_bytes, &text}, 1);
+                          &(Delivery){.name = disc->names[1],
+                                      .key = hash_bytes(text, 0),
+                                      .make = give_bytes,
+                                      .context = &text,
+                                      .unlisted = true},
+                          1);
 }
 
-static bool write_image(Job *job, void *context) {
-    const Disc *disc = context;
-    const char *image = folder_private_path(job->arena, disc->build->folder, disc->names[0]);
-    return disc->medium->write(job, &disc->contents, image);
+// --- Writing
+
+// A host whose outputs go to private files.
+typedef struct {
+    Host host; // first, so that a job's pointer to it leads here
+    const Folder *folder;
+} PrivateHost;
+
+typedef struct {
+    const Folder *folder;
+    int handle;
+} PrivateFile;
+
+static const char *private_path(Arena *arena, const Folder *folder, const char *path) {
+    return folder_private_path(arena, folder, text_format(arena, "%s.tmp", path_name(path)));
+}
+
+static void close_private(void *object) {
+    const PrivateFile *file = object;
+    if (file->handle >= 0)
+        file->folder->host->close(file->handle);
+}
+
+static int write_private(Job *job, Output *output, KilnBytes bytes, bool last) {
+    const Folder *folder = ((const PrivateHost *)job->host)->folder;
+    PrivateFile *file = output->host_state;
+    int error = 0;
+    if (!file) {
+        output->host_state = file = ARENA_NEW(job->arena, PrivateFile, 1);
+        *file = (PrivateFile){.folder = folder, .handle = -1};
+        arena_defer(job->arena, close_private, file);
+        error =
+            folder->host->open(private_path(job->arena, folder, output->path), true, &file->handle);
+    }
+    // Of a run of zeros, all but the last can be a hole.
+    const KilnBytes written =
+        bytes.data || !bytes.size ? bytes : (KilnBytes){(const uint8_t *)"", 1};
+    if (!error)
+        error =
+            folder->host->write(file->handle, output->size + bytes.size - written.size, written);
+    if (!error && last) {
+        error = folder->host->close(file->handle);
+        file->handle = -1;
+    }
+    return error;
 }
 
 static bool make_disc(Job *job, const void *context, KilnWriter *note) {
     (void)note;
-    Disc disc = *(const Disc *)context;
-    Job writing = {job->arena, .threads = job->threads};
-    disk_host_attach(&writing);
-    const bool made = job_run(&writing, NULL, write_image, &disc) && disk_host_commit(&writing);
-    disk_host_discard(&writing);
+    const Disc *disc = context;
+    const Folder *folder = disc->build->folder;
+    PrivateHost *host = ARENA_NEW(job->arena, PrivateHost, 1);
+    *host = (PrivateHost){.host = *job->host, .folder = folder};
+    host->host.write = write_private;
+    host->host.make_directory = NULL;
+    Job writing = job_child(job, job->arena, job->threads);
+    writing.host = &host->host;
+    writing.holds_outputs = false;
+    bool made = disc->medium->write(&writing, &disc->contents,
+                                    path_join(job->arena, folder->path, disc->names[0]));
+    for (size_t i = 0; i < writing.outputs.count && made; i++)
+        made = output_close(&writing, writing.outputs.items[i]);
     job_absorb(job, &writing);
     return made;
+}
+
+// --- Keeping it up to date
+
+// Stands for the bytes of all that went into an image. The cache is saved later than the ledger, so
+// after a kill its record may be that of an older image than the one in the folder.
+static uint64_t image_key(const Record *record) {
+    uint64_t key = record ? record->key : NO_FINGERPRINT;
+    for (size_t i = 0; record && i < record->inputs.count; i++)
+        key = HASH_VALUE(key, record->inputs.items[i].hash);
+    return key;
 }
 
 static uint64_t key_of(const Disc *disc) {
@@ -101,6 +166,31 @@ static bool name_image(const Build *build, Disc *disc) {
     return true;
 }
 
+static bool update_image(Build *build, const Disc *disc, bool outdated) {
+    Arena *arena = build->job->arena;
+    Folder *folder = build->folder;
+    Step step = {.name = "/disc",
+                 .subject = path_join(arena, folder->path, disc->names[0]),
+                 .key = key_of(disc),
+                 .work = make_disc,
+                 .context = disc};
+    const uint64_t old_key = image_key(cache_find(build->runner.cache, step.name));
+    for (size_t i = 0; i < disc->written; i++) {
+        LIST_PUSH(arena, &build->job->own_files, path_join(arena, folder->path, disc->names[i]));
+        if (outdated || !folder_holds(folder, disc->names[i], old_key))
+            step.forced = "is missing or out of date";
+    }
+    if (!step_run(&build->runner, &step))
+        return !step.record;
+    Delivery deliveries[KILN_COUNT(disc->names)];
+    for (size_t i = 0; i < disc->written; i++)
+        deliveries[i] = (Delivery){.name = disc->names[i],
+                                   .key = image_key(step.record),
+                                   .made = private_path(arena, folder, disc->names[i]),
+                                   .unlisted = true};
+    return step.was_cached || folder_deliver(folder, deliveries, disc->written);
+}
+
 bool build_disc(Build *build) {
     Job *job = build->job;
     const BuildSettings *settings = build->settings;
@@ -129,26 +219,5 @@ bool build_disc(Build *build) {
     const bool outdated = settings->dry_run && build->folder->written.count;
     if (medium->header && !outdated && !deliver_disk_header(&disc))
         return false;
-    if (settings->no_disc)
-        return true;
-
-    Step step = {"/disc", path_join(job->arena, build->folder->path, disc.names[0]), key_of(&disc),
-                 make_disc, &disc};
-    if (!folder_holds(build->folder, disc.names[0], step.key) ||
-        !folder_holds(build->folder, disc.names[disc.written - 1], step.key) || outdated)
-        step.forced = "is missing or out of date";
-    const size_t conversions = build->runner.causes.count;
-    if (!step_run(&build->runner, &step))
-        return !step.record;
-    for (size_t i = 0; i < disc.written; i++) {
-        LIST_PUSH(job->arena, &job->targets,
-                  path_join(job->arena, build->folder->path, disc.names[i]));
-        if (build->runner.causes.count > conversions &&
-            !folder_adopt(build->folder, disc.names[i], step.key,
-                          folder_private_path(job->arena, build->folder, disc.names[i]))) {
-            step.record->key = 0; // so that the next build tries again
-            return false;
-        }
-    }
-    return true;
+    return settings->no_disc || update_image(build, &disc, outdated);
 }

@@ -1,6 +1,5 @@
 #include "converters/build/fingerprint.h"
 
-#include "cli/os.h"
 #include "converters/base/input.h"
 
 enum { PIECE_BYTES = 64 * 1024 };
@@ -34,20 +33,21 @@ uint64_t content_hash(KilnBytes bytes) {
     return hash;
 }
 
-uint64_t file_hash(const char *path, FileInfo expected) {
+uint64_t file_hash(Job *job, const char *path, FileInfo expected) {
     int handle;
     FileInfo info;
-    if (expected.kind != FILE_REGULAR || os_open(path, &handle, &info))
+    if (expected.kind != FILE_REGULAR || job->host->open(job, path, &handle, &info))
         return NO_FINGERPRINT;
     uint8_t piece[PIECE_BYTES];
     uint64_t hash = 1;
     bool readable = file_stamp(info) == file_stamp(expected);
     for (uint64_t at = 0; readable && at < info.size; at += PIECE_BYTES) {
         size_t count = 0;
-        readable = !os_read(handle, at, piece, KILN_MIN(info.size - at, PIECE_BYTES), &count);
+        readable =
+            !job->host->read(job, handle, at, piece, KILN_MIN(info.size - at, PIECE_BYTES), &count);
         hash = hash_bytes((KilnBytes){piece, count}, hash);
     }
-    os_close(handle);
+    job->host->close(handle);
     return readable ? hash : NO_FINGERPRINT;
 }
 

@@ -18,7 +18,7 @@ uint64_t settled_stamp(FileInfo info, int64_t since_ns);
 uint64_t content_hash(KilnBytes bytes);
 
 // content_hash() of a file, or NO_FINGERPRINT if it cannot be read or is not as `expected` says.
-uint64_t file_hash(const char *path, FileInfo expected);
+uint64_t file_hash(Job *job, const char *path, FileInfo expected);
 
 // For keys that stand for several values.
 #define HASH_VALUE(key, value) hash_bytes(BYTES_OF(value), key)

@@ -171,7 +171,7 @@ static bool choose_recipe(Build *build, SourceFile *source) {
         return true;
     if (!rules->copy && text_in_list(path_name(source->name), MANIFEST_NAME))
         job_warn(job, source->path,
-                 "is not read: only a manifest at the top of the folder being built counts");
+                 "is not read: only a manifest at the top of the first folder being built counts");
     const SourceType *type =
         rules->copy ? source_type_named("file") : source_type_of(job, source->path);
     if (!type)
@@ -211,15 +211,7 @@ static void claim(Build *build, const char *path) {
 }
 
 SourceFile *build_find_source(Build *build, const char *path) {
-    Arena *arena = build->job->arena;
-    SourceFile *sources = build->sources.items;
-    const bool indexed = build->sources_by_identity.count;
-    for (size_t i = 0; i < build->sources.count && !indexed; i++)
-        if (sources[i].info.kind == FILE_REGULAR)
-            map_add(arena, &build->sources_by_identity, file_identity(&sources[i].info), i);
-    const FileInfo info = examine_once(build->job, path);
-    const size_t *index = map_find(&build->sources_by_identity, file_identity(&info));
-    return index ? &sources[*index] : NULL;
+    return sources_find(build->job, &build->arts, &build->sources, path);
 }
 
 // The files that an option lists, such as an image's recoloured copies, become part of the source
@@ -262,17 +254,31 @@ static void claim_scanned_files(Build *build) {
     }
 }
 
+// Only sources in different art folders can have one name.
+static bool check_names_differ(const Build *build) {
+    const SourceFile *last = NULL;
+    for (size_t i = 0; i < build->sources.count; i++) {
+        const SourceFile *source = &build->sources.items[i];
+        if (source->recipe && last && strcmp(source->name, last->name) == 0)
+            return job_fail(build->job, source->path, "has the same name as %s; rename one",
+                            last->path);
+        last = source->recipe ? source : last;
+    }
+    return true;
+}
+
 bool build_convert(Build *build) {
     for (size_t i = 0; i < build->sources.count; i++)
         if (!choose_recipe(build, &build->sources.items[i]))
             return false;
-    if (!claim_named_files(build) || !add_sources(build, true))
+    if (!check_names_differ(build) || !claim_named_files(build) || !add_sources(build, true))
         return false;
     scan_units(build);
     claim_scanned_files(build);
     if (!textures_claim(build) || !add_sources(build, false))
         return false;
     build_warn_of_unused_keys(build);
+    build_warn_of_unread_art(build);
     convert_units(build, false);
     convert_units(build, true);
     return true;

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#include "cli/disk_host.h"
-#include "cli/os.h"
 #include "converters/base/path.h"
 #include "converters/build/build.h"
 #include "converters/build/fingerprint.h"
@@ -107,8 +105,9 @@ static bool draw_card(Job *job, void *context) {
 // A card that cannot be drawn is left bare: the build itself has succeeded.
 static void draw(void *context, size_t index) {
     Arena arena = {0};
-    Job job = {&arena, &reading_host};
-    job_run(&job, NULL, draw_card, (Drawing *)context + index);
+    Drawing *drawing = (Drawing *)context + index;
+    Job job = job_child(drawing->build->job, &arena, 1);
+    job_run(&job, NULL, draw_card, drawing);
     arena_free(&arena);
 }
 
@@ -128,9 +127,11 @@ static bool make_report(Job *job, const void *context, KilnBytes *bytes) {
     job_parallel(build->job, link->assets.count, draw, drawings);
     uint64_t *sizes = ARENA_NEW(job->arena, uint64_t, link->scenes.count);
     for (size_t i = 0; i < link->scenes.count; i++)
-        sizes[i] = os_examine(path_join(job->arena, build->folder->path,
-                                        scene_archive_name(job->arena, &link->scenes.items[i])))
-                       .size;
+        sizes[i] =
+            job->host
+                ->examine(job, path_join(job->arena, build->folder->path,
+                                         scene_archive_name(job->arena, &link->scenes.items[i])))
+                .size;
     *bytes = report_page(job->arena, link, cards, sizes);
     return true;
 }
@@ -141,5 +142,6 @@ bool build_report(Build *build) {
         const Origin *origin = &build->origins.items[i];
         key = HASH_VALUE(HASH_VALUE(key, origin->product->hash), origin->product->quality);
     }
-    return folder_deliver(build->folder, &(Delivery){REPORT_NAME, key, make_report, build}, 1);
+    return folder_deliver(build->folder,
+                          &(Delivery){REPORT_NAME, key, make_report, build, .unlisted = true}, 1);
 }

@@ -1,31 +1,74 @@
 #include "converters/build/steps.h"
 
-#include <stdio.h>
 #include <string.h>
 
-#include "cli/disk_host.h"
-#include "cli/os.h"
 #include "converters/base/input.h"
 #include "converters/base/output.h"
 #include "converters/build/fingerprint.h"
 #include "converters/common/linking/kind.h"
 
+// --- Hashes of inputs. Many steps may read one large file, as songs do a SoundFont, so each is
+// hashed once in a build, and not at all if some record has its stamp.
+
+static FileHash *find_hash(Runner *runner, const char *path, FileInfo info) {
+    Arena *arena = runner->job->arena;
+    const uint64_t stamp = file_stamp(info);
+    const size_t *known = map_find(&runner->hashes_by_stamp, BYTES_OF(stamp));
+    if (known)
+        return runner->hashes.items[*known];
+    FileHash *hash = ARENA_NEW(arena, FileHash, 1);
+    *hash = (FileHash){.path = path, .info = info, .stamp = stamp};
+    map_add(arena, &runner->hashes_by_stamp, BYTES_OF(hash->stamp), runner->hashes.count);
+    LIST_PUSH(arena, &runner->hashes, hash);
+    return hash;
+}
+
+static void work_out_hash(const Runner *runner, FileHash *hash) {
+    Arena arena = {0};
+    Job job = job_child(runner->job, &arena, 1);
+    if (!hash->is_known)
+        hash->hash = file_hash(&job, hash->path, hash->info);
+    hash->is_known = true;
+    arena_free(&arena);
+}
+
+static bool is_unchanged(Runner *runner, StepInput *input) {
+    enum { WORTH_REMEMBERING_BYTES = 256 << 10 };
+    const FileInfo info = examine_once(runner->job, input->path);
+    if (input->stamp == file_stamp(info)) {
+        FileHash *hash =
+            info.size >= WORTH_REMEMBERING_BYTES ? find_hash(runner, input->path, info) : NULL;
+        if (hash) {
+            hash->hash = input->hash;
+            hash->is_known = true;
+        }
+        return true;
+    }
+    if (input->hash == NO_FINGERPRINT)
+        return false;
+    FileHash *hash = find_hash(runner, input->path, info);
+    work_out_hash(runner, hash);
+    if (input->hash != hash->hash)
+        return false;
+    input->stamp = settled_stamp(info, runner->started_ns);
+    runner->cache->changed = true;
+    return true;
+}
+
+// --- Steps
+
 // Gives NULL if the record still holds.
 static const char *why_stale(Runner *runner, const Step *step, Record *record) {
     if (!record)
         return runner->cache->why_empty ? runner->cache->why_empty : "is new";
-    for (size_t i = 0; i < record->inputs.count; i++) {
-        StepInput *input = &record->inputs.items[i];
-        const FileInfo info = examine_once(runner->job, input->path);
-        if (input->stamp == file_stamp(info))
-            continue;
-        if (input->hash == NO_FINGERPRINT || input->hash != file_hash(input->path, info))
-            return strcmp(input->path, step->subject) == 0
-                       ? "has changed"
-                       : text_format(runner->job->arena, "%s has changed", input->path);
-        input->stamp = settled_stamp(info, runner->started_ns);
-        runner->cache->changed = true;
-    }
+    const char *changed = NULL;
+    for (size_t i = 0; i < record->inputs.count; i++)
+        if (!is_unchanged(runner, &record->inputs.items[i]) && !changed)
+            changed = record->inputs.items[i].path;
+    if (changed)
+        return strcmp(changed, step->subject) == 0
+                   ? "has changed"
+                   : text_format(runner->job->arena, "%s has changed", changed);
     if (step->forced)
         return step->forced;
     if (record->key != step->key)
@@ -37,8 +80,9 @@ typedef struct {
     const Runner *runner;
     Step *step;
     size_t order;
-    Arena arena;      // holds `record` alone, once the step is done
-    KilnBytes record; // in its stored form
+    Arena arena;      // holds the next two alone, once the step is done
+    KilnBytes record; // in its stored form, with no stamps or hashes for its inputs
+    FileInfo *inputs; // as they were when it read them
 } Task;
 
 typedef struct {
@@ -76,41 +120,30 @@ static bool write_down(Job *job, void *context) {
     Record record = step->succeeded ? *step->record : (Record){0};
     record.name = step->name;
     record.key = step->key;
+    task->arena.escape = job->arena->escape;
+    task->inputs = ARENA_NEW(&task->arena, FileInfo, job->dependencies.count);
     for (size_t i = 0; i < job->dependencies.count; i++) {
-        const Dependency *read = &job->dependencies.items[i];
-        const StepInput input = {read->path, settled_stamp(read->info, task->runner->started_ns),
-                                 file_hash(read->path, read->info)};
-        LIST_PUSH(job->arena, &record.inputs, input);
+        task->inputs[i] = job->dependencies.items[i].info;
+        LIST_PUSH(job->arena, &record.inputs, (StepInput){.path = job->dependencies.items[i].path});
     }
     record.messages.items = job->messages.items;
     record.messages.count = job->messages.count;
-    task->arena.escape = job->arena->escape;
     KilnWriter bytes = arena_writer(&task->arena);
     record_write(&bytes, &record, task->runner->cache->art);
     task->record = kiln_written(&bytes);
     return true;
 }
 
-static void show_progress(size_t done, size_t count) {
-    enum { BAR_COLUMNS = 30 };
-    static const char full[BAR_COLUMNS + 1] = "==============================";
-    char line[100] = "\r\033[K";
-    if (done < count)
-        snprintf(line, sizeof line, "\r[%-*.*s] %zu of %zu\033[K", BAR_COLUMNS,
-                 (int)(BAR_COLUMNS * done / count), full, done, count);
-    os_write(OS_STANDARD_ERROR, text_bytes(line));
-}
-
 static void perform(void *context, size_t index) {
     Batch *batch = context;
     Task *task = &batch->tasks[index];
     Arena arena = {0};
-    Job job = {&arena, &reading_host, .threads = batch->threads_each};
+    Job job = job_child(task->runner->job, &arena, batch->threads_each);
     task->step->succeeded = job_run(&job, task->step->subject, work_and_store, task);
     task->step->succeeded &= job_run(&job, task->step->subject, write_down, task);
     arena_free(&arena);
-    if (task->runner->show_progress)
-        show_progress(++batch->done, batch->count + 1);
+    if (task->runner->progress)
+        task->runner->progress(++batch->done, batch->count + 1);
 }
 
 static int isolating_then_heaviest_first(const void *left, const void *right) {
@@ -121,41 +154,73 @@ static int isolating_then_heaviest_first(const void *left, const void *right) {
                                               : ORDER(a->order, b->order);
 }
 
-static void perform_all(Runner *runner, Task *tasks, size_t count) {
+static void take_record(Runner *runner, const Task *task) {
     Job *job = runner->job;
-    sort_items(tasks, count, sizeof *tasks, isolating_then_heaviest_first);
-    Batch batch = {tasks, count, count == 1 ? job->threads : 1};
-    size_t isolating = 0;
-    while (isolating < count && tasks[isolating].step->isolates)
-        isolating++;
-    os_parallel_in_turns(job->threads, isolating, perform, &batch);
-    batch.tasks += isolating;
-    job_parallel(job, count - isolating, perform, &batch);
-    if (runner->show_progress)
-        show_progress(count, count);
+    KilnReader reader = kiln_reader((KilnBytes){
+        arena_copy(job->arena, task->record.data, task->record.size), task->record.size});
+    const Record record = record_read(job->arena, &reader, runner->cache->art);
+    task->step->record = arena_copy(job->arena, &record, sizeof record);
+    if (reader.overrun)
+        job_say(job, KILN_ERROR, task->step->subject, 0, "there is not enough memory for this");
+    for (size_t i = 0; i < record.inputs.count; i++)
+        find_hash(runner, record.inputs.items[i].path, task->inputs[i]);
+}
+
+static void hash_input(void *context, size_t index) {
+    const Runner *runner = context;
+    work_out_hash(runner, runner->hashes.items[runner->hashed + index]);
+}
+
+static void take_records(Runner *runner, Task *tasks, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        take_record(runner, &tasks[i]);
+    job_parallel(runner->job, runner->hashes.count - runner->hashed, hash_input, runner);
+    runner->hashed = runner->hashes.count;
     for (Task *task = tasks; task < tasks + count; task++) {
-        KilnReader reader = kiln_reader((KilnBytes){
-            arena_copy(job->arena, task->record.data, task->record.size), task->record.size});
-        const Record record = record_read(job->arena, &reader, runner->cache->art);
-        task->step->record = arena_copy(job->arena, &record, sizeof record);
-        if (reader.overrun)
-            job_say(job, KILN_ERROR, task->step->subject, 0, "there is not enough memory for this");
+        for (size_t i = 0; i < task->step->record->inputs.count; i++) {
+            StepInput *input = &task->step->record->inputs.items[i];
+            input->stamp = settled_stamp(task->inputs[i], runner->started_ns);
+            input->hash = find_hash(runner, input->path, task->inputs[i])->hash;
+        }
         arena_free(&task->arena);
     }
     runner->cache->changed = true;
 }
 
-static void pass_on(Runner *runner, const Step *step) {
+static void perform_all(Runner *runner, Task *tasks, size_t count) {
     Job *job = runner->job;
+    sort_items(tasks, count, sizeof *tasks, isolating_then_heaviest_first);
+    Batch batch = {.tasks = tasks, .count = count, .threads_each = count == 1 ? job->threads : 1};
+    size_t isolating = 0;
+    while (isolating < count && tasks[isolating].step->isolates)
+        perform(&batch, isolating++);
+    batch.tasks += isolating;
+    job_parallel(job, count - isolating, perform, &batch);
+    if (runner->progress)
+        runner->progress(count, count);
+    take_records(runner, tasks, count);
+}
+
+static void pass_on_messages(const Runner *runner, const Step *step, bool with_notes) {
     const Record *record = step->record;
-    for (size_t i = 0; i < record->inputs.count; i++)
-        examine_once(job, record->inputs.items[i].path);
-    for (size_t i = 0; i < record->messages.count && step->kind != STEP_TRIAL; i++) {
+    for (size_t i = 0; i < record->messages.count; i++) {
         Message message = record->messages.items[i];
         message.file = message.file ? message.file : step->subject;
-        if (message.severity != KILN_NOTE || runner->keep_notes || step->kind == STEP_LINK)
-            LIST_PUSH(job->arena, &job->messages, message);
+        if (message.severity != KILN_NOTE || with_notes)
+            LIST_PUSH(runner->job->arena, &runner->job->messages, message);
     }
+}
+
+void step_pass_on_warnings(const Runner *runner, const Step *step) {
+    pass_on_messages(runner, step, false);
+}
+
+static void pass_on(Runner *runner, const Step *step) {
+    Job *job = runner->job;
+    for (size_t i = 0; i < step->record->inputs.count; i++)
+        examine_once(job, step->record->inputs.items[i].path);
+    if (step->kind != STEP_TRIAL)
+        pass_on_messages(runner, step, runner->keep_notes || step->kind == STEP_LINK);
     if (step->succeeded)
         LIST_PUSH(job->arena, &runner->cache->kept, step->record);
     runner->failures += !step->succeeded && step->kind != STEP_TRIAL;
@@ -168,14 +233,15 @@ bool steps_run(Runner *runner, const Steps *steps) {
         Step *step = steps->items[i];
         step->record = cache_find(runner->cache, step->name);
         const char *reason = why_stale(runner, step, step->record);
-        step->succeeded = !reason;
+        step->succeeded = step->was_cached = !reason;
         if (!reason)
             continue;
         step->record = NULL;
-        if (step->kind != STEP_LINK)
+        if (step->kind != STEP_LINK &&
+            map_add(arena, &runner->causes_by_subject, text_bytes(step->subject), 0))
             LIST_PUSH(arena, &runner->causes, (Cause){step->subject, reason});
         if (step->kind == STEP_SCAN || step->kind == STEP_LINK || !runner->cache->folder->dry_run)
-            LIST_PUSH(arena, &tasks, (Task){runner, step, i});
+            LIST_PUSH(arena, &tasks, (Task){.runner = runner, .step = step, .order = i});
     }
     if (tasks.count)
         perform_all(runner, tasks.items, tasks.count);

@@ -25,28 +25,47 @@ typedef struct {
     const char *forced;     // a reason to run it whatever the cache says, or NULL
 
     Record *record; // the result; NULL if it was put off by a dry run
-    bool succeeded;
+    bool succeeded, was_cached;
 } Step;
 
 typedef LIST(Step *) Steps;
 
-// Why a step ran, or would.
+// Why the first step for a subject ran, or would.
 typedef struct {
     const char *subject, *reason;
 } Cause;
 
 typedef struct {
+    const char *path;
+    FileInfo info;
+    uint64_t stamp, hash;
+    bool is_known;
+} FileHash;
+
+// Called on any thread, as steps end.
+typedef void (*Progress)(size_t done, size_t count);
+
+typedef struct {
     Job *job;
     Cache *cache;
     int64_t started_ns;
-    bool show_progress, keep_notes;
+    bool keep_notes;
+    Progress progress; // may be NULL
     LIST(Cause) causes;
+    Map causes_by_subject;
     size_t failures;
+
+    LIST(FileHash *) hashes;
+    Map hashes_by_stamp;
+    size_t hashed; // all before this one are known
 } Runner;
 
 // Brings the steps up to date on all the job's threads, and passes their messages and the files
 // that they read on to the job. Gives whether all succeeded.
 bool steps_run(Runner *runner, const Steps *steps);
 bool step_run(Runner *runner, Step *step);
+
+// For a trial whose result is used after all.
+void step_pass_on_warnings(const Runner *runner, const Step *step);
 
 #endif

@@ -34,10 +34,8 @@ static ModelTexture *find_texture(Build *build, const Unit *model, const Need *n
     const char *path = need->path;
     uint64_t identity = need->embedded ? need->embedded->hash : 0;
     SourceFile *source = *path ? build_find_source(build, path) : NULL;
-    if (*path) {
-        const FileInfo info = examine_once(build->job, path);
-        identity = hash_bytes(file_identity(&info), 0);
-    }
+    if (*path)
+        identity = hash_text(0, source ? source->path : sources_true_name(build->job, path));
     const size_t *known = map_find(&textures->by_identity, BYTES_OF(identity));
     if (known)
         return textures->all.items[*known];

@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "converters/base/input.h"
+#include "converters/base/json.h"
 #include "converters/common/linking/recipe.h"
 #include "converters/ps1/model/model.h"
 #include "converters/read/sheet/sheet.h"
@@ -19,14 +20,25 @@ static bool probe_sheet(Job *job, void *context) {
     return read;
 }
 
+static bool lists_instruments(const cJSON *root) {
+    const cJSON *list = cJSON_GetObjectItemCaseSensitive(root, "instruments");
+    for (const cJSON *item = cJSON_IsArray(list) ? list->child : NULL; item; item = item->next)
+        if (cJSON_HasObjectItem(item, "sound") || cJSON_HasObjectItem(item, "tones"))
+            return true;
+    return false;
+}
+
 static bool probe_instruments(Job *job, void *context) {
     enum { LARGEST_LIST = 4 << 20 };
     Probe *probe = context;
     char *text = NULL;
-    // A file that is not even text is some other program's, and no error.
-    if (input_examine(job, probe->path).size <= LARGEST_LIST && input_text(job, probe->path, &text))
-        probe->recognised = strstr(text, "\"instruments\"");
-    job->messages.count = 0;
+    if (input_examine(job, probe->path).size <= LARGEST_LIST &&
+        input_text(job, probe->path, &text) && strstr(text, "\"instruments\"")) {
+        // A list with a slip in its syntax is still a list, so that the slip is reported.
+        const cJSON *root = json_peek(job, probe->path);
+        probe->recognised = root ? lists_instruments(root) : strstr(text, "\"sound\"") != NULL;
+    }
+    job->messages.count = 0; // a file that is not even text is some other program's
     return true;
 }
 

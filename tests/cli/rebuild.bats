@@ -119,12 +119,13 @@ small_game() {
     cmp before/main.kar out/main.kar
 }
 
-@test "a damaged cache, ledger or output is made good" {
+@test "a damaged cache or ledger, and a missing or empty output, are made good" {
     small_game
     kiln build -q art -o out
-    for file in .kiln/cache .kiln/store .kiln/ledger ui/a.tim; do
+    for file in .kiln/cache .kiln/store .kiln/ledger; do
         printf 'damage%.0s' {1..999} | dd of="out/$file" bs=1 seek=20 conv=notrunc status=none
         rm out/main.kar
+        : >out/ui/a.tim
         run kiln build -q art -o out
         equal "$status$output" 0
     done

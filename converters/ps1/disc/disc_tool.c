@@ -71,6 +71,7 @@ static bool build(Job *job, const Request *request, DiscSettings settings) {
 
 static bool run(Job *job, const Request *request, const void *given) {
     const DiscToolSettings *settings = given;
+    job->may_replace_others = settings->overwrite;
     const bool done = settings->mend ? disc_mend(job, request->inputs.items[0], request->output,
                                                  settings->disc.cue)
                                      : build(job, request, settings->disc);

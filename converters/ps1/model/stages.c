@@ -162,9 +162,10 @@ static bool compile_and_relocate(Job *job, const Request *request, const void *s
     for (size_t i = 0; i < textures->count; i++)
         stand_ins[i] = texture_stand_in(textures->items[i].layout, i);
     const size_t first = job->outputs.count;
+    const bool held = job->holds_outputs;
     job->holds_outputs = true;
     const bool compiled = stages->compile(job, request, settings, scanned, stand_ins);
-    job->holds_outputs = false;
+    job->holds_outputs = held;
     if (!compiled)
         return false;
     const KilnWriter *product = &job->outputs.items[first]->kept;

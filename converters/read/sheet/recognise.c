@@ -1,10 +1,19 @@
 #include <string.h>
 
 #include "converters/base/input.h"
+#include "converters/base/json.h"
 #include "converters/base/path.h"
 #include "converters/read/sheet/sheet.h"
 
 enum { HEAD_BYTES = 4096 };
+
+// A sheet with a slip in its syntax is still a sheet, so that the slip is reported.
+static bool lists_frames(Job *job, const char *path) {
+    const cJSON *root = json_peek(job, path);
+    const cJSON *frames = cJSON_GetObjectItemCaseSensitive(root, "frames");
+    const cJSON *frame = cJSON_GetObjectItemCaseSensitive(frames ? frames->child : NULL, "frame");
+    return !root || cJSON_HasObjectItem(frame, "w");
+}
 
 bool sheet_recognise(Job *job, const char *path, SheetKind *kind) {
     *kind = path_has_extension(path, "tmx tsx") ? SHEET_TILED : SHEET_NONE;
@@ -25,7 +34,8 @@ bool sheet_recognise(Job *job, const char *path, SheetKind *kind) {
     head[length] = '\0';
 
     if (path_has_extension(path, "json")) {
-        if (strstr(head, "\"frames\"") && strstr(head, "\"frame\"") && strstr(head, "\"w\""))
+        if (strstr(head, "\"frames\"") && strstr(head, "\"frame\"") && strstr(head, "\"w\"") &&
+            lists_frames(job, path))
             *kind = SHEET_ASEPRITE;
     } else if (strncmp(head, "BMF", 3) == 0 ||
                (text_find_any_case(head, "common") && text_find_any_case(head, "lineHeight"))) {
