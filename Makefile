@@ -16,15 +16,18 @@ all:
 
 TOOLS := $(basename $(notdir $(wildcard cli/tools/*.c))) \
 	$(patsubst %_tool.c,%,$(notdir $(wildcard converters/*/*_tool.c converters/*/*/*_tool.c)))
-PROGRAMS := kiln $(TOOLS:%=kiln-%)
-LIBRARY_SOURCES := $(filter-out cli/main.c cli/kiln.c, \
+# Only this program links Assimp. With ASSIMP=no, FBX and COLLADA get a message instead.
+ASSIMP ?= yes
+ASSIMP_SOURCES := cli/assimp_main.c $(wildcard converters/read/model/assimp/*.c)
+PROGRAMS := kiln $(TOOLS:%=kiln-%) $(if $(filter yes,$(ASSIMP)),kiln-assimp)
+LIBRARY_SOURCES := $(filter-out cli/main.c cli/kiln.c $(ASSIMP_SOURCES), \
 	$(sort $(wildcard formats/*.c converters/*/*.c converters/*/*/*.c cli/*.c cli/*/*.c)))
 AVX2_SOURCES := $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)), \
 	$(filter %_kernel.c,$(LIBRARY_SOURCES)))
 
 # --- Flags -----------------------------------------------------------------------------------
 
-LIBRARIES := libpng stb libxml-2.0 libcjson sndfile assimp libxxhash liblz4 libdeflate
+LIBRARIES := libpng stb libxml-2.0 libcjson sndfile libxxhash liblz4 libdeflate
 
 # pkg-config is asked once, and not before a recipe needs the answer, which is after `setup`.
 library_flags = $(shell $(PKG_CONFIG) $1 $(LIBRARIES))$(if $(filter 0,$(.SHELLSTATUS)),, \
@@ -40,7 +43,7 @@ HOST_FLAGS = -std=c11 -D_GNU_SOURCE -ffp-contract=off -pthread -I. $(LIBRARY_CFL
 AVX2_FLAGS := -mavx2 -mpclmul -DKERNEL_FOR_AVX2
 # Each program keeps only the code and the shared libraries that it uses.
 SECTIONS := -ffunction-sections -fdata-sections
-HOST_LIBS = -pthread -Wl,--gc-sections,--as-needed $(LIBRARY_LIBS) -lm
+HOST_LIBS = -pthread -Wl,--gc-sections,--as-needed $(LIBRARY_LIBS) -lmeshoptimizer -lm
 
 # A short line for each step; V=1 shows the commands.
 step = $(if $(V),,@printf '  %-6s %s\n' '$1' '$(or $2,$@)';) mkdir -p $(@D);
@@ -49,7 +52,7 @@ step = $(if $(V),,@printf '  %-6s %s\n' '$1' '$(or $2,$@)';) mkdir -p $(@D);
 
 # Debian packages, by the goal that needs them. The included files add their own.
 PACKAGES_all := gcc libc6-dev pkgconf libpng-dev libstb-dev libxml2-dev libcjson-dev \
-	libsndfile1-dev libassimp-dev libxxhash-dev liblz4-dev libdeflate-dev
+	libsndfile1-dev libassimp-dev libmeshoptimizer-dev libxxhash-dev liblz4-dev libdeflate-dev
 
 # When `setup` is one of the goals, everything that uses a package waits for it: `| $(SETUP)`.
 SETUP := $(filter setup,$(MAKECMDGOALS))
@@ -80,7 +83,10 @@ $1/kiln: $1/objects/cli/kiln.o $1/libkiln.a
 $(TOOLS:%=$1/kiln-%): $1/kiln-%: $1/objects/cli/main-%.o $1/libkiln.a
 	$$(call step,LINK) $2 $3 $$(LDFLAGS) $$^ $$(HOST_LIBS) -o $$@
 
--include $(wildcard $1/objects/*/*.d $1/objects/*/*/*.d $1/objects/*/*/*/*.d)
+$1/kiln-assimp: $(ASSIMP_SOURCES:%.c=$1/objects/%.o) $1/libkiln.a
+	$$(call step,LINK) $2 $3 $$(LDFLAGS) $$^ $$(HOST_LIBS) -lassimp -o $$@
+
+-include $(wildcard $1/objects/*/*.d $1/objects/*/*/*.d $1/objects/*/*/*/*.d $1/objects/*/*/*/*/*.d)
 endef
 
 $(eval $(call variant,build,$$(CC),$$(CFLAGS)))

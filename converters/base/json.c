@@ -27,8 +27,10 @@ cJSON *json_append_object(cJSON *array) {
 
 bool json_read(Job *job, const char *path, const cJSON **root) {
     char *text;
-    if (!input_text(job, path, &text))
-        return false;
+    return input_text(job, path, &text) && json_parse(job, path, text, root);
+}
+
+bool json_parse(Job *job, const char *path, const char *text, const cJSON **root) {
     const char *end = text;
     errno = 0;
     cJSON *parsed = cJSON_ParseWithOpts(text, &end, true);

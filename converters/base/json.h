@@ -14,6 +14,9 @@ cJSON *json_append_object(cJSON *array);
 // Reads a file that holds one JSON value. A syntax error gives its line and column.
 bool json_read(Job *job, const char *path, const cJSON **root);
 
+// The same for text that has been read. `path` is for messages.
+bool json_parse(Job *job, const char *path, const char *text, const cJSON **root);
+
 // For telling one kind of JSON file from another. Gives NULL, with no error, if it is not JSON.
 const cJSON *json_peek(Job *job, const char *path);
 

@@ -67,6 +67,8 @@ const char *option_set(Arena *arena, const Option *option, const char *text, voi
     switch (option->kind) {
     case OPTION_FLAG:
         *(bool *)field = strcmp(text, "true") == 0;
+        if (option->denial)
+            *((bool *)settings + option->denial) = !*(bool *)field;
         return text_in_list(text, "true false") ? NULL : "true or false";
     case OPTION_INTEGER:
         return set_integer(option, text, field) ? NULL

@@ -1,11 +1,19 @@
-// The part of reading glTF that comes before Assimp.
-#include "converters/ps1/model/gltf.h"
+// The glTF reader, and what may be asked of the model that it gives.
+#include "converters/read/model/source_model.h"
 #include "tests/support/memory_job.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Job *job = memory_job_new();
-    RestatedGltf restated;
-    gltf_restate(job, "a.gltf", (KilnBytes){data, size}, &restated);
+    memory_job_add(job, "a.gltf", (KilnBytes){data, size});
+    memory_job_add(job, "a.bin", (KilnBytes){data, size});
+    SourceModel model;
+    if (model_read(job, "a.gltf", UP_Y, &model)) {
+        model_bounds(job->arena, &model);
+        Trs *locals = ARENA_NEW(job->arena, Trs, model.nodes.count);
+        Transform *worlds = ARENA_NEW(job->arena, Transform, model.nodes.count);
+        for (size_t i = 0; i < model.clips.count; i++)
+            model_pose(&model, &model.clips.items[i], 0.4, locals, worlds);
+    }
     memory_job_free(job);
     return 0;
 }

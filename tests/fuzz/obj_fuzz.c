@@ -1,4 +1,4 @@
-// Kiln's own reading of OBJ and MTL, with the input as both, and all that follows Assimp's.
+// OBJ and MTL, with the input as both, through to a TMD.
 #include "converters/base/tool.h"
 #include "converters/read/image/image.h"
 #include "tests/support/memory_job.h"

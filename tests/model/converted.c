@@ -63,7 +63,7 @@ static void add_triangles(Arena *arena, Converted *converted, const KilnTmdObjec
 static bool run(Job *job, const char *path, const ModelSettings *settings,
                 const TextureSettings *textures) {
     TextureSettings deep = TEXTURE_DEFAULTS;
-    deep.tim.bpp = 16;
+    deep.tim.image.bpp = 16;
     job->outputs.count = job->messages.count = 0;
     const Request request = {.inputs = {&path, 1}, .output = "out.tmd", .effort = EFFORT_FAST};
     return tmd_tool.run(job, &request, &(TmdSettings){*settings, textures ? *textures : deep});

@@ -247,9 +247,8 @@ static void a_broken_gltf_is_refused(void **state) {
     add_gltf(*state, "texture.gltf", "{'mesh':0}", transformed(*state, ""), "", 3);
     assert_true(
         refused(*state, "texture.gltf", (ModelSettings){0}, "cannot find the texture map.png"));
-    // Assimp could read this, but not with an importer that Kiln uses.
     add_text(*state, "other.gltf", "OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n");
-    assert_true(refused(*state, "other.gltf", (ModelSettings){0}, "is not glTF"));
+    assert_true(refused(*state, "other.gltf", (ModelSettings){0}, "the JSON goes wrong"));
 }
 
 int main(void) {

@@ -1,6 +1,6 @@
 #include "converters/ps1/model/image_set.h"
 
-#include <ctype.h>
+#include <string.h>
 
 #include "converters/base/input.h"
 #include "converters/base/path.h"
@@ -12,27 +12,46 @@ typedef struct {
     KilnBytes embedded;
 } Found;
 
-// A search may list several folders, and every mesh of a material asks for the same file.
-static const char *find_once(Job *job, ImageSet *image_set, const ImageName *image) {
+// A search may list several folders, and every mesh of a material asks for the same file. One that
+// is missing gets an error, once.
+static const char *find_once(Job *job, ImageSet *set, const ImageName *image) {
     const KilnBytes key =
         text_bytes(text_format(job->arena, "%s\n%s", image->named_in, image->written));
-    if (map_add(job->arena, &image_set->searches, key, image_set->paths.count))
-        LIST_PUSH(job->arena, &image_set->paths,
-                  find_referenced_file(job, image->named_in, image->written));
-    return image_set->paths.items[*map_find(&image_set->searches, key)];
+    if (!map_add(job->arena, &set->searches, key, set->paths.count))
+        return set->paths.items[*map_find(&set->searches, key)];
+    const char *path = find_referenced_file(job, image->named_in, image->written);
+    LIST_PUSH(job->arena, &set->paths, path);
+    if (!path)
+        job_say(job, KILN_ERROR, image->named_in, image->line,
+                "cannot find the texture %s; put it beside this file, or mend the path%s",
+                image->written, input_accent_hint(image->written));
+    return path;
 }
 
-static bool find_image(Job *job, ImageSet *image_set, const ImageName *image, Found *found) {
+static bool find_image(Job *job, ImageSet *set, const ImageName *image, Found *found) {
     *found = (Found){.name = image->written, .embedded = image->embedded};
     if (image->embedded.size) {
         found->identity = text_format(job->arena, "*%p", (const void *)image->embedded.data);
-        return true;
+    } else if (image->written) {
+        found->path = find_once(job, set, image);
+        found->identity = found->path;
+        found->name = found->path;
     }
-    found->identity = found->name = found->path = find_once(job, image_set, image);
-    return found->path ||
-           job_fail_at(job, image->named_in, image->line,
-                       "cannot find the texture %s; put it beside this file, or mend the path%s",
-                       image->written, input_accent_hint(image->written));
+    return found->identity || !image->written;
+}
+
+static bool fail_missing(Job *job, ImageSet *set, const SourceModel *model) {
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        for (size_t j = 0; j < model->meshes.items[i].primitives.count; j++) {
+            const ModelPrimitive *primitive = &model->meshes.items[i].primitives.items[j];
+            const ModelMaterial *material = &model->materials.items[primitive->material];
+            if (primitive->uvs) {
+                find_image(job, set, &material->texture, &(Found){0});
+                find_image(job, set, &material->opacity_map, &(Found){0});
+            }
+        }
+    }
+    return false;
 }
 
 static bool load(Job *job, const ImageName *name, const Found *found, Image *image) {
@@ -54,16 +73,27 @@ static void apply_opacity(const Image *image, const Image *map) {
     }
 }
 
-static bool bake(Job *job, const Surface *surface, const Found *texture, const Found *opacity,
-                 Rgba tint, KilnBytes *png) {
+enum { USUAL_CUTOFF = 128 }; // the least alpha that a TIM keeps
+
+static unsigned cutoff_of(const ModelMaterial *material) {
+    return material->alpha == MODEL_MASK
+               ? (unsigned)fmin(fmax(ceil(material->alpha_cutoff * 255), 0), 256)
+               : USUAL_CUTOFF;
+}
+
+static bool bake(Job *job, const ModelMaterial *material, const Found *texture,
+                 const Found *opacity, Rgba tint, KilnBytes *png) {
     Image image, map;
-    if (!load(job, &surface->texture, texture, &image) ||
-        (opacity && !load(job, &surface->opacity_map, opacity, &map)))
+    if (!load(job, &material->texture, texture, &image) ||
+        (opacity && !load(job, &material->opacity_map, opacity, &map)))
         return false;
-    image = (Image){image.width, image.height, image.pixels};
+    image = (Image){.width = image.width, .height = image.height, .pixels = image.pixels};
     image_tint(&image, tint);
     if (opacity)
         apply_opacity(&image, &map);
+    const unsigned cutoff = cutoff_of(material);
+    for (size_t i = 0; cutoff != USUAL_CUTOFF && i < image_area(&image); i++)
+        image.pixels[i].a = image.pixels[i].a >= cutoff ? 255 : 0;
     KilnWriter writer = arena_writer(job->arena);
     image_write_png(job->arena, &image, &writer);
     arena_release(job->arena, image.pixels);
@@ -72,43 +102,68 @@ static bool bake(Job *job, const Surface *surface, const Found *texture, const F
 }
 
 // Unlike every other, even on a disk that ignores letter case.
-static const char *unique_name(Arena *arena, ImageSet *image_set, const char *written) {
+static const char *unique_name(Arena *arena, ImageSet *set, const char *written) {
     enum { LONGEST = 80 };
     char *stem = path_stem(arena, path_normalise(arena, written));
     stem = text_printable(arena, text_format(arena, "%.*s", LONGEST, *stem ? stem : "image"));
     for (char *at = stem; (at = strpbrk(at, "/:*?\"<>|"));)
         *at = '_';
-    for (size_t suffix = 0;; suffix = suffix ? suffix + 1 : image_set->images.count + 1) {
+    for (size_t suffix = 0;; suffix = suffix ? suffix + 1 : set->images.count + 1) {
         const char *name = suffix ? text_format(arena, "%s-%zu", stem, suffix) : stem;
         char *lower = text_copy(arena, name);
         for (char *at = lower; *at; at++)
-            *at = (char)tolower((uint8_t)*at);
-        if (map_add(arena, &image_set->names, text_bytes(lower), 0))
+            *at = text_lower(*at);
+        if (map_add(arena, &set->names, text_bytes(lower), 0))
             return name;
     }
 }
 
-bool image_set_add(Job *job, ImageSet *image_set, const Surface *surface, Rgba tint,
-                   uint32_t *number) {
-    Found texture, opacity = {0};
-    if (!find_image(job, image_set, &surface->texture, &texture) ||
-        (surface->opacity_map.written &&
-         !find_image(job, image_set, &surface->opacity_map, &opacity)))
+// Whether the cutoff makes other holes than the usual one would. If not, the file is used as it is,
+// and can be shared with other models.
+static bool cutoff_matters(Job *job, ImageSet *set, const ModelMaterial *material,
+                           const Found *texture, bool *matters) {
+    const unsigned cutoff = cutoff_of(material);
+    *matters = false;
+    if (cutoff == USUAL_CUTOFF)
+        return true;
+    const KilnBytes key = text_bytes(text_format(job->arena, "%u %s", cutoff, texture->identity));
+    if (!map_find(&set->cutoffs, key)) {
+        Image image;
+        if (!load(job, &material->texture, texture, &image))
+            return false;
+        for (size_t i = 0; i < image_area(&image); i++)
+            *matters |= (image.pixels[i].a >= cutoff) != (image.pixels[i].a >= USUAL_CUTOFF);
+        image_release(job->arena, &image);
+        map_add(job->arena, &set->cutoffs, key, *matters);
+    }
+    *matters = *map_find(&set->cutoffs, key);
+    return true;
+}
+
+bool image_set_add(Job *job, ImageSet *set, const SourceModel *model, const ModelMaterial *material,
+                   Rgba tint, uint32_t *number) {
+    Found texture, opacity;
+    if (!find_image(job, set, &material->texture, &texture) ||
+        !find_image(job, set, &material->opacity_map, &opacity))
+        return fail_missing(job, set, model);
+    bool cut;
+    if (!cutoff_matters(job, set, material, &texture, &cut))
         return false;
     const bool masked = opacity.identity && strcmp(opacity.identity, texture.identity) != 0;
     tint = is_white(tint) ? (Rgba){255, 255, 255, 255} : tint;
-    const char *recipe = text_format(job->arena, "%02x%02x%02x %s\n%s", tint.r, tint.g, tint.b,
-                                     texture.identity, masked ? opacity.identity : "");
-    if (map_add(job->arena, &image_set->numbers, text_bytes(recipe), image_set->images.count)) {
+    const char *recipe = text_format(job->arena, "%02x%02x%02x %u %s\n%s", tint.r, tint.g, tint.b,
+                                     cut ? cutoff_of(material) : USUAL_CUTOFF, texture.identity,
+                                     masked ? opacity.identity : "");
+    if (map_add(job->arena, &set->numbers, text_bytes(recipe), set->images.count)) {
         ModelImage image = {texture.path, texture.embedded,
-                            unique_name(job->arena, image_set, texture.name)};
-        if (masked || !is_white(tint)) {
+                            unique_name(job->arena, set, texture.name)};
+        if (masked || cut || !is_white(tint)) {
             image.path = NULL;
-            if (!bake(job, surface, &texture, masked ? &opacity : NULL, tint, &image.embedded))
+            if (!bake(job, material, &texture, masked ? &opacity : NULL, tint, &image.embedded))
                 return false;
         }
-        LIST_PUSH(job->arena, &image_set->images, image);
+        LIST_PUSH(job->arena, &set->images, image);
     }
-    *number = (uint32_t)*map_find(&image_set->numbers, text_bytes(recipe));
+    *number = (uint32_t)*map_find(&set->numbers, text_bytes(recipe));
     return true;
 }

@@ -27,6 +27,8 @@ typedef struct {
     int blend;        // the GPU's blend mode for semi-transparent polygons, 0 to 3
     int subdivide;    // the longest edge allowed, in TMD units; 0 for any
     bool two_sided;   // every face, whatever its material says
+    bool one_sided;   // none, whatever its material says
+    bool recentre;    // the middle of the model becomes the origin
     bool all_packets; // also those that the Net Yaroze library cannot draw
     bool triangles;   // no quads
     bool join;        // one object
@@ -45,8 +47,7 @@ typedef struct {
     size_t count;
 } ModelImages;
 
-// Reads the model in a process of its own. `scene` is flat bytes for this version of Kiln on this
-// kind of machine. Only this call pulls in Assimp.
+// `scene` is flat bytes for this version of Kiln on this kind of machine.
 bool model_scan(Job *job, const char *path, const ModelSettings *settings, KilnBytes *scene);
 
 // The images that a scene's faces show. They point into `scene`. `path` is for messages.

@@ -1,140 +1,90 @@
-// A model file to a scene.
-#include "converters/base/input.h"
+// A model file to the objects of a TMD, whose textures have yet to be laid out.
+#include "converters/base/maths.h"
 #include "converters/base/path.h"
-#include "converters/ps1/model/scanner.h"
+#include "converters/ps1/model/faces.h"
 
-static const ScannedMaterial *material_of(const Scanner *scanner, const Face *face) {
-    return (const ScannedMaterial *)scanner->materials.records + face->material;
+typedef struct {
+    FaceBuilder builder;
+    Vector centre; // the point that becomes the origin, in the source's axes and units
+    LIST(ScannedObject) objects;
+} Scanner;
+
+static Vector whole_units(Vector exact) {
+    return (Vector){round(exact.x) + 0.0, round(exact.y) + 0.0, round(exact.z) + 0.0};
 }
 
-static bool fail_too_many(const Scanner *scanner) {
-    return job_fail(scanner->job, scanner->import->path,
-                    "would have more than %d polygons; simplify it", MODEL_POLYGON_LIMIT);
-}
-
-static bool check_tiling(const Scanner *scanner, const Face *face, const UvSpan spans[2]) {
-    const double copies = KILN_MAX(spans[0].high, spans[1].high);
-    return copies <= TILING_LIMIT ||
-           job_fail(scanner->job, scanner->import->path,
-                    "repeats the texture %s %.0f times across one face, and the most is %d; scale "
-                    "its UVs down",
-                    scanner->image_set.images.items[material_of(scanner, face)->image].name,
-                    ceil(copies), TILING_LIMIT);
-}
-
-// Mirrored and clamped textures need no knowledge of the TIM, so their faces are cut now.
-static bool fold_textures(const Scanner *scanner, Mesh *mesh) {
-    bool any = false;
-    for (const Face *face = mesh->faces.items; face < mesh->faces.items + mesh->faces.count;
-         face++) {
-        if (!material_of(scanner, face)->wraps)
-            continue;
-        any = true;
-        if (!check_tiling(scanner, face,
-                          (UvSpan[]){face_span(mesh, face, 0), face_span(mesh, face, 1)}))
+static bool add_node(Scanner *scanner, const ModelNode *node, const Transform *to_console,
+                     Mesh *mesh) {
+    const SourceModel *model = scanner->builder.model;
+    for (size_t i = 0; i < model->meshes.items[node->mesh].primitives.count; i++) {
+        Transform placed;
+        const ModelPrimitive primitive =
+            model_placed_primitive(mesh->arena, model, node, i, &placed);
+        placed = transform_compose(to_console, placed);
+        if (!faces_add(&scanner->builder, &primitive, &placed, NULL, mesh))
             return false;
-    }
-    if (!any)
-        return true;
-    const ScannedMaterial *materials = scanner->materials.records;
-    Tiling *tilings = ARENA_NEW(mesh->arena, Tiling, scanner->materials.count);
-    for (size_t i = 0; i < scanner->materials.count; i++)
-        for (int axis = 0; axis < 2; axis++)
-            tilings[i].axes[axis].wrap =
-                (Wrap)(materials[i].wraps >> axis * WRAP_BITS & ((1 << WRAP_BITS) - 1));
-    const bool fits = mesh_cut_tiles(mesh, tilings, MODEL_POLYGON_LIMIT);
-    arena_release(mesh->arena, tilings);
-    return fits || fail_too_many(scanner);
-}
-
-static bool note_texture_uses(const Scanner *scanner, const Mesh *mesh) {
-    for (const Face *face = mesh->faces.items; face < mesh->faces.items + mesh->faces.count;
-         face++) {
-        const ScannedMaterial *material = material_of(scanner, face);
-        if (material->image == NO_IMAGE)
-            continue;
-        const UvSpan spans[2] = {face_span(mesh, face, 0), face_span(mesh, face, 1)};
-        if (!check_tiling(scanner, face, spans))
-            return false;
-        TextureUse *use = &scanner->image_set.images.items[material->image].use;
-        texture_use_add(use, spans);
-        use->alpha =
-            face_blends(mesh, face) ? TEXTURE_TRANSLUCENT : KILN_MAX(use->alpha, material->alpha);
     }
     return true;
 }
 
-static void add_backs(const Scanner *scanner, Mesh *mesh) {
-    const size_t fronts = mesh->faces.count;
-    for (size_t i = 0; i < fronts; i++)
-        if (material_of(scanner, &mesh->faces.items[i])->two_sided)
-            mesh_add_back(mesh, mesh->faces.items[i]);
-    if (mesh->faces.count > fronts)
-        mesh_drop_duplicates(mesh); // the source may have had some backs already
-}
-
-static bool scan_object(Scanner *scanner, const SourceObject *object) {
-    Arena *arena = scanner->job->arena;
-    const Vector exact = vector_scale(object->pivot, scanner->scene.totals.scale);
-    const Vector pivot = {round(exact.x) + 0.0, round(exact.y) + 0.0, round(exact.z) + 0.0};
-    Mesh mesh = {arena};
-    size_t faces = 0;
-    for (size_t i = 0; i < object->instances.count; i++)
-        faces += object->instances.items[i].mesh->mNumFaces;
-    welder_reserve(arena, &mesh.corners, faces, sizeof(Corner));
-    mesh.faces = (Faces){arena_resize(arena, NULL, faces, sizeof(Face)), 0, faces};
-    for (size_t i = 0; i < object->instances.count; i++)
-        if (!scan_instance(scanner, &object->instances.items[i],
-                           scanner->settings->local ? pivot : (Vector){0}, &mesh))
-            return false;
-    scanner->scene.totals.duplicate_faces += mesh_drop_duplicates(&mesh);
-    if (!scanner->settings->all_packets)
-        add_backs(scanner, &mesh);
-    mesh_pair_triangles(&mesh);
-    if (!fold_textures(scanner, &mesh) || !note_texture_uses(scanner, &mesh))
+// An object that has collapsed stays, empty, so that the others keep their numbers at any scale.
+static bool add_object(Scanner *scanner, const char *name, Vector pivot, Mesh *mesh) {
+    if (!faces_finish(&scanner->builder, mesh))
         return false;
-    arena_release(arena, mesh.corners.slots);
-    // An object that has collapsed stays, empty, so that the others keep their numbers at any
-    // scale.
-    const ScannedObject scanned = {
-        object->name,
-        pivot,
-        {mesh.corners.records, mesh.corners.count * sizeof(Corner)},
-        {(const uint8_t *)mesh.faces.items, mesh.faces.count * sizeof(Face)}};
-    LIST_PUSH(arena, &scanner->scene.objects, scanned);
+    LIST_PUSH(scanner->builder.job->arena, &scanner->objects, faces_object(name, pivot, mesh));
     return true;
 }
 
 // Starts afresh, but for the images that have been found.
-static bool scan_at(Scanner *scanner, const Hierarchy *hierarchy, double scale) {
-    for (size_t i = 0; i < scanner->scene.objects.count; i++) {
-        arena_release(scanner->job->arena, scanner->scene.objects.items[i].corners.data);
-        arena_release(scanner->job->arena, scanner->scene.objects.items[i].faces.data);
+static bool scan_at(Scanner *scanner, double scale) {
+    FaceBuilder *builder = &scanner->builder;
+    Arena *arena = builder->job->arena;
+    const SourceModel *model = builder->model;
+    const ModelSettings *settings = builder->settings;
+    for (size_t i = 0; i < scanner->objects.count; i++) {
+        arena_release(arena, scanner->objects.items[i].corners.data);
+        arena_release(arena, scanner->objects.items[i].faces.data);
     }
-    *scanner = (Scanner){scanner->job,
-                         scanner->import,
-                         scanner->settings,
-                         scanner->image_set,
-                         .scene.totals.scale = scale,
-                         .box = EMPTY_BOX};
-    for (size_t i = 0; i < hierarchy->objects.count; i++)
-        if (!scan_object(scanner, &hierarchy->objects.items[i]))
+    scanner->objects.count = 0;
+    Transform to_console = console_axes(scale);
+    const Vector centre = whole_units(transform_point(&to_console, scanner->centre));
+    to_console.origin = vector_scale(centre, -1);
+    *builder = (FaceBuilder){.job = builder->job,
+                             .model = model,
+                             .settings = settings,
+                             .images = builder->images,
+                             .box = EMPTY_BOX,
+                             .totals = {.scale = scale, .centre = centre}};
+    Mesh mesh = {.arena = arena};
+    for (const ModelNode *node = model->nodes.items; node < model->nodes.items + model->nodes.count;
+         node++) {
+        if (node->mesh == MODEL_NONE)
+            continue;
+        const Vector pivot = whole_units(transform_point(&to_console, node->world.origin));
+        Transform to_object = to_console;
+        if (settings->local && !settings->join)
+            to_object.origin = vector_subtract(to_object.origin, pivot);
+        const char *name = *node->name ? node->name : model->meshes.items[node->mesh].name;
+        if (!add_node(scanner, node, &to_object, &mesh) ||
+            (!settings->join && !add_object(scanner, name, pivot, &mesh)))
             return false;
-    return true;
+    }
+    return !settings->join ||
+           add_object(scanner, path_stem(arena, model->path), (Vector){0}, &mesh);
 }
 
 static double model_size(const Scanner *scanner) {
-    return vector_largest(vector_subtract(scanner->box.high, scanner->box.low));
+    return vector_largest(vector_subtract(scanner->builder.box.high, scanner->builder.box.low));
 }
 
 // Rounding crumples a tiny model before any of its faces is lost: some shrink while others grow.
 static double spoilt_share(const Scanner *scanner) {
     const double tiny_model = 24;
-    const double crumpled =
-        model_size(scanner) < tiny_model
-            ? scanner->changed_area - fabs(scanner->kept_area - scanner->source_area)
-            : 0;
-    return fmax(crumpled, scanner->collapsed_area) / scanner->source_area;
+    const double crumpled = model_size(scanner) < tiny_model
+                                ? scanner->builder.changed_area - fabs(scanner->builder.kept_area -
+                                                                       scanner->builder.source_area)
+                                : 0;
+    return fmax(crumpled, scanner->builder.collapsed_area) / scanner->builder.source_area;
 }
 
 // The faces of a dense mesh may collapse unseen, because their neighbours grow into the gaps. It
@@ -142,98 +92,79 @@ static double spoilt_share(const Scanner *scanner) {
 static bool visibly_collapses(const Scanner *scanner) {
     const double visible_share = 0.1, small_model = 64;
     return spoilt_share(scanner) > visible_share &&
-           (scanner->kept_area < (1 - visible_share) * scanner->source_area ||
+           (scanner->builder.kept_area < (1 - visible_share) * scanner->builder.source_area ||
             model_size(scanner) < small_model);
 }
 
 // The largest power of two at which the model fits.
 static double largest_scale(const Scanner *scanner) {
-    return exp2(
-        floor(log2(scanner->scene.totals.scale * INT16_MAX / farthest_reach(&scanner->box))));
+    return exact_exp2(floor(exact_log2(scanner->builder.totals.scale * INT16_MAX /
+                                       farthest_reach(&scanner->builder.box))));
 }
 
-static bool fail_collapsed(Scanner *scanner, const Hierarchy *hierarchy) {
+static bool fail_collapsed(Scanner *scanner) {
     const double comfortable_size = 256;
-    const double given = scanner->scene.totals.scale, size = model_size(scanner),
+    const double given = scanner->builder.totals.scale, size = model_size(scanner),
                  largest = largest_scale(scanner);
     const double share = 100 * fmin(spoilt_share(scanner), 1);
     const char *cure =
-        "no scale fits both its extent and its detail, so move it to the origin or split it";
-    for (int power = (int)ceil(log2(fmin(given * fmax(2, comfortable_size / size), largest)));
-         exp2(power) <= largest; power++) {
-        if (!scan_at(scanner, hierarchy, exp2(power)))
+        "no scale fits both its extent and its detail, so use --recentre or split it";
+    for (int power = (int)ceil(exact_log2(fmin(given * fmax(2, comfortable_size / size), largest)));
+         exact_exp2(power) <= largest; power++) {
+        if (!scan_at(scanner, exact_exp2(power)))
             return false;
         if (!visibly_collapses(scanner)) {
-            cure = text_format(scanner->job->arena, "use --scale %.10g or more", exp2(power));
+            cure = text_format(scanner->builder.job->arena, "use --scale %.10g or more",
+                               exact_exp2(power));
             break;
         }
     }
-    return job_fail(scanner->job, scanner->import->path,
+    return job_fail(scanner->builder.job, scanner->builder.model->path,
                     "is %.3g units across at a scale of %g, and %.0f%% of its surface would "
                     "collapse or crumple; %s",
                     size, given, share, cure);
 }
 
-static bool judge(Scanner *scanner, const Hierarchy *hierarchy) {
-    Job *job = scanner->job;
-    const char *path = scanner->import->path;
-    const double reach = farthest_reach(&scanner->box);
+static bool judge(Scanner *scanner) {
+    Job *job = scanner->builder.job;
+    const char *path = scanner->builder.model->path;
+    const double reach = farthest_reach(&scanner->builder.box);
+    const bool off_centre =
+        !scanner->builder.settings->local && model_size(scanner) < 2 * INT16_MAX - 2;
     if (reach > INT16_MAX)
         return job_fail(job, path,
                         "reaches %.6g units from the origin at a scale of %g, and a TMD ends at "
-                        "%d; use --scale %.10g or less",
-                        reach, scanner->scene.totals.scale, INT16_MAX, largest_scale(scanner));
-    if (!(scanner->source_area > 0))
+                        "%d; use %s--scale %.10g or less",
+                        reach, scanner->builder.totals.scale, INT16_MAX,
+                        off_centre ? "--recentre, or " : "", largest_scale(scanner));
+    if (!(scanner->builder.source_area > 0))
         return job_fail(job, path, "holds no faces that have any area");
     if (visibly_collapses(scanner))
-        return fail_collapsed(scanner, hierarchy);
-    if (scanner->strokes)
-        job_warn(job, path, "its lines and points (%zu) are left out; only faces are converted",
-                 scanner->strokes);
-    if (scanner->unmapped)
-        job_warn(job, path,
-                 "has a mesh with no UVs, which cannot show the texture of \"%s\"; unwrap it",
-                 scanner->unmapped);
+        return fail_collapsed(scanner);
     return true;
-}
-
-static bool scan_import(Job *job, const Import *import, const ModelSettings *settings,
-                        KilnWriter *scene) {
-    Hierarchy hierarchy;
-    Scanner scanner = {job, import, settings};
-    if (!import_hierarchy(job, import, settings, &hierarchy) ||
-        !scan_at(&scanner, &hierarchy,
-                 settings->scale > 0 ? settings->scale
-                                     : MODEL_UNITS_PER_METRE * hierarchy.metres) ||
-        !judge(&scanner, &hierarchy))
-        return false;
-    scanner.scene.images =
-        (ModelImages){scanner.image_set.images.items, scanner.image_set.images.count};
-    scanner.scene.materials = scanner.materials.records;
-    scanner.scene.material_count = scanner.materials.count;
-    scanned_write(scene, &scanner.scene);
-    return true;
-}
-
-typedef struct {
-    const char *path;
-    const ModelSettings *settings;
-} Order;
-
-static bool import_and_scan(Job *job, void *context, KilnWriter *scene) {
-    const Order *order = context;
-    Import import;
-    return import_model(job, order->path, order->settings->shading, &import) &&
-           scan_import(job, &import, order->settings, scene);
 }
 
 bool model_scan(Job *job, const char *path, const ModelSettings *settings, KilnBytes *scene) {
-    // Of processor time: several times what the slowest importer needs.
-    enum { LEAST_SECONDS = 10, BYTES_PER_SECOND = 1 << 20, UNKNOWN_SIZE = 50 << 20 };
-    const uint64_t size = strcmp(path, "-") == 0 || path_has_extension(path, "gltf")
-                              ? UNKNOWN_SIZE
-                              : input_examine(job, path).size;
-    const unsigned seconds =
-        LEAST_SECONDS + (unsigned)(KILN_MIN(size, INPUT_LIMIT) / BYTES_PER_SECOND);
-    return job_isolate(job, path, seconds, import_and_scan, &(Order){path, settings}, scene);
+    SourceModel model;
+    if (!model_read(job, path, settings->up, &model))
+        return false;
+    Scanner scanner = {.builder = {.job = job, .model = &model, .settings = settings}};
+    if (settings->recentre) {
+        const BoundingBox box = model_bounds(job->arena, &model);
+        scanner.centre = box_middle(&box);
+    }
+    if (!scan_at(&scanner, console_scale(&model, settings)) || !judge(&scanner))
+        return false;
+    if (model.clips.count)
+        job_warn(job, path,
+                 "its animation (%zu clip%s) is left out, since a TMD cannot move; to keep it, use "
+                 "`kiln actor`, or \"as\": \"actor\" in a rule",
+                 model.clips.count, text_plural(model.clips.count));
+    ScannedModel scanned = faces_scanned(&scanner.builder);
+    scanned.objects.items = scanner.objects.items;
+    scanned.objects.count = scanner.objects.count;
+    KilnWriter writer = arena_writer(job->arena);
+    scanned_write(&writer, &scanned);
+    *scene = kiln_written(&writer);
+    return true;
 }

@@ -85,7 +85,7 @@ bool scanned_mesh(Job *job, const char *path, const ScannedModel *scene,
 
 bool model_images(Job *job, const char *path, KilnBytes scene, ModelImages *images) {
     ScannedModel read;
-    const bool sound = scanned_read(job, path, scene, &read);
+    const bool valid = scanned_read(job, path, scene, &read);
     *images = read.images;
-    return sound;
+    return valid;
 }

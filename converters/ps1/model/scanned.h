@@ -24,7 +24,8 @@ typedef struct {
 } ScannedObject;
 
 typedef struct {
-    double scale; // TMD units for each of the source's
+    double scale;  // TMD units for each of the source's
+    Vector centre; // the point that --recentre made the origin, in those units
     uint64_t source_faces, duplicate_faces, collapsed_faces;
 } ScanTotals;
 

@@ -12,18 +12,35 @@ static const char *find_regular(Job *job, const char *directory, const char *wri
     return found && input_examine(job, found).kind == FILE_REGULAR ? found : NULL;
 }
 
+static const char *without_first_folder(const char *path) {
+    const char *slash = strchr(path, '/');
+    return slash ? slash + 1 : NULL;
+}
+
 // As written; then with ever fewer of its folders, which finds C:\Users\me\art\skin.png when it has
-// moved with the model; then where model sites put textures; then in any folder beside the model.
+// moved with the model; then where textures are usually put; then in any folder beside the model.
+// Last come folders above the model, where only one that has the written name or a usual one will
+// do, since others may hold anything.
 static const char *find_nearby(Job *job, const char *directory, const char *written) {
-    const char *path = path_normalise(job->arena, written);
+    static const char *const above[] = {"..", "../.."};
+    Arena *arena = job->arena;
+    const char *path = path_normalise(arena, written), *name = path_name(path);
     const char *found = NULL;
-    for (const char *rest = path; !found && rest;
-         rest = strchr(rest, '/') ? strchr(rest, '/') + 1 : NULL)
+    for (const char *rest = path; !found && rest; rest = without_first_folder(rest))
         found = find_regular(job, directory, rest);
-    static const char *const folders[] = {"textures", "../textures"};
-    for (size_t i = 0; !found && i < KILN_COUNT(folders); i++)
-        found = find_regular(job, directory, path_join(job->arena, folders[i], path_name(path)));
-    return found ? found : input_find_below(job, directory, path_name(path));
+    static const char *const usual[] = {"textures", "../textures"};
+    for (size_t i = 0; !found && i < KILN_COUNT(usual); i++)
+        found = find_regular(job, directory, path_join(arena, usual[i], name));
+    found = found ? found : input_find_below(job, directory, name);
+    for (size_t i = 0; i < KILN_COUNT(above); i++)
+        for (const char *rest = path; !found && rest && rest != name;
+             rest = without_first_folder(rest))
+            found = find_regular(job, directory, path_join(arena, above[i], rest + (*rest == '/')));
+    static const char *const siblings[] = {"../texture", "../tex",       "../images",
+                                           "../maps",    "../materials", "../sourceimages"};
+    for (size_t i = 0; !found && i < KILN_COUNT(siblings); i++)
+        found = find_regular(job, directory, path_join(arena, siblings[i], name));
+    return found;
 }
 
 // glTF and COLLADA hold URIs.

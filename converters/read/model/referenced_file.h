@@ -8,10 +8,4 @@
 // Gives NULL, with no error, if it is nowhere.
 const char *find_referenced_file(Job *job, const char *named_in, const char *written);
 
-// The error for a buffer that is nowhere.
-static inline bool fail_without_data(Job *job, const char *model, const char *written) {
-    return job_fail(job, model, "cannot find %s, which holds its data; put it beside the model",
-                    written);
-}
-
 #endif

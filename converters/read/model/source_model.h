@@ -96,6 +96,7 @@ typedef struct {
     ModelUv *uvs;         // only if the material has a texture
     ModelColour *colours; // not where the exporter only filled them with white or nothing
     ModelInfluences *influences;
+    bool alpha_only; // the colours are all white
 
     uint32_t face_count;
     uint32_t *indices;     // the faces' corners, one face after another
@@ -172,6 +173,7 @@ typedef struct {
     const char *name;
     double start, end; // the times of its first and last keys
     LIST(ModelChannel) channels;
+    bool morphs; // it also blends morph targets, which is not kept
 } ModelClip;
 
 // --- The whole
@@ -188,12 +190,19 @@ typedef struct {
     LIST(ModelLight) lights;
     LIST(ModelCamera) cameras;
     LIST(ModelClip) clips;
+    size_t strokes;       // lines and points, which are left out
+    const char *unmapped; // a textured material whose mesh has no UVs, or NULL
 } SourceModel;
 
 typedef enum { UP_Y, UP_Z } UpAxis;
 
 // Reads OBJ, glTF, COLLADA or FBX. `up` is the axis that is up, if the file does not say.
 bool model_read(Job *job, const char *path, UpAxis up, SourceModel *model);
+
+// The pose at rest, or that of a clip at a time.
+// Both arrays have an item for every node. `clip` may be NULL.
+void model_pose(const SourceModel *model, const ModelClip *clip, double seconds, Trs *locals,
+                Transform *worlds);
 
 // The property of that name, in any letter case, or NULL.
 const ModelProperty *model_property(const ModelProperties *properties, const char *name);
@@ -202,5 +211,8 @@ const ModelProperty *model_property(const ModelProperties *properties, const cha
 // own, unless it is skinned: then it is a copy that stands as its joints pose it.
 ModelPrimitive model_placed_primitive(Arena *arena, const SourceModel *model, const ModelNode *node,
                                       size_t number, Transform *transform);
+
+// Of every face, in the world.
+BoundingBox model_bounds(Arena *arena, const SourceModel *model);
 
 #endif

@@ -57,6 +57,12 @@ static inline void box_add(BoundingBox *box, Vector a) {
                          a.z > high.z ? a.z : high.z};
 }
 
+// The origin, if it is empty.
+static inline Vector box_middle(const BoundingBox *box) {
+    return box->low.x <= box->high.x ? vector_scale(vector_add(box->low, box->high), 0.5)
+                                     : (Vector){0};
+}
+
 static inline double vector_largest(Vector a) {
     return fmax(a.x, fmax(a.y, a.z));
 }

@@ -5,7 +5,8 @@ MeshPoint mesh_point(const Mesh *mesh, uint32_t corner) {
     return (MeshPoint){vector_from(at->position),
                        vector_from(at->normal),
                        {at->colour.r, at->colour.g, at->colour.b, at->colour.a},
-                       {at->uv[0], at->uv[1]}};
+                       {at->uv[0], at->uv[1]},
+                       at->joint};
 }
 
 uint32_t mesh_add_point(Mesh *mesh, const MeshPoint *point) {
@@ -14,7 +15,8 @@ uint32_t mesh_add_point(Mesh *mesh, const MeshPoint *point) {
                            round_normal(point->normal),
                            {(uint8_t)round_unit(colour[0]), (uint8_t)round_unit(colour[1]),
                             (uint8_t)round_unit(colour[2]), (uint8_t)round_unit(colour[3])},
-                           {(float)point->uv[0], (float)point->uv[1]}};
+                           {(float)point->uv[0], (float)point->uv[1]},
+                           point->joint};
     return mesh_add_corner(mesh, &corner);
 }
 
@@ -34,6 +36,9 @@ static void point_step(MeshPoint *point, const MeshPoint *from, const MeshPoint 
 MeshPoint point_between(const MeshPoint *a, const MeshPoint *b, double share_of_b) {
     MeshPoint point = *a;
     point_step(&point, a, b, share_of_b);
+    // At the middle, the same from either end.
+    if (share_of_b > 0.5 || (share_of_b == 0.5 && b->joint < a->joint))
+        point.joint = b->joint;
     return point;
 }
 
@@ -44,6 +49,9 @@ bool mesh_is_quad(const Mesh *mesh, const uint32_t corners[4]) {
     const double rounding_error = 1.5; // units
     const Vector a = mesh_position(mesh, corners[0]), b = mesh_position(mesh, corners[1]);
     const Vector c = mesh_position(mesh, corners[2]), d = mesh_position(mesh, corners[3]);
+    for (int i = 1; i < 4; i++)
+        if (mesh_corner(mesh, corners[i])->joint != mesh_corner(mesh, corners[0])->joint)
+            return false; // it would fold as they move
     const Vector first = triangle_normal(a, b, c), second = triangle_normal(a, c, d);
     const Vector whole = vector_add(first, second);
     const double at_a = vector_dot(triangle_normal(a, b, d), whole);

@@ -13,6 +13,7 @@ typedef struct {
     KilnTmdVector normal; // zero if unlit
     Rgba colour;          // multiplies a texture; low alpha asks for blending
     float uv[2];          // across and down, in widths and heights of the image
+    uint32_t joint;       // that moves it, in an actor
 } Corner;
 
 #define NO_CORNER UINT32_MAX
@@ -38,6 +39,7 @@ typedef struct {
     Vector position, normal;
     double colour[4];
     double uv[2];
+    uint32_t joint;
 } MeshPoint;
 
 static inline unsigned face_sides(const Face *face) {

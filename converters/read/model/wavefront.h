@@ -1,25 +1,23 @@
-// What Kiln does to an OBJ file before Assimp reads it. Left to itself, Assimp passes over a vertex
-// that it cannot parse, which shifts every later index; drops all of a mesh's UVs for one bad
-// index; carries on without a missing MTL; and ignores a texture's scale and offset.
-#ifndef KILN_PS1_MODEL_WAVEFRONT_H
-#define KILN_PS1_MODEL_WAVEFRONT_H
+// What OBJ and MTL files have in common.
+#ifndef KILN_READ_MODEL_WAVEFRONT_H
+#define KILN_READ_MODEL_WAVEFRONT_H
 
-#include "converters/ps1/model/surface.h"
+#include "converters/read/model/reader.h"
 
 typedef struct {
-    LIST(Surface) surfaces;
+    MaterialDraft draft;
+    bool defined; // by an MTL file, not just named
+} LibraryEntry;
+
+typedef struct {
+    LIST(LibraryEntry) entries;
     Map numbers; // from a material's name
 } MaterialLibrary;
 
-// The number of the surface called `name`. A new one is plain.
+// The number of the material called `name`. A new one is plain.
 size_t library_number(Arena *arena, MaterialLibrary *library, const char *name);
 
 bool mtl_read(Job *job, const char *path, MaterialLibrary *library);
-
-// Checks the file, reads its materials, and restates it in the plainest OBJ, where the name of each
-// material or object is its number in `library` or `object_names`. It spoils `text`.
-bool obj_restate(Job *job, const char *path, char *text, MaterialLibrary *library,
-                 Texts *object_names, KilnBytes *plain);
 
 // The statements of either kind of file. The text is cut up in place.
 typedef struct {
@@ -36,6 +34,17 @@ static inline bool is_blank(char letter) {
 
 // Takes the first word off `*text`; "" at its end.
 char *next_word(char **text);
+
+static inline bool is_digit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
+
+// Takes a finite number, and the blanks after it, off `*text`. Some exporters write decimal commas.
+// Gives false, and takes nothing, if the first word is anything else.
+bool take_number(char **text, double *number);
+
+// Takes up to `most`, and gives how many.
+size_t take_numbers(char **text, double *numbers, size_t most);
 
 // The rest of a statement as a name, without quotes round it or a comment after it. Only a '#' that
 // stands alone starts one, since 3ds Max calls its materials "Material #25".

@@ -1,0 +1,33 @@
+// What the GPU is to be told of a face, once its texture has been laid out.
+#ifndef KILN_PS1_MODEL_FACE_PACKET_H
+#define KILN_PS1_MODEL_FACE_PACKET_H
+
+#include "converters/ps1/model/scanned.h"
+
+typedef struct {
+    Job *job;
+    const char *path;
+    const ScannedModel *scanned;
+    const ModelSettings *settings;
+    const PlacedTexture *textures; // one for each image
+    const Tiling *tilings;         // one for each material; NULL if no face needs cutting
+} FaceContext;
+
+FaceContext face_context(Job *job, const char *path, const ScannedModel *scanned,
+                         const ModelSettings *settings, const PlacedTexture *textures);
+
+// Cuts faces where their textures end, and as the settings' `subdivide` asks. It fails if that
+// takes more than `limit` faces.
+bool face_context_cut(const FaceContext *context, Mesh *mesh, size_t limit);
+
+// The corner of a face's anticlockwise ring that comes at this place in the GPU's clockwise Z. The
+// halves of a quad meet on the same diagonal.
+static inline unsigned gpu_corner(unsigned place) {
+    return place < 2 ? 1 - place : place;
+}
+
+// The smallest packet that shows a face that has been cut, with all but its vertices and normals.
+// It has the two-sided flag only under the settings' `all_packets`.
+KilnTmdPrimitive face_packet(const FaceContext *context, const Mesh *mesh, const Face *face);
+
+#endif
