@@ -11,6 +11,8 @@ static const Option options[] = {
      .help = "also write OUTDIR/report.html"},
     {"executable", OPTION_FILE, offsetof(BuildSettings, executable), "FILE",
      .help = "go on to a disc image that boots this program"},
+    {"embed", OPTION_FLAG, offsetof(BuildSettings, embed),
+     .help = "the program holds the scenes, so make a PS-EXE of it and no disc"},
     {"no-disc", OPTION_FLAG, offsetof(BuildSettings, no_disc),
      .help = "stop before the disc image, as when the game is not yet compiled"},
     {"dry-run", OPTION_FLAG, offsetof(BuildSettings, dry_run), .letter = 'n',

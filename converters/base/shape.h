@@ -11,10 +11,12 @@ typedef struct {
     uint32_t size;
     uint32_t streamed; // 1 if it is read from the disc as it plays, so is in no scene
     uint32_t any_name; // 1 if its extension is not one of Kiln's
+    uint32_t finished; // 1 if another program made it
 
     uint32_t width, height, bpp; // of a picture, without padding
     uint32_t cells;              // its width in the PlayStation's VRAM
     uint32_t clut_width, clut_rows;
+    uint16_t x, y, clut_x, clut_y;     // where in VRAM a finished file says that it belongs
     uint32_t psm, palette_psm, levels; // of a PS2 texture
     uint32_t rate;
 

@@ -2,7 +2,8 @@
 //
 //     plan.c     sources and rules -> units, each a call of one tool, converted through the cache
 //     stages.c   a unit that shows textures: scanned, compiled and relocated; textures.c makes them
-//     placing.c  products -> assets and scenes -> places; fit.c lowers what does not fit
+//     assets.c   products -> assets
+//     placing.c  assets -> scenes and places; fit.c lowers what does not fit
 //     deliver.c  assets, archives and assets.h -> the output folder; then disc.c and report.c
 #ifndef KILN_BUILD_BUILD_H
 #define KILN_BUILD_BUILD_H
@@ -16,7 +17,7 @@
 
 typedef struct {
     int target; // among target_choices
-    bool dry_run, watch, report, no_disc, verbose, schema;
+    bool dry_run, watch, report, no_disc, verbose, schema, embed;
     const char *executable;
     Progress progress; // may be NULL
 } BuildSettings;
@@ -64,6 +65,7 @@ typedef struct {
     Unit *unit;
     const Member *member; // NULL for what a unit's members share
     const Product *product;
+    bool needed; // by a finished model, so it goes where that goes
 } Origin;
 
 struct Build {
@@ -146,6 +148,12 @@ unsigned texture_asset(const ModelTexture *texture);       // once the link has 
 
 // The picture that a member's texture was made from, for the report.
 bool member_picture(Job *job, const Member *member, Image *image);
+
+// --- assets.c
+
+// Sets the link's assets, and their origins, from the units' present variants. What is wrong with
+// them is reported only the first time.
+bool build_collect_assets(Build *build, bool first_time);
 
 // --- placing.c
 

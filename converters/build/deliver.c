@@ -11,20 +11,14 @@ typedef struct {
     unsigned index; // of an asset or a scene
 } Subject;
 
-// The unit, if the asset is the product that shows its textures; else NULL.
-static const Unit *textured_unit(const Build *build, unsigned asset) {
-    const Unit *unit = build->origins.items[asset].unit;
-    return unit->textures.count && asset == unit->first_asset ? unit : NULL;
-}
-
 bool build_fetch(Job *job, const Build *build, unsigned asset, KilnBytes *bytes) {
     const Product *product = build->origins.items[asset].product;
     uint8_t *data;
     if (!cache_fetch(job, build->runner.cache, product, &data))
         return false;
-    asset_move(&build->link.assets.items[asset], data);
-    const Unit *unit = textured_unit(build, asset);
-    if (unit)
+    asset_move(&build->link, &build->link.assets.items[asset], data);
+    const Unit *unit = build->origins.items[asset].unit;
+    if (unit->textures.count && asset == unit->first_asset)
         relocate_unit(job->arena, unit, data, product->shape.size);
     *bytes = (KilnBytes){data, product->shape.size};
     return true;
@@ -32,10 +26,9 @@ bool build_fetch(Job *job, const Build *build, unsigned asset, KilnBytes *bytes)
 
 static uint64_t asset_key(const Build *build, unsigned asset) {
     const Asset *placed = &build->link.assets.items[asset];
-    uint64_t key = build->origins.items[asset].product->hash + placed->shape.kind;
-    const Unit *unit = textured_unit(build, asset);
-    for (size_t i = 0; unit && i < unit->textures.count; i++) {
-        const Asset *texture = &build->link.assets.items[texture_asset(unit->textures.items[i])];
+    uint64_t key = build->origins.items[asset].product->hash + asset_stored_kind(placed);
+    for (size_t i = 0; i < placed->needs.count; i++) {
+        const Asset *texture = &build->link.assets.items[placed->needs.items[i]];
         key = HASH_VALUE(HASH_VALUE(key, texture->place), texture->shape);
     }
     return hash_text(HASH_VALUE(key, placed->place), placed->name);
@@ -49,12 +42,15 @@ static bool make_asset(Job *job, const void *context, KilnBytes *bytes) {
 static bool make_archive(Job *job, const void *context, KilnBytes *bytes) {
     const Subject *subject = context;
     const Link *link = &subject->build->link;
-    const Numbers *assets = &link->scenes.items[subject->index].assets;
+    const AssetSet *scene = &link->scenes.items[subject->index];
+    if (link->machine.target->load_list)
+        return link->machine.target->load_list(job, &link->machine, link->assets.items, scene,
+                                               bytes);
+    const Numbers *assets = &scene->assets;
     ArchiveMember *members = ARENA_NEW(job->arena, ArchiveMember, assets->count);
     for (size_t i = 0; i < assets->count; i++) {
         const Asset *asset = &link->assets.items[assets->items[i]];
-        members[i] =
-            (ArchiveMember){asset->name, (KilnAssetKind)asset->shape.kind, asset->place.address};
+        members[i] = (ArchiveMember){asset->name, asset_stored_kind(asset), asset->place.address};
         if (!build_fetch(job, subject->build, assets->items[i], &members[i].bytes))
             return false;
     }
@@ -93,12 +89,13 @@ static void add_linked_files(Build *build, Deliveries *deliveries) {
     const Link *link = &build->link;
     for (unsigned i = 0; i < link->scenes.count; i++) {
         const AssetSet *scene = &link->scenes.items[i];
-        uint64_t key = link->compress;
+        uint64_t key = machine_key(&link->machine) + link->compress;
         for (size_t j = 0; j < scene->assets.count; j++) {
             const uint64_t member = asset_key(build, scene->assets.items[j]);
             key = HASH_VALUE(key, member);
         }
-        add(build, deliveries, (Delivery){scene_archive_name(arena, scene), key, make_archive}, i);
+        add(build, deliveries, (Delivery){scene_file_name(arena, link, scene), key, make_archive},
+            i);
     }
     add(build, deliveries, (Delivery){HEADER_NAME, build_layout_key(build), make_header}, 0);
     for (size_t i = 0; i < deliveries->count; i++)
@@ -122,9 +119,9 @@ static bool may_write(const Build *build, const Asset *asset, const Map *own_nam
 }
 
 static bool is_placed(const Build *build, unsigned asset) {
-    const Unit *unit = textured_unit(build, asset);
-    for (size_t i = 0; unit && i < unit->textures.count; i++)
-        if (build->link.assets.items[texture_asset(unit->textures.items[i])].rejected)
+    const Numbers *needs = &build->link.assets.items[asset].needs;
+    for (size_t i = 0; i < needs->count; i++)
+        if (build->link.assets.items[needs->items[i]].rejected)
             return false;
     return !build->link.assets.items[asset].rejected;
 }

@@ -138,7 +138,7 @@ static void list_files(const Build *build, Disc *disc) {
         if (!on_disc[i])
             continue;
         const char *name = i < link->scenes.count
-                               ? scene_archive_name(arena, &link->scenes.items[i])
+                               ? scene_file_name(arena, link, &link->scenes.items[i])
                                : link->assets.items[i - link->scenes.count].name;
         LIST_PUSH(arena, &disc->contents.files,
                   (MediumFile){on_disc[i], path_join(arena, build->folder->path, name)});
@@ -194,7 +194,7 @@ static bool update_image(Build *build, const Disc *disc, bool outdated) {
 bool build_disc(Build *build) {
     Job *job = build->job;
     const BuildSettings *settings = build->settings;
-    const Medium *medium = build->link.machine.target->medium;
+    const Medium *medium = build->link.machine.medium;
     Disc disc = {.build = build,
                  .medium = medium,
                  .contents = {.subject = build->manifest.path, .keys = build->manifest.disc}};
@@ -202,8 +202,9 @@ bool build_disc(Build *build) {
     if (settings->executable)
         keys->executable = settings->executable;
     if (!medium)
-        return !settings->executable ||
-               job_misuse(job, "--executable needs a target with a disc: ps1 or n64dd");
+        return !settings->executable || build->link.machine.target->free_ram ||
+               job_misuse(job, "--executable is not for the target %s",
+                          build->link.machine.target->name);
     if (!medium->always && !settings->no_disc && !settings->executable && !keys->wanted)
         return true;
     if (medium->has_project && keys->project && keys->executable)

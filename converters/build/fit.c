@@ -11,7 +11,8 @@ static uint64_t cost_of(const Variant *variant, Memory memory) {
     uint64_t cost = 0;
     for (unsigned i = 0; i < record->products.count; i++)
         cost +=
-            asset_cost(&(Asset){.name = "", .shape = record->products.items[i].shape}, i, memory);
+            asset_cost(&variant->unit->build->link,
+                       &(Asset){.name = "", .shape = record->products.items[i].shape}, i, memory);
     return cost;
 }
 
@@ -102,7 +103,8 @@ static Candidates candidates_in(Build *build, const AssetSet *scene, Memory memo
 }
 
 static bool lower_scene(Build *build, const AssetSet *scene, Memory memory) {
-    const Candidates candidates = candidates_in(build, scene, memory);
+    const Memory peak = scene_peak(&build->link, scene, memory);
+    const Candidates candidates = candidates_in(build, scene, peak);
     // Where the sum fits and only the gaps do not, one step may be all that it takes.
     // On the PS2 the shortfall counts all of each texture left out, which may be far more.
     const uint64_t cost = scene_cost(&build->link, scene, memory),
@@ -117,9 +119,9 @@ static bool lower_scene(Build *build, const AssetSet *scene, Memory memory) {
                 best = at;
         if (!best)
             break;
-        saved += cost_of(best->unit->variant, memory) - cost_of(best->next, memory);
+        saved += cost_of(best->unit->variant, peak) - cost_of(best->next, peak);
         best->unit->variant = best->next;
-        weigh(build, best, memory);
+        weigh(build, best, peak);
     }
     return saved;
 }

@@ -273,6 +273,29 @@ static Rule target_defaults(Arena *arena, const Machine *machine, Effort effort)
 
 // --- The rest
 
+// A list of exactly `count` whole numbers, none past VRAM's width.
+static bool read_cells(const cJSON *list, int *cells, int count) {
+    bool valid = cJSON_IsArray(list) && cJSON_GetArraySize(list) == count;
+    for (int i = 0; valid && i < count; i++) {
+        const cJSON *number = cJSON_GetArrayItem(list, i);
+        cells[i] = number->valueint;
+        valid = cJSON_IsNumber(number) && number->valuedouble == cells[i] && cells[i] >= 0 &&
+                cells[i] <= VRAM_WIDTH;
+    }
+    return valid;
+}
+
+static bool read_buffers(const Reading *reading, const cJSON *list) {
+    Machine *machine = &reading->manifest->machine;
+    machine->buffer_count = cJSON_IsArray(list) ? cJSON_GetArraySize(list) : 0;
+    bool valid = !list || machine->buffer_count == 1 || machine->buffer_count == 2;
+    for (int i = 0; valid && i < machine->buffer_count; i++)
+        valid = read_cells(cJSON_GetArrayItem(list, i), machine->buffers[i], 2);
+    return valid ||
+           REFUSE(reading,
+                  "\"buffers\" must be a list of one or two corners, as in [[0, 0], [320, 0]]");
+}
+
 static bool read_reserved(const Reading *reading, const cJSON *list) {
     if (list && !cJSON_IsArray(list))
         return REFUSE(reading, "\"reserved\" must be a list of [x, y, width, height]");
@@ -281,14 +304,8 @@ static bool read_reserved(const Reading *reading, const cJSON *list) {
     for (const cJSON *item = list ? list->child : NULL; item; item = item->next) {
         VramRects *reserved = &reading->manifest->machine.reserved;
         int fields[4] = {0};
-        bool valid = cJSON_IsArray(item) && cJSON_GetArraySize(item) == 4;
-        for (int i = 0; valid && i < 4; i++) {
-            const cJSON *number = cJSON_GetArrayItem(item, i);
-            fields[i] = number->valueint;
-            valid = cJSON_IsNumber(number) && number->valuedouble == fields[i] &&
-                    fields[i] >= i / 2 && fields[i] <= VRAM_WIDTH;
-        }
-        if (!valid || fields[0] + fields[2] > VRAM_WIDTH || fields[1] + fields[3] > VRAM_HEIGHT)
+        if (!read_cells(item, fields, 4) || !fields[2] || !fields[3] ||
+            fields[0] + fields[2] > VRAM_WIDTH || fields[1] + fields[3] > VRAM_HEIGHT)
             return REFUSE(
                 reading,
                 "reserved rectangle %zu must be [x, y, width, height], inside VRAM's 1024 by 512",
@@ -353,12 +370,15 @@ bool manifest_read(Job *job, const char *art, const Target *target, Effort effor
                       text_size(job->arena, MANIFEST_LIMIT));
     if (path && (!json_read(job, path, &root) ||
                  !read_table(&reading, "the manifest", root, manifest_options,
-                             "$schema rules scenes reserved disc", manifest) ||
+                             "$schema rules scenes reserved buffers disc", manifest) ||
+                 !read_buffers(&reading, cJSON_GetObjectItemCaseSensitive(root, "buffers")) ||
                  !read_reserved(&reading, cJSON_GetObjectItemCaseSensitive(root, "reserved"))))
         return false;
     if (!machine_complete(job->arena, &manifest->machine))
-        return REFUSE(&reading, "the buffers of a %dx%d screen do not fit video memory",
-                      manifest->machine.screen[0], manifest->machine.screen[1]);
+        return REFUSE(&reading, "the buffers of a %dx%d screen do not fit video memory%s",
+                      manifest->machine.screen[0], manifest->machine.screen[1],
+                      manifest->machine.buffer_count ? " where \"buffers\" puts them, or overlap"
+                                                     : "");
     LIST_PUSH(job->arena, &manifest->rules,
               target_defaults(job->arena, &manifest->machine, effort));
     return read_rules(&reading, cJSON_GetObjectItemCaseSensitive(root, "rules")) &&

@@ -13,8 +13,8 @@ enum { EVERY_TARGET = -1 };
 
 // The keys of a rule that are the build's own, not a tool's.
 typedef struct {
-    bool skip, copy, fit, window;
-    const char *as, *share;
+    bool skip, copy, fit, window, keep_place;
+    const char *as, *share, *turns;
     Effort effort;
     AssetPins pins;
     int target; // among target_choices, or EVERY_TARGET

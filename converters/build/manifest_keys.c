@@ -34,8 +34,10 @@ const Option manifest_options[] = {
      "off, room, studio, hall, space, echo, delay or up to 262144 bytes", .parse = parse_reverb,
      .help = "the sound RAM to leave for reverb (default: off)"},
     {"ram", OPTION_INTEGER, offsetof(Manifest, machine.ram_bytes), "N",
-     "the bytes of main RAM that a scene may fill (default: most of the console's)", 1,
+     "the bytes of main RAM that a scene may fill (default: what the program leaves)", 1,
      ARCHIVE_LIMIT},
+    {"program", OPTION_TEXT, offsetof(Manifest, machine.program), "NAME",
+     .help = "the program that the Net Yaroze's load lists start, named from the output folder"},
     {"fit", OPTION_FLAG, offsetof(Manifest, fit),
      .help = "lower depths and sample rates until every scene fits"},
     {"compress", OPTION_FLAG, offsetof(Manifest, compress),
@@ -86,6 +88,10 @@ const Tool rule_keys = {
              "pin the palette here in VRAM", 0, 65535},
             {"address", OPTION_INTEGER, offsetof(RuleSettings, pins.address), "N",
              "pin the samples here in sound RAM", 0, 2 << 20},
+            {"keep-place", OPTION_FLAG, offsetof(RuleSettings, keep_place),
+             .help = "pin a finished TIM where it says that it belongs"},
+            {"turns", OPTION_TEXT, offsetof(RuleSettings, turns), "NAME",
+             .help = "files that give one name take turns in one place, and stay in main RAM"},
             {"window", OPTION_FLAG, offsetof(RuleSettings, window),
              .help = "align the texture so that the GPU's texture window can repeat it"},
             {0},
@@ -181,6 +187,11 @@ cJSON *manifest_schema(Arena *arena) {
         "{\"description\": \"rectangles of VRAM to leave alone, each [x, y, width, height]\","
         " \"type\": \"array\", \"items\": {\"type\": \"array\", \"minItems\": 4, \"maxItems\": 4,"
         " \"items\": {\"type\": \"integer\"}}}");
+    add_parsed(
+        keys, "buffers",
+        "{\"description\": \"the corners in VRAM of the frame buffers, each [x, y]\","
+        " \"type\": \"array\", \"minItems\": 1, \"maxItems\": 2, \"items\": {\"type\": \"array\","
+        " \"minItems\": 2, \"maxItems\": 2, \"items\": {\"type\": \"integer\"}}}");
     cJSON *scenes = add_parsed(
         keys, "scenes", "{\"description\": \"each scene's patterns\", \"type\": \"object\"}");
     add_parsed(scenes, "additionalProperties", one_or_more);

@@ -1,88 +1,8 @@
-// Gathers the units' products into assets and scenes, and has the linker place them.
+// Gathers the assets into scenes, and has the linker place them.
 #include <string.h>
 
 #include "converters/build/build.h"
 #include "converters/build/fingerprint.h"
-
-// --- Assets
-
-static bool is_complete(const Unit *unit) {
-    return unit_is_ready(unit) && unit->variant->step.succeeded;
-}
-
-static AssetPins pins_of(Build *build, const Unit *unit, const Member *member) {
-    Resolved own = {unit->rules};
-    if (member && member->source && unit->members.count > 1)
-        manifest_resolve(build->job, &build->manifest, &member->source->rules, &rule_keys, &own);
-    const RuleSettings *rules = own.settings;
-    AssetPins pins = rules->pins;
-    pins.window = rules->window;
-    return pins;
-}
-
-// The TIMs of one unit, be they a sheet's pages or images that share, have one palette.
-static void share_palette(Asset *first, Asset *later) {
-    if (!later->shape.clut_rows || later->shape.clut_rows != first->shape.clut_rows)
-        return;
-    later->palette_owner = first->palette_owner;
-    if (later->pins.clut_at[0] != NOT_PINNED)
-        memcpy(first->pins.clut_at, later->pins.clut_at, sizeof later->pins.clut_at);
-}
-
-static void add_assets(Build *build, Unit *unit) {
-    Arena *arena = build->job->arena;
-    Link *link = &build->link;
-    const Record *record = unit->variant->step.record;
-    Map members = {0};
-    for (size_t i = 0;
-         i < unit->members.count && unit->members.count > 1 && unit->recipe->sharing != SHARE_FILE;
-         i++)
-        map_add(arena, &members, text_bytes(unit->members.items[i].output), i);
-    unit->asset_count = (unsigned)record->products.count;
-    for (unsigned i = 0; i < unit->asset_count; i++) {
-        const Product *product = &record->products.items[i];
-        const size_t *own = map_find(&members, text_bytes(product->name));
-        const Member *member = own                        ? &unit->members.items[*own]
-                               : unit->members.count == 1 ? unit->members.items
-                                                          : NULL;
-        Asset asset = {product->name, member ? member->path : unit->variant->step.subject,
-                       product->shape, pins_of(build, unit, member), unit->first_asset + i};
-        if (i)
-            share_palette(&link->assets.items[unit->first_asset], &asset);
-        if (i && !own)
-            asset.pins.at[0] = asset.pins.at[1] = NOT_PINNED;
-        LIST_PUSH(arena, &link->assets, asset);
-        LIST_PUSH(arena, &build->origins, (Origin){unit, member, product});
-    }
-}
-
-// Fails both units, so that neither file takes the name.
-static void refuse_clashes(Build *build) {
-    Map owners = {0};
-    for (size_t i = 0; i < build->link.assets.count; i++) {
-        const Asset *asset = &build->link.assets.items[i];
-        if (map_add(build->job->arena, &owners, text_bytes(asset->name), i))
-            continue;
-        const size_t other = *map_find(&owners, text_bytes(asset->name));
-        job_say(build->job, KILN_ERROR, asset->source, 0,
-                "would become %s, and so would %s; rename one, or give it a rule with \"skip\"",
-                asset->name, build->link.assets.items[other].source);
-        build->origins.items[i].unit->variant->step.succeeded = false;
-        build->origins.items[other].unit->variant->step.succeeded = false;
-        build->runner.failures += 2;
-    }
-}
-
-static void collect_assets(Build *build) {
-    build->link.assets.count = build->origins.count = 0;
-    for (size_t i = 0; i < build->units.count; i++) {
-        Unit *unit = build->units.items[i];
-        unit->first_asset = (unsigned)build->link.assets.count;
-        unit->asset_count = 0;
-        if (is_complete(unit))
-            add_assets(build, unit);
-    }
-}
 
 // --- Scenes
 
@@ -100,10 +20,9 @@ static AssetSet *collect_bundles(const Build *build) {
                 continue;
             AssetSet *bundle = &bundles[member->source - build->sources.items];
             // A model's texture has no name here: it goes where its models go.
-            bundle->name = member->texture ? NULL : member->name;
+            bundle->name = member->texture || origin->needed ? NULL : member->name;
             LIST_PUSH(arena, &bundle->assets, asset);
-            for (size_t i = 0; i < unit->textures.count; i++)
-                LIST_PUSH(arena, &bundle->assets, texture_asset(unit->textures.items[i]));
+            numbers_append(arena, &bundle->assets, &build->link.assets.items[asset].needs);
         }
     }
     return bundles;
@@ -117,7 +36,9 @@ static AssetSets collect_scenes(Build *build) {
     build->link.scenes = (AssetSets){0};
     for (size_t i = 0; i < build->manifest.scenes.count; i++) {
         const DeclaredScene *written = &build->manifest.scenes.items[i];
-        AssetSet scene = {written->name};
+        AssetSet scene = {.name = written->name,
+                          .ram_checked_later =
+                              !build->manifest.fit && !build->link.machine.target->load_list};
         for (size_t j = 0; j < written->sources.count; j++) {
             numbers_append(arena, &scene.assets, &bundles[written->sources.items[j]].assets);
             declared[written->sources.items[j]] = true;
@@ -146,7 +67,7 @@ static const char *whole_name(const Build *build) {
 static bool place(Job *job, const void *context, KilnWriter *note) {
     const Placing *placing = context;
     const Link *given = &placing->build->link;
-    Link link = {given->machine};
+    Link link = {.machine = given->machine, .compress = given->compress};
     for (size_t i = 0; i < given->assets.count; i++)
         LIST_PUSH(job->arena, &link.assets, given->assets.items[i]);
     for (size_t i = 0; i < given->scenes.count; i++)
@@ -200,17 +121,19 @@ static uint64_t hash_scenes(uint64_t key, const AssetSets *scenes) {
 
 static uint64_t placing_key(const Placing *placing) {
     const Link *link = &placing->build->link;
-    uint64_t key = machine_key(&link->machine);
+    const uint64_t rest[] = {link->machine.capacity[MEMORY_MAIN], link->compress,
+                             placing->build->manifest.fit};
+    uint64_t key = HASH_VALUE(machine_key(&link->machine), rest);
     for (const Asset *asset = link->assets.items; asset < link->assets.items + link->assets.count;
          asset++) {
-        key = HASH_VALUE(HASH_VALUE(HASH_VALUE(key, asset->shape), asset->pins),
-                         asset->palette_owner);
+        const unsigned sharing[] = {asset->palette_owner, asset->turn, asset->palette_turn};
+        key = HASH_VALUE(HASH_VALUE(HASH_VALUE(key, asset->shape), asset->pins), sharing);
         key = hash_text(key, asset->name);
     }
     return hash_scenes(hash_scenes(key, &link->scenes), &placing->loose);
 }
 
-// Gives false if a pin is wrong. AssetSets that do not fit are left with their shortfalls.
+// Gives false if a pin is wrong. Scenes that do not fit are left with their shortfalls.
 static bool try_placing(Build *build) {
     Job *job = build->job;
     Link *link = &build->link;
@@ -221,9 +144,8 @@ static bool try_placing(Build *build) {
         LIST_PUSH(job->arena, &link->scenes, rest);
         placing.loose.count = 0;
     }
-    for (size_t i = 0; i <= link->scenes.count; i++)
-        if (!link_check_pins(job, link, i < link->scenes.count ? &link->scenes.items[i] : &rest))
-            return false;
+    if (!link_check_pins(job, link, &rest))
+        return false;
     const uint64_t key = placing_key(&placing);
     Step step = {text_format(job->arena, "/place/%016llx", (unsigned long long)key),
                  build->manifest.path,
@@ -264,20 +186,76 @@ static void note_made_scenes(const Build *build) {
                  scenes->count, written_text(&names));
 }
 
+// --- Main RAM
+//
+// A game is built twice: for assets.h, and again once it has been compiled. Both runs must place
+// alike, so scenes are split and lowered for a figure that does not depend on the program: "ram",
+// or the target's guess. Only the verdict on the result uses what the program really leaves.
+
+static bool find_free_ram(Build *build) {
+    Machine *machine = &build->link.machine;
+    const BuildSettings *settings = build->settings;
+    const char *program =
+        settings->executable ? settings->executable : build->manifest.disc.executable;
+    // Before the disc, any program that is there may be an old one. A target with no disc does not
+    // read the manifest's.
+    if (!settings->executable && (settings->no_disc || !machine->medium))
+        program = NULL;
+    if (!machine->target->free_ram || (!program && !settings->no_disc))
+        return true;
+    FreeRam free = {0};
+    if (!machine->target->free_ram(build->job, machine, program, &free))
+        return false;
+    if (!machine->ram_bytes) {
+        machine->capacity[MEMORY_MAIN] = free.bytes;
+        build->link.ram_account = program ? free.account : NULL;
+    }
+    return true;
+}
+
+static void judge_ram(Build *build, uint64_t planned) {
+    Link *link = &build->link;
+    const uint64_t capacity = link->machine.capacity[MEMORY_MAIN];
+    for (AssetSet *scene = link->scenes.items; scene < link->scenes.items + link->scenes.count;
+         scene++) {
+        const uint64_t cost = scene_cost(link, scene, MEMORY_MAIN);
+        if (cost > capacity)
+            scene->shortfall[MEMORY_MAIN] = cost - capacity;
+        else if (cost > planned && !scene->shortfall[MEMORY_MAIN] && build->settings->no_disc &&
+                 !link->ram_account)
+            job_note(build->job, build->manifest.path,
+                     "the scene \"%s\" leaves only %s of main RAM for the program", scene->name,
+                     text_size(build->job->arena, capacity - cost));
+    }
+}
+
+// --- All of it
+
+static bool choose_medium(Build *build) {
+    Machine *machine = &build->link.machine;
+    if (!build->settings->embed)
+        return true;
+    machine->medium = machine->target->program_medium;
+    return machine->medium ||
+           job_misuse(build->job, "--embed is not for the target %s", machine->target->name);
+}
+
 bool build_place(Build *build) {
     Link *link = &build->link;
-    *link = (Link){build->manifest.machine, .compress = build->manifest.compress};
-    collect_assets(build);
-    const size_t failures = build->runner.failures;
-    refuse_clashes(build);
-    if (build->runner.failures > failures)
-        collect_assets(build);
-    for (;; collect_assets(build)) {
-        if (!try_placing(build))
+    *link = (Link){.machine = build->manifest.machine, .compress = build->manifest.compress};
+    if (!choose_medium(build))
+        return false;
+    for (bool first = true;; first = false) {
+        if (!build_collect_assets(build, first) || !try_placing(build))
             return false;
         if (all_fit(link) || !build->manifest.fit || !fit_lower(build))
             break;
     }
+    const uint64_t planned = link->machine.capacity[MEMORY_MAIN];
+    // What "fit" could not bring within its plan has no places, whatever the program leaves.
+    if (all_fit(link) && !find_free_ram(build))
+        return false;
+    judge_ram(build, planned);
     for (size_t i = 0; i < link->scenes.count; i++)
         link_explain_shortfall(build->job, build->manifest.path, link, &link->scenes.items[i]);
     if (!all_fit(link))

@@ -130,7 +130,7 @@ static bool make_report(Job *job, const void *context, KilnBytes *bytes) {
         sizes[i] =
             job->host
                 ->examine(job, path_join(job->arena, build->folder->path,
-                                         scene_archive_name(job->arena, &link->scenes.items[i])))
+                                         scene_file_name(job->arena, link, &link->scenes.items[i])))
                 .size;
     *bytes = report_page(job->arena, link, cards, sizes);
     return true;

@@ -4,19 +4,18 @@
 
 #include "converters/base/path.h"
 #include "converters/link/link.h"
-#include "formats/lz4.h"
 #include "formats/vag.h"
 
 const char **link_disc_names(Arena *arena, const Link *link) {
     enum { STEM_CHARACTERS = 20 }; // with a number and an extension, within ISO 9660's 30
-    const Medium *medium = link->machine.target->medium;
+    const Medium *medium = link->machine.medium;
     const size_t scene_count = link->scenes.count;
     const char **names = ARENA_NEW(arena, const char *, scene_count + link->assets.count);
     Texts stems = {0};
     Numbers owners = {0};
     for (unsigned i = 0; i < scene_count + link->assets.count; i++) {
         if (i < scene_count)
-            names[i] = scene_archive_name(arena, &link->scenes.items[i]);
+            names[i] = scene_file_name(arena, link, &link->scenes.items[i]);
         else if (link->assets.items[i - scene_count].shape.streamed)
             names[i] = link->assets.items[i - scene_count].name;
         if (!names[i] || !medium || !medium->short_names)
@@ -43,23 +42,18 @@ static void define_asset(Macros *header, const Machine *machine, const Asset *as
     if (shape->width) {
         define_number(header, "_WIDTH", shape->width);
         define_number(header, "_HEIGHT", shape->height);
+        define_number(header, "_BPP", shape->bpp);
     }
     if (shape->sound_bytes && !shape->streamed) {
         define_bits(header, "_ADDRESS", asset->place.address);
         define_number(header, "_BYTES", shape->sound_bytes);
     }
+    if (asset->place.ram_address)
+        define_bits(header, "_RAM", asset->place.ram_address);
     if (shape->rate)
         define_number(header, "_RATE", shape->rate);
     if (shape->rate && machine->target->sound_clock)
         define_bits(header, "_PITCH", kiln_vag_pitch(shape->rate, machine->target->sound_clock));
-}
-
-// Enough for the archive however well its entries pack.
-static uint64_t buffer_size(const Link *link, const AssetSet *scene) {
-    uint64_t size = KILN_ARCHIVE_HEADER_SIZE + scene_cost(link, scene, MEMORY_MAIN);
-    for (size_t i = 0; i < scene->assets.count && link->compress; i++)
-        size += kiln_lz4_margin(link->assets.items[scene->assets.items[i]].shape.size);
-    return KILN_ROUND_UP(size, KILN_ARCHIVE_SECTOR);
 }
 
 static void define_machine(Macros *header, const Machine *machine) {
@@ -107,8 +101,8 @@ KilnBytes link_header(Arena *arena, const Link *link) {
         header.prefix = "SCENE_";
         define_text(&header, "", on_disc[i]);
         header.prefix = "BYTES_FOR_SCENE_";
-        define_number(&header, "", buffer_size(link, &link->scenes.items[i]));
-        largest = KILN_MAX(largest, buffer_size(link, &link->scenes.items[i]));
+        define_number(&header, "", scene_load_bytes(link, &link->scenes.items[i]));
+        largest = KILN_MAX(largest, scene_load_bytes(link, &link->scenes.items[i]));
     }
     write_format(&header.text, "\n#define BYTES_FOR_ANY_SCENE %" PRIu64 "\n", largest);
 

@@ -1,35 +1,19 @@
 #include "converters/link/link.h"
 
-#include <string.h>
-
 const char *memory_name(const Link *link, Memory memory) {
     return link->machine.target->memories[memory].name;
 }
 
-uint64_t asset_cost(const Asset *asset, unsigned index, Memory memory) {
-    const AssetShape *shape = &asset->shape;
-    if (memory == MEMORY_SOUND)
-        return shape->sound_bytes;
-    if (memory == MEMORY_MAIN)
-        return KILN_ARCHIVE_ENTRY_SIZE + strlen(asset->name) + 1 + KILN_ARCHIVE_ALIGNMENT +
-               shape->size;
-    const uint32_t palette_bytes = 2 * shape->clut_width * shape->clut_rows;
-    return shape->video_bytes + (asset->palette_owner == index ? palette_bytes : 0);
-}
-
-void asset_move(const Asset *asset, uint8_t *bytes) {
+void asset_move(const Link *link, const Asset *asset, uint8_t *bytes) {
     const AssetKind *kind = asset_kind(asset->shape.kind);
     if (kind->patch && !asset->shape.streamed)
         kind->patch(asset, bytes);
+    if (kind->follow && asset->shape.finished)
+        kind->follow(link->assets.items, asset, bytes);
 }
 
-uint64_t scene_cost(const Link *link, const AssetSet *scene, Memory memory) {
-    uint64_t cost = 0;
-    for (size_t i = 0; i < scene->assets.count; i++) {
-        const unsigned index = scene->assets.items[i];
-        cost += asset_cost(&link->assets.items[index], index, memory);
-    }
-    return cost;
+KilnAssetKind asset_stored_kind(const Asset *asset) {
+    return asset->turn ? KILN_ASSET_DEFERRED : (KilnAssetKind)asset->shape.kind;
 }
 
 bool scene_fits(const AssetSet *scene) {
@@ -47,6 +31,7 @@ AssetSet scene_join(Arena *arena, const AssetSet *bundles, size_t count) {
     return scene;
 }
 
-const char *scene_archive_name(Arena *arena, const AssetSet *scene) {
-    return text_format(arena, "%s.kar", scene->name);
+const char *scene_file_name(Arena *arena, const Link *link, const AssetSet *scene) {
+    const char *extension = link->machine.target->load_list_extension;
+    return text_format(arena, "%s.%s", scene->name, extension ? extension : "kar");
 }

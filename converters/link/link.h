@@ -9,30 +9,47 @@ typedef struct {
     LIST(Asset) assets;
     AssetSets scenes;
     bool compress;
+    const char *ram_account; // what limits main RAM, if the program has been measured
 } Link;
 
 const char *memory_name(const Link *link, Memory memory);
 
-// The bytes that it takes, leaving out a palette that it shares with the earlier asset. In main
-// RAM that is its share of an archive.
-uint64_t asset_cost(const Asset *asset, unsigned index, Memory memory);
+// Writes its place, and those of the textures that a finished file follows, into its bytes.
+void asset_move(const Link *link, const Asset *asset, uint8_t *bytes);
 
-// Writes its place into its bytes.
-void asset_move(const Asset *asset, uint8_t *bytes);
+// The number that its scene's archive stores for it.
+KilnAssetKind asset_stored_kind(const Asset *asset);
 
-uint64_t scene_cost(const Link *link, const AssetSet *scene, Memory memory);
 bool scene_fits(const AssetSet *scene);
-const char *scene_archive_name(Arena *arena, const AssetSet *scene);
+const char *scene_file_name(Arena *arena, const Link *link,
+                            const AssetSet *scene); // its archive or load list
 AssetSet scene_join(Arena *arena, const AssetSet *bundles, size_t count); // with no name
+
+// --- cost.c
+
+// The bytes that it takes, leaving out a palette that it shares with an earlier asset.
+uint64_t asset_cost(const Link *link, const Asset *asset, unsigned index, Memory memory);
+
+// The most that it ever takes. Assets that take turns count once.
+uint64_t scene_cost(const Link *link, const AssetSet *scene, Memory memory);
+
+// `memory` itself, or MEMORY_MAIN_LOADED if that is when the scene takes the most main RAM.
+Memory scene_peak(const Link *link, const AssetSet *scene, Memory memory);
+
+// A buffer that its archive unpacks in.
+uint64_t scene_load_bytes(const Link *link, const AssetSet *scene);
+
+// --- pins.c
+
+// Fails if pinned positions break a rule, or overlap in one of the link's scenes or in `rest`.
+// Each fault is reported once.
+bool link_check_pins(Job *job, const Link *link, const AssetSet *rest);
 
 // --- place.c
 
 // Gives every asset of these scenes one place, and each scene its shortfalls. Gives whether all
 // fit.
 bool link_pack(Arena *arena, Link *link, AssetSet *scenes, size_t count, unsigned tries);
-
-// Fails if pinned positions break a rule or overlap in the scene, with an error for each.
-bool link_check_pins(Job *job, const Link *link, const AssetSet *scene);
 
 // An error that gives the scene's shortfall and its largest users.
 void link_explain_shortfall(Job *job, const char *path, const Link *link, const AssetSet *scene);

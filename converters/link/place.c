@@ -11,7 +11,8 @@ bool link_pack(Arena *arena, Link *link, AssetSet *scenes, size_t count, unsigne
         for (Memory memory = 0; memory < MEMORY_COUNT; memory++) {
             const uint64_t cost = scene_cost(link, scene, memory);
             const uint64_t capacity = link->machine.capacity[memory];
-            const bool may_fit = cost <= capacity * (1 + memories[memory].most_sharers);
+            const bool put_off = memory == MEMORY_MAIN && scene->ram_checked_later;
+            const bool may_fit = put_off || cost <= capacity * (1 + memories[memory].most_sharers);
             scene->shortfall[memory] = may_fit ? 0 : cost - capacity;
         }
         all_fit &= scene_fits(scene);
@@ -34,34 +35,6 @@ bool link_pack(Arena *arena, Link *link, AssetSet *scenes, size_t count, unsigne
     return all_fit;
 }
 
-// --- Pins
-
-static bool check_overlaps(Job *job, const PinnedAreas *areas, const AssetSet *scene) {
-    bool clear = true;
-    for (const PinnedArea *pin = areas->items; pin < areas->items + areas->count; pin++)
-        for (const PinnedArea *other = areas->items; other < pin; other++)
-            if (vram_overlap(pin->rect, other->rect) &&
-                (pin->asset != other->asset || strcmp(pin->key, other->key) != 0))
-                clear =
-                    job_fail(job, pin->asset->source,
-                             "its \"%s\" puts it on top of the \"%s\" of %s, in the scene \"%s\"",
-                             pin->key, other->key, other->asset->source, scene->name);
-    return clear;
-}
-
-bool link_check_pins(Job *job, const Link *link, const AssetSet *scene) {
-    const Packing packing = {.machine = &link->machine, .assets = link->assets.items};
-    bool valid = true;
-    for (Memory memory = 0; memory < MEMORY_COUNT; memory++) {
-        const TargetMemory *rules = &link->machine.target->memories[memory];
-        PinnedAreas areas = {0};
-        for (size_t i = 0; i < scene->assets.count && rules->add_pins; i++)
-            valid &= rules->add_pins(job, &packing, scene->assets.items[i], &areas);
-        valid &= check_overlaps(job, &areas, scene);
-    }
-    return valid;
-}
-
 // --- Explaining
 
 typedef struct {
@@ -77,11 +50,12 @@ static int largest_first(const void *left, const void *right) {
 static const char *largest_users(Arena *arena, const Link *link, const AssetSet *scene,
                                  Memory memory) {
     enum { LISTED = 5 };
+    const Memory peak = scene_peak(link, scene, memory);
     LIST(User) users = {0};
     for (size_t i = 0; i < scene->assets.count; i++) {
         const Asset *asset = &link->assets.items[scene->assets.items[i]];
         LIST_PUSH(arena, &users,
-                  (User){asset->name, asset_cost(asset, scene->assets.items[i], memory)});
+                  (User){asset->name, asset_cost(link, asset, scene->assets.items[i], peak)});
     }
     LIST_SORT(&users, largest_first);
     KilnWriter list = arena_writer(arena);
@@ -89,6 +63,16 @@ static const char *largest_users(Arena *arena, const Link *link, const AssetSet 
         write_format(&list, "%s%s (%s)", i ? ", " : "", users.items[i].name,
                      text_size(arena, users.items[i].cost));
     return written_text(&list);
+}
+
+static const char *remedy(Arena *arena, const Link *link, Memory memory) {
+    if (memory != MEMORY_MAIN)
+        return "set \"fit\": true";
+    if (!link->ram_account)
+        return "set \"fit\": true, or raise \"ram\"";
+    return text_format(
+        arena, "set \"ram\": %llu with \"fit\": true (%s; if it leaves more, say so in \"ram\")",
+        (unsigned long long)link->machine.capacity[MEMORY_MAIN], link->ram_account);
 }
 
 void link_explain_shortfall(Job *job, const char *path, const Link *link, const AssetSet *scene) {
@@ -106,7 +90,6 @@ void link_explain_shortfall(Job *job, const char *path, const Link *link, const 
                 scene->name, memory_name(link, memory), text_size(arena, cost),
                 text_size(arena, capacity), cost > capacity ? "which is" : "but the gaps leave",
                 text_size(arena, shortfall), cost > capacity ? " too much" : " with no place",
-                largest_users(arena, link, scene, memory),
-                memory == MEMORY_MAIN ? "raise \"ram\"" : "set \"fit\": true");
+                largest_users(arena, link, scene, memory), remedy(arena, link, memory));
     }
 }

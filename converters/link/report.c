@@ -99,7 +99,8 @@ static void write_bar(Page *page, const AssetSet *scene, Memory memory, uint64_t
     kiln_write_text(&page->html, "<div class=\"bar\">\n");
     for (size_t i = 0; i < scene->assets.count; i++) {
         const unsigned index = scene->assets.items[i];
-        const uint64_t cost = asset_cost(&page->link->assets.items[index], index, memory);
+        const uint64_t cost =
+            asset_cost(page->link, &page->link->assets.items[index], index, memory);
         if (cost)
             write_link(page, index, "",
                        text_format(page->arena, "left:%.3f%%;width:%.3f%%",

@@ -52,11 +52,16 @@ static void add_scene(Splitter *splitter, const AssetSet *bundles, size_t count,
 // The most bundles that may fit, going by their sums alone.
 static size_t longest_run(const Link *link, const AssetSet *bundles, size_t count) {
     uint64_t costs[MEMORY_COUNT] = {0};
-    for (size_t run = 0; run < count; run++)
-        for (Memory memory = 0; memory < MEMORY_COUNT; memory++)
-            if ((costs[memory] += scene_cost(link, &bundles[run], memory)) >
-                link->machine.capacity[memory])
+    for (size_t run = 0; run < count; run++) {
+        for (Memory memory = 0; memory < MEMORY_COUNT; memory++) {
+            for (size_t i = 0; i < bundles[run].assets.count; i++) {
+                const unsigned asset = bundles[run].assets.items[i];
+                costs[memory] += asset_cost(link, &link->assets.items[asset], asset, memory);
+            }
+            if (costs[memory] > link->machine.capacity[memory])
                 return KILN_MAX(run, 1);
+        }
+    }
     return count;
 }
 

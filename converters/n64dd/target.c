@@ -1,7 +1,9 @@
 // The Nintendo 64DD, for `kiln build`.
 #include "converters/common/linking/target.h"
 
+#include "converters/common/linking/program_extent.h"
 #include "formats/bitmap.h"
+#include "formats/dd_system.h"
 
 extern const Tool bitmap_tool, bitmap_sheet_tool, pcm_tool;
 extern const Medium dd_medium;
@@ -31,6 +33,20 @@ static void add_defaults(Arena *arena, const Machine *machine, TargetDefaults *d
     LIST_PUSH(arena, defaults, (TargetDefault){"endian", "big"});
 }
 
+// A scene's buffer is either among the program's zeroed data or in the RAM after it.
+static bool free_ram(Job *job, const Machine *machine, const char *path, FreeRam *free) {
+    ProgramExtent program = {0};
+    if (path && !program_measure(job, path, &program))
+        return false;
+    const uint64_t end =
+        KILN_MIN(KILN_MAX(program.end, program.stored), (uint64_t)KILN_DD_MEMORY_BYTES);
+    const uint64_t after = KILN_DD_MEMORY_BYTES - end;
+    // Frame buffers and the like that it does not declare must fit there too.
+    free->bytes = KILN_MAX(KILN_MIN(after, machine->target->ram_bytes), program.zeroed);
+    free->account = text_format(job->arena, "the program takes %s", text_size(job->arena, end));
+    return true;
+}
+
 const Target n64dd_target = {
     .name = "n64dd",
     .screen = {320, 240},
@@ -38,5 +54,6 @@ const Target n64dd_target = {
     .memories[MEMORY_MAIN] = {.name = "main RAM"},
     .recipes = recipes,
     .medium = &dd_medium,
+    .free_ram = free_ram,
     .add_defaults = add_defaults,
 };

@@ -1,14 +1,19 @@
 // The PlayStation, for `kiln build`.
-#include "converters/common/linking/target.h"
+#include "converters/ps1/target.h"
 
+#include "converters/common/linking/program_extent.h"
 #include "converters/ps1/vram_memory.h"
+#include "formats/ps1_memory.h"
+#include "formats/psexe.h"
 #include "formats/vag.h"
 
 extern const Tool tim_tool, sheet_tool, tmd_tool, vag_tool, vab_tool, xa_tool, seq_tool;
+extern const Tool finished_tim_tool, finished_vag_tool, finished_vab_tool, finished_seq_tool,
+    finished_tmd_tool, finished_stream_tool;
 extern const Lowering tim_lowering;
-extern const Medium cd_medium;
+extern const Medium cd_medium, psexe_medium;
 
-static const Recipe recipes[] = {
+const Recipe ps1_recipes[] = {
     {.from = "image",
      .tool = &tim_tool,
      .extension = "tim",
@@ -32,36 +37,56 @@ static const Recipe recipes[] = {
      .sharing = SHARE_RUN,
      .shared_option = "bank",
      .shared_extension = "vab"},
+    {.from = "tim", .tool = &finished_tim_tool, .finished = true},
+    {.from = "vag", .tool = &finished_vag_tool, .finished = true},
+    {.from = "vab", .tool = &finished_vab_tool, .extension = "vab", .finished = true},
+    {.from = "seq", .tool = &finished_seq_tool, .finished = true},
+    {.from = "tmd", .tool = &finished_tmd_tool, .finished = true},
+    {.from = "stream", .tool = &finished_stream_tool, .finished = true},
     COPY_RECIPE,
     {0},
 };
 
-static void add_defaults(Arena *arena, const Machine *machine, TargetDefaults *defaults) {
+void ps1_add_defaults(Arena *arena, const Machine *machine, TargetDefaults *defaults) {
     const unsigned sound_bytes = (unsigned)machine->capacity[MEMORY_SOUND];
     if (machine->reverb_bytes)
         LIST_PUSH(arena, defaults,
                   (TargetDefault){"budget", text_format(arena, "%u", sound_bytes)});
 }
 
+static bool free_ram(Job *job, const Machine *machine, const char *path, FreeRam *free) {
+    (void)machine;
+    ProgramExtent program = {0};
+    if (path && !program_measure(job, path, &program))
+        return false;
+    const uint64_t end = KILN_MAX(program.end, KILN_PSEXE_KERNEL_BYTES + program.stored);
+    const uint64_t taken = end + KILN_PS1_STACK_BYTES + KILN_PS1_FRAMES_BYTES;
+    free->bytes = KILN_PSEXE_RAM_BYTES - KILN_MIN(taken, (uint64_t)KILN_PSEXE_RAM_BYTES);
+    free->account = text_format(
+        job->arena, "the program takes %s, its stack %s and its two frames %s",
+        text_size(job->arena, end - KILN_PSEXE_KERNEL_BYTES),
+        text_size(job->arena, KILN_PS1_STACK_BYTES), text_size(job->arena, KILN_PS1_FRAMES_BYTES));
+    return true;
+}
+
 const Target ps1_target = {
     .name = "ps1",
     .screen = {320, 240},
     .ram_bytes = 1600 << 10,
-    // Below lie the SPU's capture buffers (psx-spx, "SPU Memory layout") and one silent block.
-    .sound_start = 0x1010,
-    .sound_size = 512 << 10,
+    .sound_start = PS1_SOUND_START,
+    .sound_size = PS1_SOUND_SIZE,
     .sound_clock = KILN_VAG_PS1_CLOCK,
     .memories =
         {
-            [MEMORY_VIDEO] = {.name = "VRAM",
-                              .pack = vram_memory_pack,
-                              .add_pins = vram_memory_add_pins,
-                              .map_size = {VRAM_WIDTH, VRAM_HEIGHT}},
+            [MEMORY_VIDEO] = VRAM_MEMORY,
             [MEMORY_SOUND] = SOUND_RAM,
             [MEMORY_MAIN] = {.name = "main RAM"},
         },
-    .recipes = recipes,
+    .recipes = ps1_recipes,
     .medium = &cd_medium,
+    .program_medium = &psexe_medium,
+    .free_ram = free_ram,
     .reserve_screen = vram_memory_reserve_screen,
-    .add_defaults = add_defaults,
+    .add_defaults = ps1_add_defaults,
+    .define = vram_memory_define,
 };

@@ -1,9 +1,33 @@
 #include "converters/ps1/vram_memory.h"
 
+#include <string.h>
+
 bool vram_memory_reserve_screen(Arena *arena, Machine *machine) {
-    vram_reserve_screen(arena, &machine->reserved, machine->screen[0], machine->screen[1]);
+    const int width = machine->screen[0], height = machine->screen[1];
+    // An interlaced screen, which is over 256 rows, has a single buffer.
+    if (!machine->buffer_count)
+        machine->buffers[1][1] = 2 * height <= VRAM_HEIGHT ? height : 0;
+    if (machine->buffer_count == 1)
+        memcpy(machine->buffers[1], machine->buffers[0], sizeof machine->buffers[0]);
+    VramRect buffers[2];
+    for (size_t i = 0; i < 2; i++) {
+        buffers[i] = (VramRect){machine->buffers[i][0], machine->buffers[i][1], width, height};
+        if (buffers[i].x + width > VRAM_WIDTH || buffers[i].y + height > VRAM_HEIGHT)
+            return false;
+    }
+    const bool single = buffers[0].x == buffers[1].x && buffers[0].y == buffers[1].y;
+    for (size_t i = 0; i < (single ? 1U : 2U); i++)
+        LIST_PUSH(arena, &machine->reserved, buffers[i]);
     machine->capacity[MEMORY_VIDEO] = 2 * (uint64_t)vram_free_cells(arena, &machine->reserved);
-    return machine->screen[0] <= VRAM_WIDTH && machine->screen[1] <= VRAM_HEIGHT;
+    return single || !vram_overlap(buffers[0], buffers[1]);
+}
+
+void vram_memory_define(Macros *macros, const Machine *machine) {
+    static const char *const names[2][2] = {{"FIRST_BUFFER_X", "FIRST_BUFFER_Y"},
+                                            {"SECOND_BUFFER_X", "SECOND_BUFFER_Y"}};
+    for (size_t buffer = 0; buffer < 2; buffer++)
+        for (size_t axis = 0; axis < 2; axis++)
+            define_number(macros, names[buffer][axis], (uint64_t)machine->buffers[buffer][axis]);
 }
 
 static VramBlock pixel_block(const Asset *asset) {
@@ -25,44 +49,62 @@ static VramBlock palette_block(const Asset *asset) {
                        .pinned = at[0] != NOT_PINNED};
 }
 
-static const Asset *pixels_owner(const Packing *packing, const Asset *asset) {
-    (void)packing;
-    return asset->shape.cells ? asset : NULL;
+static uint64_t pixel_place(const Asset *asset, unsigned index) {
+    const bool pinned = asset->pins.at[0] != NOT_PINNED;
+    return asset->shape.cells ? place_number(index, pinned ? 0 : asset->turn) : 0;
 }
 
-static const Asset *palette_owner(const Packing *packing, const Asset *asset) {
-    return asset->shape.clut_rows ? &packing->assets[asset->palette_owner] : NULL;
+static uint64_t palette_place(const Asset *asset, unsigned index) {
+    (void)index;
+    const bool pinned = asset->pins.clut_at[0] != NOT_PINNED;
+    return asset->shape.clut_rows
+               ? place_number(asset->palette_owner, pinned ? 0 : asset->palette_turn)
+               : 0;
+}
+
+// Room for any of its assets. The least depth has the narrowest page, so its rule serves them all.
+static VramBlock common_block(const Packing *packing, const AssetUse *use,
+                              VramBlock (*block_of)(const Asset *asset)) {
+    VramBlock block = block_of(&packing->assets[use->assets.items[0]]);
+    for (size_t i = 1; i < use->assets.count; i++) {
+        const VramBlock other = block_of(&packing->assets[use->assets.items[i]]);
+        block.rect.width = KILN_MAX(block.rect.width, other.rect.width);
+        block.rect.height = KILN_MAX(block.rect.height, other.rect.height);
+        block.bpp = KILN_MIN(block.bpp, other.bpp);
+        block.align_x = KILN_MAX(block.align_x, other.align_x);
+        block.align_y = KILN_MAX(block.align_y, other.align_y);
+    }
+    block.scenes = use_scenes(use);
+    return block;
+}
+
+static void take_place(const Packing *packing, const AssetUse *use, const VramBlock *block) {
+    const VramRect rect = block->rect;
+    if (!block->placed)
+        packing_leave_out(packing, block->scenes, MEMORY_VIDEO,
+                          2 * (uint64_t)rect.width * (uint64_t)rect.height);
+    for (size_t i = 0; i < use->assets.count; i++) {
+        AssetPlace *place = &packing->assets[use->assets.items[i]].place;
+        *(block->bpp ? &place->x : &place->clut_x) = (uint16_t)rect.x;
+        *(block->bpp ? &place->y : &place->clut_y) = (uint16_t)rect.y;
+    }
 }
 
 void vram_memory_pack(const Packing *packing) {
-    Asset *assets = packing->assets;
-    const AssetUses textures = packing_gather(packing, pixels_owner);
-    const AssetUses palettes = packing_gather(packing, palette_owner);
+    const AssetUses textures = packing_gather(packing, pixel_place);
+    const AssetUses palettes = packing_gather(packing, palette_place);
     const size_t count = textures.count + palettes.count;
     VramBlock *blocks = ARENA_NEW(packing->arena, VramBlock, count);
-    for (size_t i = 0; i < count; i++) {
-        const bool is_texture = i < textures.count;
-        const AssetUse *use = is_texture ? &textures.items[i] : &palettes.items[i - textures.count];
-        blocks[i] = (is_texture ? pixel_block : palette_block)(&assets[use->asset]);
-        blocks[i].scenes = use_scenes(use);
-    }
+    for (size_t i = 0; i < textures.count; i++)
+        blocks[i] = common_block(packing, &textures.items[i], pixel_block);
+    for (size_t i = 0; i < palettes.count; i++)
+        blocks[textures.count + i] = common_block(packing, &palettes.items[i], palette_block);
     vram_pack(packing->arena, &packing->machine->reserved, blocks, count, packing->scene_count,
               packing->tries);
-    for (size_t i = 0; i < count; i++)
-        if (!blocks[i].placed)
-            packing_leave_out(packing, blocks[i].scenes, MEMORY_VIDEO,
-                              2 * (uint64_t)blocks[i].rect.width * (uint64_t)blocks[i].rect.height);
-    for (size_t i = 0; i < palettes.count; i++) {
-        AssetPlace *place = &assets[palettes.items[i].asset].place;
-        place->clut_x = (uint16_t)blocks[textures.count + i].rect.x;
-        place->clut_y = (uint16_t)blocks[textures.count + i].rect.y;
-    }
-    for (size_t i = 0; i < textures.count; i++) {
-        Asset *asset = &assets[textures.items[i].asset];
-        const AssetPlace owner = assets[asset->palette_owner].place;
-        asset->place = (AssetPlace){(uint16_t)blocks[i].rect.x, (uint16_t)blocks[i].rect.y,
-                                    owner.clut_x, owner.clut_y};
-    }
+    for (size_t i = 0; i < textures.count; i++)
+        take_place(packing, &textures.items[i], &blocks[i]);
+    for (size_t i = 0; i < palettes.count; i++)
+        take_place(packing, &palettes.items[i], &blocks[textures.count + i]);
 }
 
 // --- Pins
@@ -91,7 +133,8 @@ static bool add_pin(Job *job, const Machine *machine, const Asset *asset, VramBl
                 "has \"%s\" %d,%d, on the frame buffer or reserved area of %d by %d at %d,%d", key,
                 block.rect.x, block.rect.y, rect.width, rect.height, rect.x, rect.y);
     }
-    LIST_PUSH(job->arena, areas, (PinnedArea){asset, key, block.rect});
+    LIST_PUSH(job->arena, areas,
+              (PinnedArea){asset, key, block.bpp ? asset->turn : asset->palette_turn, block.rect});
     return true;
 }
 
@@ -107,7 +150,7 @@ static bool check_window(Job *job, const Asset *asset) {
 
 bool vram_memory_add_pins(Job *job, const Packing *packing, unsigned index, PinnedAreas *areas) {
     const Asset *asset = &packing->assets[index], *owner = &packing->assets[asset->palette_owner];
-    return check_window(job, asset) &&
-           add_pin(job, packing->machine, asset, pixel_block(asset), areas) &&
-           add_pin(job, packing->machine, owner, palette_block(owner), areas);
+    const bool pixels_valid = check_window(job, asset) &&
+                              add_pin(job, packing->machine, asset, pixel_block(asset), areas);
+    return add_pin(job, packing->machine, owner, palette_block(owner), areas) && pixels_valid;
 }

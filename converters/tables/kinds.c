@@ -11,7 +11,8 @@
     ROW(KILN_ASSET_BANK, vab)                                                                      \
     ROW(KILN_ASSET_SOUND, vag)                                                                     \
     ROW(KILN_ASSET_TIM, tim)                                                                       \
-    ROW(KILN_ASSET_GS, gs)
+    ROW(KILN_ASSET_GS, gs)                                                                         \
+    ROW(KILN_ASSET_DEFERRED, deferred)
 
 #define DECLARE(number, name) extern const AssetKind name##_kind;
 #define ADDRESS(number, name) [number] = &name##_kind,

@@ -73,6 +73,12 @@ const SourceType source_types[] = {
      .extensions = "json",
      .recognise = is_instrument_list,
      .gathers = true},
+    {.name = "tim", .what = "a TIM", .extensions = "tim"},
+    {.name = "vag", .what = "a VAG", .extensions = "vag"},
+    {.name = "vab", .what = "a VAB", .extensions = "vab vh"},
+    {.name = "seq", .what = "a SEQ", .extensions = "seq sep"},
+    {.name = "tmd", .what = "a TMD", .extensions = "tmd"},
+    {.name = "stream", .what = "an XA or STR stream", .extensions = "xa str"},
     {.name = "file", .what = "a file"},
     {0},
 };

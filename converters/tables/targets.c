@@ -5,7 +5,8 @@
     ROW(ps1)                                                                                       \
     ROW(ps2)                                                                                       \
     ROW(n64dd)                                                                                     \
-    ROW(gp2x)
+    ROW(gp2x)                                                                                      \
+    ROW(yaroze)
 
 #define DECLARE(name) extern const Target name##_target;
 #define INDEX(name) INDEX_OF_##name,

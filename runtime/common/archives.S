@@ -1,4 +1,4 @@
-// Links the scenes' archives into the program. game.mk writes archives.inc, a line for each.
+// Links the scenes' archives into the program. archives.inc has a line for each.
 	.macro archive name
 	.pushsection .rodata.kiln_archives, "a"
 1:	.asciz "\name"

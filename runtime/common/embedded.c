@@ -13,15 +13,20 @@ static bool same_text(const char *a, const char *b) {
     return *a == *b;
 }
 
-KilnStatus kiln_load_embedded(const char *name, void *buffer, size_t capacity,
-                              KilnArchive *archive) {
+KilnBytes kiln_find_embedded(const char *name) {
     const Embedded *row = kiln_embedded;
     while (row->name && !same_text(row->name, name))
         row++;
-    if (!row->name)
+    return row->file;
+}
+
+KilnStatus kiln_load_embedded(const char *name, void *buffer, size_t capacity,
+                              KilnArchive *archive) {
+    const KilnBytes file = kiln_find_embedded(name);
+    if (!file.data)
         return KILN_NOT_FOUND;
-    if (row->file.size > capacity)
+    if (file.size > capacity)
         return KILN_NO_ROOM;
-    __builtin_memcpy(buffer, row->file.data, row->file.size);
-    return kiln_archive_unpack(buffer, row->file.size, capacity, archive);
+    __builtin_memcpy(buffer, file.data, file.size);
+    return kiln_archive_unpack(buffer, file.size, capacity, archive);
 }

@@ -6,6 +6,9 @@
 
 KILN_BEGIN_C
 
+// The archive as it is stored, or no bytes if there is none of that name.
+KilnBytes kiln_find_embedded(const char *name);
+
 // Checks and unpacks the archive `name`, a SCENE_ macro of assets.h, into `buffer`, which is
 // aligned to 16 bytes. Its BYTES_FOR_SCENE_ macro is enough `capacity`.
 KilnStatus kiln_load_embedded(const char *name, void *buffer, size_t capacity,

@@ -5,6 +5,7 @@
 #   CROSS_LINK       for the link
 #   LIBRARY_SOURCES  under KILN_HOME
 #   LIBRARY_CFLAGS   for those
+#   CHECK_PROGRAM    if `kiln build` is to see that the linked program fits main RAM
 
 SOURCES ?= $(wildcard *.c *.S)
 CROSS_COMPILER ?= $(CROSS_PREFIX)gcc
@@ -29,6 +30,12 @@ all: $(PROGRAM)
 
 $(PROGRAM): $(GAME_OBJECTS) $(OBJECTS)/archives.o $(LIBRARY) FORCE
 	$(call kiln_step,LINK,$(CROSS_CC) $(CROSS_LINK) $(GAME_LDFLAGS) $(filter %.o,$^) $(LIBRARY) -o $@)
+	$(if $(CHECK_PROGRAM),+$(BUILD_ART) --executable $@ --quiet)
+
+# It does not wait for the game to compile, and is written even if a scene does not fit.
+.PHONY: report
+report:
+	+$(BUILD_ART) --no-disc --report
 
 # `kiln build` knows best what has changed, and takes milliseconds when nothing has.
 $(BUILD)/assets.h: FORCE

@@ -2,7 +2,10 @@
 //
 // A frame is an ordering table and then its packets. The GPU walks the table from its last entry
 // to its first, so the table runs: the overlays, the depth slots, the backdrop.
+#include "formats/ps1_memory.h"
 #include "runtime/ps1/internal.h"
+
+_Static_assert((int)LAYERS == KILN_PS1_LAYERS, "kiln build counts them");
 
 enum { SLOT_LIMIT = 16384, SHIFT_LIMIT = 12, PACKET_WORD_LIMIT = 16, SETUP_WORDS = 11 };
 enum { FILL_STEP = 16 }; // GPU_FILL starts only at a multiple of this
@@ -55,8 +58,8 @@ static uint32_t or_default(uint32_t value, uint32_t usual) {
 }
 
 KilnStatus kiln_init(const KilnSetup *setup, KilnMemory *memory) {
-    Frame frame = {.slot_count = or_default(setup->depth_slots, 2048)};
-    const uint32_t packet_words = or_default(setup->packet_bytes, 96 * 1024) / 4;
+    Frame frame = {.slot_count = or_default(setup->depth_slots, KILN_PS1_DEPTH_SLOTS)};
+    const uint32_t packet_words = or_default(setup->packet_bytes, KILN_PS1_PACKET_BYTES) / 4;
     if (frame.slot_count > SLOT_LIMIT)
         return KILN_BAD_ARGUMENT;
     const KilnStatus status = kiln_choose_screen(setup, &frame);

@@ -126,7 +126,8 @@ KilnStatus kiln_scene_load(KilnScene *scene, const char *path, KilnMemory memory
 // The same for an archive of `size` bytes that is already at `memory.next`, word-aligned.
 KilnStatus kiln_scene_unpack(KilnScene *scene, size_t size, KilnMemory memory);
 
-// Assets by their names in assets.h. An asset of another kind gives KILN_WRONG_FORMAT.
+// Assets by their names in assets.h. An asset of another kind gives KILN_WRONG_FORMAT. A texture
+// or a sound with "turns" in the manifest is uploaded to its place each time it is asked for.
 KilnStatus kiln_scene_file(const KilnScene *scene, const char *name, KilnBytes *file);
 KilnStatus kiln_scene_texture(const KilnScene *scene, const char *name, KilnTexture *texture);
 KilnStatus kiln_scene_sound(const KilnScene *scene, const char *name, KilnSound *sound);

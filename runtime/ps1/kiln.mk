@@ -12,17 +12,23 @@ GAME_CFLAGS ?= -O2 -g -Wall -Wextra -Wno-missing-field-initializers
 
 # A folder for each installation and version of Kiln, since an upgrade's files can be older than
 # what was compiled from the last.
-PS1_BUILD := $(BUILD)/code/$(firstword $(shell echo "$(KILN_HOME)" $$($(KILN) --version) | cksum))
+PS1_BUILD := $(BUILD)/code/$(firstword $(shell echo "$(KILN_HOME)" $(EMBED) $$($(KILN) --version) | cksum))
+
+BUILD_ART = $(if $(V),,@)$(KILN) build $(ART) -o $(BUILD) $(if $(EMBED),--embed)
 
 .DELETE_ON_ERROR:
-.PHONY: all clean FORCE
+.PHONY: all report clean FORCE
 
 # `kiln build` knows best what has changed, and takes milliseconds when nothing has.
 all: $(PS1_BUILD)/$(SERIAL)
-	+$(if $(V),,@)$(KILN) build $(ART) -o $(BUILD) --executable $<
+	+$(BUILD_ART) --executable $<
+
+# It does not wait for the game to compile, and is written even if a scene does not fit.
+report:
+	+$(BUILD_ART) --no-disc --report $(addprefix --executable ,$(wildcard $(PS1_BUILD)/$(SERIAL)))
 
 $(BUILD)/assets.h: FORCE
-	+$(if $(V),,@)$(KILN) build $(ART) -o $(BUILD) --no-disc --quiet
+	+$(BUILD_ART) --no-disc --quiet
 
 include $(subst $() ,\ ,$(KILN_HOME))/runtime/ps1/toolchain.mk
 
@@ -34,8 +40,20 @@ GAME_OBJECTS := $(SOURCES:%=$(PS1_BUILD)/game/%.o)
 $(GAME_OBJECTS): $(PS1_BUILD)/game/%.o: % | $(BUILD)/assets.h
 	$(call ps1_step,CC) $(PS1_CC) $(PS1_TARGET) -I$(BUILD) $(GAME_CFLAGS) -MMD -MP -c $< -o $@
 
-$(PS1_BUILD)/$(SERIAL): $(GAME_OBJECTS) $(PS1_LIBRARY) $(PS1_HOME)/runtime/ps1/link.ld
-	$(call ps1_step,LINK) $(PS1_CC) $(PS1_TARGET) $(PS1_LINK) $(GAME_OBJECTS) $(PS1_LIBRARY) -o $@
+# The scenes go into the program, and kiln_scene_load() finds them there. Make cannot know the
+# archives' names, so their table is always assembled.
+ifneq ($(EMBED),)
+ARCHIVES := $(PS1_BUILD)/archives.o
+PS1_LINK += -Wl,--defsym=kiln_scene_load=kiln_scene_load_embedded,-u,kiln_scene_load_embedded
+
+$(ARCHIVES): $(BUILD)/assets.h FORCE
+	$(if $(V),,@)mkdir -p $(@D); \
+		$(PS1_CC) $(PS1_TARGET) -Wa,-I$(BUILD) -c "$(KILN_HOME)/runtime/common/archives.S" -o $@.new && \
+		if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+endif
+
+$(PS1_BUILD)/$(SERIAL): $(ARCHIVES) $(GAME_OBJECTS) $(PS1_LIBRARY) $(PS1_HOME)/runtime/ps1/link.ld
+	$(call ps1_step,LINK) $(PS1_CC) $(PS1_TARGET) $(PS1_LINK) $(GAME_OBJECTS) $(ARCHIVES) $(PS1_LIBRARY) -o $@
 	@cp $@ $(BUILD)/$(GAME).elf
 
 clean:

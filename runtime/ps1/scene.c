@@ -2,9 +2,13 @@
 // KilnTexture, a KilnSound or a bank's header, all smaller than their files. The remnants are
 // packed over the first of those assets, their entries are pointed at them, and the memory after
 // them is free again.
+#include "formats/ps1_memory.h"
 #include "runtime/ps1/internal.h"
 
-// Uploads an entry and leaves its remnant at `to`, which is not past the entry's start.
+_Static_assert(sizeof(KilnTexture) == KILN_PS1_TEXTURE_BYTES, "kiln build counts it");
+_Static_assert(sizeof(KilnSound) == KILN_PS1_SOUND_BYTES, "kiln build counts it");
+
+// Uploads an entry and leaves its remnant at `to`, if that is not NULL. It may overlap the start.
 static KilnStatus upload(const KilnArchiveEntry *entry, KilnBytes file, uint8_t *to, size_t *size) {
     union {
         KilnTexture texture;
@@ -25,7 +29,7 @@ static KilnStatus upload(const KilnArchiveEntry *entry, KilnBytes file, uint8_t 
         status = KILN_OK;
         remnant = file;
     }
-    if (status == KILN_OK)
+    if (status == KILN_OK && to)
         __builtin_memmove(to, remnant.data, *size = remnant.size);
     return status;
 }
@@ -68,45 +72,49 @@ KilnStatus kiln_scene_load(KilnScene *scene, const char *path, KilnMemory memory
     return status == KILN_OK ? kiln_scene_unpack(scene, file.size, memory) : status;
 }
 
-// KILN_ASSET_FILE stands for every kind that is kept whole.
-static KilnStatus find(const KilnScene *scene, const char *name, KilnAssetKind kind,
-                       KilnArchiveEntry *entry) {
+KilnStatus kiln_scene_file(const KilnScene *scene, const char *name, KilnBytes *file) {
+    KilnArchiveEntry entry;
+    const KilnStatus status = kiln_archive_find(&scene->archive, name, &entry);
+    if (status != KILN_OK)
+        return status;
+    if (kiln_asset_is_uploaded(entry.kind))
+        return KILN_WRONG_FORMAT;
+    *file = kiln_archive_bytes(&scene->archive, &entry);
+    return KILN_OK;
+}
+
+// One that takes turns in its place has been kept whole, and is uploaded each time it is asked for.
+static KilnStatus fetch(const KilnScene *scene, const char *name, KilnAssetKind kind,
+                        KilnArchiveEntry *entry, void *remnant) {
     const KilnStatus status = kiln_archive_find(&scene->archive, name, entry);
     if (status != KILN_OK)
         return status;
-    return kind == (kiln_asset_is_uploaded(entry->kind) ? entry->kind : KILN_ASSET_FILE)
-               ? KILN_OK
-               : KILN_WRONG_FORMAT;
-}
-
-KilnStatus kiln_scene_file(const KilnScene *scene, const char *name, KilnBytes *file) {
-    KilnArchiveEntry entry;
-    const KilnStatus status = find(scene, name, KILN_ASSET_FILE, &entry);
-    if (status == KILN_OK)
-        *file = kiln_archive_bytes(&scene->archive, &entry);
-    return status;
-}
-
-static KilnStatus copy_remnant(const KilnScene *scene, const char *name, void *to,
-                               KilnAssetKind kind) {
-    KilnArchiveEntry entry;
-    const KilnStatus status = find(scene, name, kind, &entry);
-    if (status == KILN_OK)
-        __builtin_memcpy(to, kiln_archive_bytes(&scene->archive, &entry).data, entry.size);
-    return status;
+    const KilnBytes bytes = kiln_archive_bytes(&scene->archive, entry);
+    size_t size;
+    if (entry->kind == KILN_ASSET_DEFERRED) {
+        entry->kind = kind;
+        return upload(entry, bytes, remnant, &size);
+    }
+    if (entry->kind != kind)
+        return KILN_WRONG_FORMAT;
+    if (remnant)
+        __builtin_memcpy(remnant, bytes.data, bytes.size);
+    return KILN_OK;
 }
 
 KilnStatus kiln_scene_texture(const KilnScene *scene, const char *name, KilnTexture *texture) {
-    return copy_remnant(scene, name, texture, KILN_ASSET_TIM);
+    KilnArchiveEntry entry;
+    return fetch(scene, name, KILN_ASSET_TIM, &entry, texture);
 }
 
 KilnStatus kiln_scene_sound(const KilnScene *scene, const char *name, KilnSound *sound) {
-    return copy_remnant(scene, name, sound, KILN_ASSET_SOUND);
+    KilnArchiveEntry entry;
+    return fetch(scene, name, KILN_ASSET_SOUND, &entry, sound);
 }
 
 KilnStatus kiln_scene_bank(const KilnScene *scene, const char *name, KilnSoundBank *bank) {
     KilnArchiveEntry entry;
-    const KilnStatus status = find(scene, name, KILN_ASSET_BANK, &entry);
+    const KilnStatus status = fetch(scene, name, KILN_ASSET_BANK, &entry, NULL);
     if (status != KILN_OK)
         return status;
     bank->address = entry.address;

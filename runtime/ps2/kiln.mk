@@ -11,6 +11,7 @@ CROSS_PACKAGE := gcc-mipsel-linux-gnu
 CROSS_FLAGS := $(PS2_FLAGS)
 CROSS_LINK := $(PS2_LINK)
 LIBRARY_SOURCES = $(addprefix formats/,gs.c gs_packet.c gs_texture.c) $(call sources_in,runtime/ps2)
+CHECK_PROGRAM := yes
 LIBRARY_CFLAGS := -O2 -g
 
 include $(call kiln_escaped,$(KILN_HOME))/runtime/common/game.mk

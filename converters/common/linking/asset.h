@@ -11,6 +11,7 @@
 typedef struct {
     uint16_t x, y, clut_x, clut_y; // in VRAM
     uint32_t address;              // in sound RAM
+    uint32_t ram_address;          // in main RAM, on a target that loads each file by itself
     uint16_t blocks[KILN_GS_PIECES];
 } AssetPlace;
 
@@ -30,17 +31,26 @@ typedef struct {
     const char *source; // for messages
     AssetShape shape;
     AssetPins pins;
-    unsigned palette_owner; // the asset whose palette it shares, or its own index
+    unsigned palette_owner;      // the asset whose palette it shares, or its own index
+    unsigned turn, palette_turn; // 1 + the first asset with which it shares a place in turn, or 0
+    Numbers needs;               // the textures that it shows
     AssetPlace place;
     bool rejected; // fits no scene, even alone
 } Asset;
 
-typedef enum { MEMORY_VIDEO, MEMORY_SOUND, MEMORY_MAIN, MEMORY_COUNT } Memory;
+typedef enum {
+    MEMORY_VIDEO,
+    MEMORY_SOUND,
+    MEMORY_MAIN,
+    MEMORY_COUNT,
+    MEMORY_MAIN_LOADED, // for costs alone: main RAM once uploads are dropped and models prepared
+} Memory;
 
 // Assets that are loaded together: a scene's, or one source file's with any textures that it needs.
 typedef struct {
     const char *name;
     Numbers assets;
+    bool ram_checked_later;           // packing passes over its need of main RAM
     uint64_t shortfall[MEMORY_COUNT]; // in bytes, after placing
 } AssetSet;
 

@@ -4,7 +4,11 @@
 #include "converters/base/path.h"
 #include "converters/common/linking/kind.h"
 #include "formats/bitmap.h"
+#include "formats/font.h"
 #include "formats/pcm.h"
+#include "formats/ps1_memory.h"
+#include "formats/sprites.h"
+#include "formats/tilemap.h"
 
 static bool read_in_pieces(Job *job, const Machine *machine, const Asset *asset) {
     job_note(job, asset->source,
@@ -41,7 +45,26 @@ const AssetKind file_kind = {
 
 // --- Tables
 
-const AssetKind table_kind = {.name = "table"};
+static bool measure_table(Arena *arena, KilnBytes bytes, AssetShape *shape) {
+    (void)arena;
+    KilnSprites sprites;
+    KilnFont font;
+    KilnTileMap map;
+    unsigned pages = 0;
+    if (kiln_sprites_view(bytes, &sprites) == KILN_OK)
+        pages = sprites.page_count;
+    else if (kiln_font_view(bytes, &font) == KILN_OK)
+        pages = font.page_count;
+    else if (kiln_tilemap_view(bytes, &map) == KILN_OK)
+        pages = map.page_count;
+    shape->prepared_bytes = pages * KILN_PS1_TEXTURE_BYTES;
+    return true;
+}
+
+const AssetKind table_kind = {.name = "table", .measure = measure_table};
+
+// Only archives use this number: until it is written, such an asset has its own kind.
+const AssetKind deferred_kind = {.name = "deferred"};
 
 // --- Bitmaps
 

@@ -6,7 +6,7 @@
 void asset_measure(Arena *arena, KilnBytes bytes, AssetShape *shape) {
     const AssetKind *kind = asset_kind(shape->kind);
     if (kind->measure && !kind->measure(arena, bytes, shape))
-        *shape = (AssetShape){.kind = KILN_ASSET_FILE};
+        *shape = (AssetShape){.kind = KILN_ASSET_FILE, .any_name = true};
     shape->size = (uint32_t)bytes.size;
 }
 

@@ -26,6 +26,12 @@ typedef struct {
     // Writes its place into its bytes.
     void (*patch)(const Asset *asset, uint8_t *bytes);
 
+    // For a finished file that shows textures where finished TIMs say that they lie. The first adds
+    // those to `asset->needs`, and the second makes the file follow them to their places.
+    void (*find_needs)(Job *job, KilnBytes bytes, const Asset *assets, const Numbers *candidates,
+                       Asset *asset);
+    void (*follow)(const Asset *assets, const Asset *asset, uint8_t *bytes);
+
     // Its macros in assets.h, besides its name and those that follow from any shape.
     void (*define)(Macros *macros, const Asset *asset);
 

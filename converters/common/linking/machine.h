@@ -3,6 +3,7 @@
 #define KILN_COMMON_LINKING_MACHINE_H
 
 #include "converters/common/linking/asset.h"
+#include "converters/common/linking/medium.h"
 #include "converters/pack/gs_place.h"
 #include "converters/pack/vram.h"
 
@@ -16,13 +17,18 @@ typedef struct {
     int reverb_bytes;
     int ram_bytes;
     VramRects reserved; // the frame buffers are added to the user's
+    int buffers[2][2];  // their corners
+    int buffer_count;   // 0 for the usual places
     GsScreen gs;
+    const char *program; // for a load list to start
+
+    const Medium *medium; // the target's, or with --embed its `program_medium`
 
     uint32_t sound_end;
     uint64_t capacity[MEMORY_COUNT]; // bytes that a scene may use
 } Machine;
 
-// Stands for all of it.
+// Stands for all of it but the capacity of main RAM, which depends on the program.
 uint64_t machine_key(const Machine *machine);
 
 #endif

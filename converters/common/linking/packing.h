@@ -3,6 +3,7 @@
 #define KILN_COMMON_LINKING_PACKING_H
 
 #include "converters/common/linking/machine.h"
+#include "converters/pack/spans.h"
 
 typedef struct {
     Arena *arena;
@@ -13,17 +14,22 @@ typedef struct {
     unsigned tries; // from VRAM_QUICK_TRIES to VRAM_ALL_TRIES
 } Packing;
 
-// Something to place, and the scenes that need it.
+// One place to find: the assets that are to have it, and the scenes that need any of them.
 typedef struct {
-    unsigned asset;
+    Numbers assets;
     Numbers scenes;
 } AssetUse;
 
 typedef LIST(AssetUse) AssetUses;
 
-// `owner` gives the asset that holds the place which `asset` needs, or NULL if it needs none.
+// `place_of` gives a number that is the same for assets that share a place, or 0 if one needs none.
 AssetUses packing_gather(const Packing *packing,
-                         const Asset *(*owner)(const Packing *packing, const Asset *asset));
+                         uint64_t (*place_of)(const Asset *asset, unsigned index));
+
+// Such a number, for the asset `index` or, if it is not 0, for all that have that turn.
+static inline uint64_t place_number(unsigned index, unsigned turn) {
+    return turn ? (uint64_t)turn << 32 : (uint64_t)index + 1;
+}
 
 static inline SceneSet use_scenes(const AssetUse *use) {
     return (SceneSet){use->scenes.items, use->scenes.count};
@@ -32,10 +38,15 @@ static inline SceneSet use_scenes(const AssetUse *use) {
 // Notes that something of so many bytes found no room.
 void packing_leave_out(const Packing *packing, SceneSet scenes, Memory memory, uint64_t bytes);
 
+// Packs a memory of one dimension that begins at `start`, and leaves out what passes its capacity.
+void packing_pack_spans(const Packing *packing, Memory memory, uint32_t start, SpanBlock *blocks,
+                        size_t count);
+
 // The space that a pin takes. A memory of one dimension is a single row.
 typedef struct {
     const Asset *asset;
     const char *key; // of the rule that pinned it
+    unsigned turn;
     VramRect rect;
 } PinnedArea;
 

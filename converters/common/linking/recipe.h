@@ -29,6 +29,7 @@ typedef struct Recipe {
     const char *extension;    // of what it makes; NULL keeps the source's
     const Lowering *lowering; // NULL if "fit" must leave it alone
     Sharing sharing;
+    bool finished; // it only checks another program's file, and gives way to a source of that name
 
     // Under SHARE_RUN, the option that names a further file for all, and that file's extension.
     const char *shared_option, *shared_extension;

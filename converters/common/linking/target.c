@@ -13,6 +13,7 @@ const Recipe *target_recipe(const Target *target, const SourceType *type, const 
 
 bool machine_complete(Arena *arena, Machine *machine) {
     const Target *target = machine->target;
+    machine->medium = target->medium;
     if (!machine->screen[0])
         memcpy(machine->screen, target->screen, sizeof target->screen);
     if (target->sound_size)
@@ -29,7 +30,9 @@ uint64_t machine_key(const Machine *machine) {
         BYTES_OF(machine->screen),
         BYTES_OF(machine->reverb_bytes),
         BYTES_OF(machine->gs),
-        BYTES_OF(machine->capacity),
+        BYTES_OF(machine->buffers),
+        text_bytes(machine->program ? machine->program : ""),
+        text_bytes(machine->medium ? machine->medium->extensions : ""),
         {(const uint8_t *)machine->reserved.items, machine->reserved.count * sizeof(VramRect)},
     };
     uint64_t key = 0;

@@ -17,8 +17,9 @@ typedef struct {
     // Fails if a pin breaks a rule. Else adds the space that the asset's pins take. May be NULL.
     bool (*add_pins)(Job *job, const Packing *packing, unsigned asset, PinnedAreas *areas);
 
-    unsigned most_sharers; // if assets can lie in each other's spare bits, how many can
-    int map_size[2];       // in cells, if the report is to draw it as a map
+    bool turns_need_one_shape; // else assets that take turns get room for the largest
+    unsigned most_sharers;     // if assets can lie in each other's spare bits, how many can
+    int map_size[2];           // in cells, if the report is to draw it as a map
 } TargetMemory;
 
 // The value of a rule's key where no rule gives one.
@@ -28,6 +29,11 @@ typedef struct {
 
 typedef LIST(TargetDefault) TargetDefaults;
 
+typedef struct {
+    uint64_t bytes;
+    const char *account; // what takes the rest, for messages; may be NULL
+} FreeRam;
+
 struct Target {
     const char *name; // after --target
     int screen[2];
@@ -35,8 +41,18 @@ struct Target {
     uint32_t sound_start, sound_size, sound_clock; // all 0 if it has no sound RAM
     TargetMemory memories[MEMORY_COUNT];
 
-    const Recipe *recipes; // ends with a row of zeros
-    const Medium *medium;  // NULL if its games are not on discs
+    const Recipe *recipes;        // ends with a row of zeros
+    const Medium *medium;         // NULL if its games are not on discs
+    const Medium *program_medium; // for --embed: the program alone, with its scenes inside
+
+    // For a target that loads each file by itself: the text that stands in for a scene's archive.
+    const char *load_list_extension;
+    bool (*load_list)(Job *job, const Machine *machine, const Asset *assets, const AssetSet *scene,
+                      KilnBytes *text);
+
+    // The main RAM that a program leaves for a scene, or with NULL for `path` the most that any
+    // could. It fails if the program itself does not fit. May be NULL.
+    bool (*free_ram)(Job *job, const Machine *machine, const char *path, FreeRam *free);
 
     // Any of these may be NULL. The first sets the capacity of video memory, and gives false if
     // the screen's buffers do not fit it.

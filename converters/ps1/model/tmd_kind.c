@@ -1,13 +1,18 @@
 // TMDs as the linker sees them.
 #include "converters/common/linking/kind.h"
 #include "converters/ps1/model/preview.h"
+#include "converters/ps1/model/tmd_follow.h"
+#include "formats/mesh.h"
 #include "formats/tmd.h"
 
 static bool measure(Arena *arena, KilnBytes bytes, AssetShape *shape) {
-    (void)arena;
     KilnTmd tmd;
-    if (kiln_tmd_open(bytes, &tmd) != KILN_OK)
+    KilnWriter prepared = arena_writer(arena);
+    KilnMeshBuilder builder = {.writer = &prepared};
+    if (kiln_tmd_open(bytes, &tmd) != KILN_OK || kiln_mesh_from_tmd(&builder, bytes, -1) != KILN_OK)
         return false;
+    shape->prepared_bytes = (uint32_t)prepared.size;
+    arena_release(arena, prepared.data);
     for (uint32_t i = 0; i < tmd.object_count; i++) {
         KilnTmdObject object = kiln_tmd_object(&tmd, i);
         for (uint32_t j = 0; j < object.primitive_count; j++) {
@@ -30,4 +35,8 @@ static AssetPreview preview(Job *job, const PreviewSubject *subject) {
     return (AssetPreview){.png = kiln_written(&png)};
 }
 
-const AssetKind tmd_kind = {.name = "model", .measure = measure, .preview = preview};
+const AssetKind tmd_kind = {.name = "model",
+                            .measure = measure,
+                            .find_needs = tmd_find_textures,
+                            .follow = tmd_follow_textures,
+                            .preview = preview};

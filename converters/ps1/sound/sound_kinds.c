@@ -1,5 +1,6 @@
 // VAGs and VABs as the linker sees them.
 #include "converters/common/linking/kind.h"
+#include "formats/ps1_memory.h"
 #include "formats/vab.h"
 #include "formats/vag.h"
 
@@ -11,6 +12,7 @@ static bool measure_vag(Arena *arena, KilnBytes bytes, AssetShape *shape) {
     shape->streamed = vag.interleave != 0;
     shape->rate = vag.rate;
     shape->sound_bytes = kiln_vag_ram_bytes(&vag);
+    shape->kept_bytes = KILN_PS1_SOUND_BYTES;
     return true;
 }
 
@@ -38,8 +40,17 @@ static bool measure_vab(Arena *arena, KilnBytes bytes, AssetShape *shape) {
     if (kiln_vab_view(bytes, &vab) != KILN_OK)
         return false;
     shape->sound_bytes = kiln_vab_ram_bytes(&vab);
+    shape->kept_bytes = (uint32_t)vab.header.size;
     return true;
 }
 
-const AssetKind vab_kind = {
-    .name = "bank", .measure = measure_vab, .preview = preview_exported_sound};
+// Libraries take a bank that lies in main RAM as its two halves.
+static void define_vab(Macros *macros, const Asset *asset) {
+    if (asset->place.ram_address)
+        define_bits(macros, "_BODY_RAM", asset->place.ram_address + asset->shape.kept_bytes);
+}
+
+const AssetKind vab_kind = {.name = "bank",
+                            .measure = measure_vab,
+                            .define = define_vab,
+                            .preview = preview_exported_sound};

@@ -1,5 +1,6 @@
 // TIMs as the linker sees them.
 #include "converters/common/linking/kind.h"
+#include "formats/ps1_memory.h"
 #include "formats/tim.h"
 
 static bool measure(Arena *arena, KilnBytes bytes, AssetShape *shape) {
@@ -14,6 +15,13 @@ static bool measure(Arena *arena, KilnBytes bytes, AssetShape *shape) {
     shape->clut_width = tim.clut.width;
     shape->clut_rows = tim.clut.height;
     shape->video_bytes = (uint32_t)kiln_tim_block_bytes(&tim.pixels);
+    shape->kept_bytes = KILN_PS1_TEXTURE_BYTES;
+    if (shape->finished) {
+        shape->x = tim.pixels.x;
+        shape->y = tim.pixels.y;
+        shape->clut_x = tim.clut.x;
+        shape->clut_y = tim.clut.y;
+    }
     return true;
 }
 
@@ -33,6 +41,8 @@ static void define(Macros *macros, const Asset *asset) {
     define_number(macros, "_Y", place->y);
     define_bits(macros, "_PAGE", kiln_tim_tpage(&tim, 0));
     define_bits(macros, "_CLUT", kiln_tim_clut(&tim, 0));
+    define_number(macros, "_CLUT_X", place->clut_x);
+    define_number(macros, "_CLUT_Y", place->clut_y);
     define_number(macros, "_U", kiln_tim_u(&tim));
     define_number(macros, "_V", kiln_tim_v(&tim));
 }
