@@ -170,7 +170,7 @@ large_pictures() {
     contains "$output" "art/wide.png: warning: has no room in VRAM beside the frame buffers"
     kiln check out/wide.tim
     equal "$(grep -o 'ASSET_WIDE_TIM_[A-Z_]*' out/assets.h | sort | xargs)" \
-        "ASSET_WIDE_TIM_HEIGHT ASSET_WIDE_TIM_ON_DISC ASSET_WIDE_TIM_WIDTH"
+        "ASSET_WIDE_TIM_BPP ASSET_WIDE_TIM_HEIGHT ASSET_WIDE_TIM_ON_DISC ASSET_WIDE_TIM_WIDTH"
     picture art/tall.png 8x600
     refuses "art/tall.png: error: does not fit VRAM even alone" kiln build art -o out --effort fast
 }
