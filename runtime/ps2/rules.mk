@@ -15,7 +15,8 @@ PS2_TESTED := build/ps2-n32/chain.elf build/ps2-o32/chain.elf build/ps2-console/
 build/ps2/example.elf: SETTINGS = SOURCES=runtime/ps2/example/main.c
 build/ps2-n32/chain.elf: SETTINGS = $(PS2_N32) SOURCES='$(PS2_RIG) tests/target/ps2/chain.c'
 build/ps2-o32/chain.elf: SETTINGS = $(PS2_O32) SOURCES='$(PS2_RIG) tests/target/ps2/chain.c'
-build/ps2-console/example.elf: SETTINGS = $(PS2_N32) \
+# Its stand-ins for the registers lie far beyond main RAM.
+build/ps2-console/example.elf: SETTINGS = $(PS2_N32) CHECK_PROGRAM= \
 	SOURCES='$(PS2_RIG) tests/target/ps2/console.c runtime/ps2/example/main.c' \
 	GAME_LDFLAGS=-Wl,--section-start=.dma=0x10000000,--section-start=.display=0x12000000
 
