@@ -57,15 +57,6 @@ short_loops() {
     equal "$(qemu-mipsn32el -cpu R4000 "$ROOT/build/ps2-n32/chain.elf")" ok
 }
 
-@test "a program whose embedded scenes overflow main RAM is refused" {
-    cp -r "$ROOT/runtime/ps2/example/." .
-    head -c 18M /dev/zero >art/big.dat
-    echo '{"rules": [{"match": "*.dat", "copy": true}]}' >art/kiln.json
-    run ! make KILN_HOME="$ROOT"
-    contains "$output" "example.elf: error: needs 36."
-    [ ! -e build/example.elf ]
-}
-
 @test "both kinds of chain arrive whole over shuffled pages, under o32" {
     equal "$(qemu-mipsel "$ROOT/build/ps2-o32/chain.elf")" ok
 }

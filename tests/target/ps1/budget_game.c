@@ -23,6 +23,7 @@ int main(void) {
     KILN_MUST(kiln_scene_texture(&scene, "frame1.tim", &frame));
     report("free %d", (int)(scene.memory.end - scene.memory.next));
 
+    kiln_set_lights(&(KilnLights){.ambient = KILN_RGB(255, 255, 255)});
     kiln_look_at((KilnVector){.z = -2000}, (KilnVector){0}, 256);
     for (int i = 0; i < 4; i++) {
         kiln_model_draw(&floor, &(KilnPose){0});
