@@ -1,5 +1,7 @@
 #include "converters/ps1/model/face_packet.h"
 
+#include "converters/reduce/mesh/closed.h"
+
 static const TextureBand *band_holding(const AxisLayout *axis, double pixel) {
     const TextureBand *band = axis->bands;
     while (band + 1 < axis->bands + axis->band_count &&
@@ -90,6 +92,47 @@ KilnTmdPrimitive face_packet(const FaceContext *context, const Mesh *mesh, const
     if (textured)
         add_texture(context, mesh, face, &context->textures[material->image], &polygon);
     return polygon;
+}
+
+static KilnMeshPolygon mesh_polygon(const FaceContext *context, const Mesh *mesh,
+                                    const Face *face) {
+    const ScannedMaterial *material = &context->scanned->materials[face->material];
+    const KilnTmdPrimitive packet = face_packet(context, mesh, face);
+    const bool holes = material->image != NO_IMAGE && material->alpha != TEXTURE_SOLID &&
+                       context->textures[material->image].layout.alpha != TEXTURE_SOLID;
+    KilnMeshPolygon polygon = {
+        .command = (uint8_t)((packet.mode & ~KILN_TMD_MODE_UNLIT) |
+                             (packet.flags & KILN_TMD_GRADATION ? KILN_TMD_GOURAUD : 0)),
+        .flags = (material->two_sided ? KILN_RUN_TWO_SIDED : 0) | (holes ? KILN_RUN_CUT_OUT : 0),
+        .lit = !material->unlit,
+        .page = packet.page,
+        .clut = packet.clut};
+    for (unsigned i = 0; i < face_sides(face); i++) {
+        const Corner *corner = mesh_corner(mesh, face->corners[gpu_corner(i)]);
+        polygon.corners[i].position = corner->position;
+        polygon.corners[i].normal = corner->normal;
+        polygon.corners[i].colour = packet.colours[i];
+        polygon.corners[i].uv = packet.uvs[i];
+        polygon.corners[i].joint = (uint8_t)corner->joint;
+    }
+    return polygon;
+}
+
+KilnMeshPolygon *mesh_polygons(const FaceContext *context, const Mesh *mesh) {
+    const size_t count = mesh->faces.count;
+    KilnMeshPolygon *polygons = ARENA_NEW(mesh->arena, KilnMeshPolygon, count);
+    bool *see_through = ARENA_NEW(mesh->arena, bool, count);
+    for (size_t i = 0; i < count; i++) {
+        polygons[i] = mesh_polygon(context, mesh, &mesh->faces.items[i]);
+        see_through[i] =
+            polygons[i].command & KILN_TMD_BLENDED || polygons[i].flags & KILN_RUN_CUT_OUT;
+    }
+    const bool *closed = mesh_find_closed(mesh, see_through);
+    for (size_t i = 0; i < count && !context->settings->two_sided; i++)
+        polygons[i].flags &= (uint8_t) ~(closed[i] ? KILN_RUN_TWO_SIDED : 0);
+    arena_release(mesh->arena, see_through);
+    arena_release(mesh->arena, closed);
+    return polygons;
 }
 
 FaceContext face_context(Job *job, const char *path, const ScannedModel *scanned,

@@ -26,6 +26,7 @@ typedef struct {
     Shading shading;
     int blend;        // the GPU's blend mode for semi-transparent polygons, 0 to 3
     int subdivide;    // the longest edge allowed, in TMD units; 0 for any
+    int polygons;     // the most triangles, a quad counting as two; 0 for any
     bool two_sided;   // every face, whatever its material says
     bool one_sided;   // none, whatever its material says
     bool recentre;    // the middle of the model becomes the origin

@@ -1,7 +1,6 @@
 #include "converters/ps1/model/obj_export.h"
 
 #include "converters/base/path.h"
-#include "converters/ps1/model/model.h"
 #include "converters/reduce/mesh/mesh.h"
 
 // What makes a material of its own.
@@ -13,6 +12,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
+    const TmdLegend *legend;
     TmdTextures *textures;
     KilnWriter text;
     Welder looks;
@@ -35,7 +35,7 @@ static void write_colour(KilnWriter *text, uint32_t colour, double full) {
 }
 
 static size_t add_vertex(Exporter *exporter, KilnTmdVector vertex, uint32_t colour, double full) {
-    write_vector(&exporter->text, "v", vertex, MODEL_UNITS_PER_METRE);
+    write_vector(&exporter->text, "v", vertex, exporter->legend->units_per_metre);
     if (exporter->coloured)
         write_colour(&exporter->text, colour, full);
     kiln_write_text(&exporter->text, "\n");
@@ -53,7 +53,11 @@ static bool needs_vertex_colours(const KilnTmdPrimitive *primitive) {
 }
 
 static void begin_object(Exporter *exporter, const KilnTmdObject *object, uint32_t number) {
-    write_format(&exporter->text, "o object%u\n", number);
+    const char *const *names = exporter->legend->object_names;
+    if (names)
+        write_format(&exporter->text, "o %s\n", text_printable(exporter->arena, names[number]));
+    else
+        write_format(&exporter->text, "o object%u\n", number);
     exporter->first_vertex = exporter->vertex_count + 1;
     exporter->first_normal = exporter->normal_count + 1;
     for (uint32_t i = 0; i < object->vertex_count; i++)
@@ -75,8 +79,8 @@ static void add_primitive(Exporter *exporter, const KilnTmdObject *object,
     const bool textured = primitive->mode & KILN_TMD_TEXTURED, lit = kiln_tmd_is_lit(primitive);
     const bool own_vertices = needs_vertex_colours(primitive);
     TexelOrigin origin = {0};
-    const bool skinned = corners >= 3 && tmd_textures_find(exporter->textures, primitive, &origin);
-    const Look look = {skinned ? (uint32_t)origin.picture + 1 : 0,
+    const bool mapped = corners >= 3 && tmd_textures_find(exporter->textures, primitive, &origin);
+    const Look look = {mapped ? (uint32_t)origin.picture + 1 : 0,
                        textured || own_vertices ? WHITE : primitive->colours[0], !lit,
                        (primitive->mode & KILN_TMD_BLENDED) != 0};
     const uint32_t number = WELD(exporter->arena, &exporter->looks, &look);
@@ -90,7 +94,7 @@ static void add_primitive(Exporter *exporter, const KilnTmdObject *object,
                 ? add_vertex(exporter, kiln_tmd_vector(object->vertices, primitive->vertices[i]),
                              primitive->colours[i], textured ? KILN_TMD_NEUTRAL_TINT : 255)
                 : exporter->first_vertex + primitive->vertices[i];
-        if (!skinned)
+        if (!mapped)
             continue;
         const Image *image = &exporter->textures->pictures.items[origin.picture].image;
         write_format(text, "vt %.6g %.6g\n",
@@ -102,18 +106,18 @@ static void add_primitive(Exporter *exporter, const KilnTmdObject *object,
         kiln_write_text(text, keys[corners]);
         for (unsigned step = 0; step < corners; step++) {
             const unsigned i = rings[corners][side ? (corners - step) % corners : step];
-            write_format(text, " %zu%s", vertices[i], skinned || (lit && !side) ? "/" : "");
-            if (skinned)
+            write_format(text, " %zu%s", vertices[i], mapped || (lit && !side) ? "/" : "");
+            if (mapped)
                 write_format(text, "%zu", exporter->uv_count + i + 1);
             if (lit && !side)
                 write_format(text, "/%zu", exporter->first_normal + primitive->normals[i]);
         }
         kiln_write_text(text, "\n");
     }
-    exporter->uv_count += skinned ? corners : 0;
+    exporter->uv_count += mapped ? corners : 0;
 }
 
-static const char *skin_path(Arena *arena, const char *output, size_t picture) {
+static const char *picture_path(Arena *arena, const char *output, size_t picture) {
     return path_with_extension(arena, output, text_format(arena, "texture%zu.png", picture));
 }
 
@@ -131,7 +135,7 @@ static bool write_materials(Job *job, const Exporter *exporter, const char *outp
         write_format(&text, "\nd %s\nillum %d\n", look->blended ? "0.5" : "1", !look->unlit);
         if (look->picture)
             write_format(&text, "map_Kd %s\n",
-                         name_in_text(arena, skin_path(arena, output, look->picture - 1)));
+                         name_in_text(arena, picture_path(arena, output, look->picture - 1)));
         kiln_write_text(&text, "\n");
     }
     if (!output_bytes(job, path_with_extension(arena, output, "mtl"), kiln_written(&text)))
@@ -140,18 +144,23 @@ static bool write_materials(Job *job, const Exporter *exporter, const char *outp
         const TimPicture *picture = &exporter->textures->pictures.items[i];
         const Image solid = tim_to_image(arena, &exporter->textures->tims.items[picture->tim],
                                          picture->palette, 255);
-        if (!image_output_png(job, skin_path(arena, output, i), &solid))
+        if (!image_output_png(job, picture_path(arena, output, i), &solid))
             return false;
     }
     return true;
 }
 
-bool obj_export(Job *job, const KilnTmd *tmd, TmdTextures *textures, const char *output) {
+bool obj_export(Job *job, const KilnTmd *tmd, const TmdLegend *legend, TmdTextures *textures,
+                const char *output) {
     const bool alone = strcmp(output, "-") == 0;
-    Exporter exporter = {job->arena, textures, arena_writer(job->arena), .look = NOT_WELDED};
+    Exporter exporter = {.arena = job->arena,
+                         .legend = legend,
+                         .textures = textures,
+                         .text = arena_writer(job->arena),
+                         .look = NOT_WELDED};
     for (TmdWalk walk = {tmd}; tmd_walk(&walk);)
         exporter.coloured |= needs_vertex_colours(&walk.primitive);
-    write_format(&exporter.text, "# One metre is %d TMD units.\n", MODEL_UNITS_PER_METRE);
+    write_format(&exporter.text, "# One metre is %g units.\n", legend->units_per_metre);
     if (!alone)
         write_format(&exporter.text, "mtllib %s\n",
                      name_in_text(job->arena, path_with_extension(job->arena, output, "mtl")));

@@ -177,20 +177,22 @@ static void draw(Canvas *canvas, const TmdWalk *walk) {
         draw_triangle(canvas, &spots[1], &spots[3], &spots[2]);
 }
 
-// Centres the model, and gives the side of a canvas on which it can be drawn in good time.
-static unsigned frame(Canvas *canvas, const KilnTmd *tmd, unsigned side) {
+// Centres the models, and gives the side of a canvas on which they can be drawn in good time.
+static unsigned frame(Canvas *canvas, const KilnTmd *tmds, size_t count, unsigned side) {
     const double filled = 0.92, most_pixels = 3e8;
     BoundingBox whole = EMPTY_BOX;
     double covered = 0, sprites = 0;
-    for (TmdWalk walk = {tmd}; tmd_walk(&walk);) {
-        BoundingBox box = EMPTY_BOX;
-        for (unsigned i = 0; i < walk.primitive.corner_count; i++)
-            box_add(&box,
-                    in_view(kiln_tmd_vector(walk.object.vertices, walk.primitive.vertices[i])));
-        box_add(&whole, box.low);
-        box_add(&whole, box.high);
-        covered += (box.high.x - box.low.x) * (box.high.y - box.low.y);
-        sprites += fmin(walk.primitive.width * (double)walk.primitive.height / (256 * 256), 1);
+    for (const KilnTmd *tmd = tmds; tmd < tmds + count; tmd++) {
+        for (TmdWalk walk = {.tmd = tmd}; tmd_walk(&walk);) {
+            BoundingBox box = EMPTY_BOX;
+            for (unsigned i = 0; i < walk.primitive.corner_count; i++)
+                box_add(&box,
+                        in_view(kiln_tmd_vector(walk.object.vertices, walk.primitive.vertices[i])));
+            box_add(&whole, box.low);
+            box_add(&whole, box.high);
+            covered += (box.high.x - box.low.x) * (box.high.y - box.low.y);
+            sprites += fmin(walk.primitive.width * (double)walk.primitive.height / (256 * 256), 1);
+        }
     }
     const double extent = fmax(fmax(whole.high.x - whole.low.x, whole.high.y - whole.low.y), 1);
     side = (unsigned)fmax(
@@ -200,26 +202,49 @@ static unsigned frame(Canvas *canvas, const KilnTmd *tmd, unsigned side) {
     return side;
 }
 
-Image model_preview(Arena *arena, KilnBytes tmd, const KilnBytes *tims, size_t tim_count,
-                    unsigned size) {
+static void draw_model(Canvas *canvas, const KilnTmd *tmd) {
+    memset(canvas->image.pixels, 0, image_area(&canvas->image) * sizeof(Rgba));
+    for (size_t i = 0; i < image_area(&canvas->image); i++)
+        canvas->depths[i] = INFINITY;
+    bool any_blend = true;
+    for (int pass = 0; pass < 2 && any_blend; pass++) {
+        canvas->blends = pass;
+        any_blend = false;
+        for (TmdWalk walk = {.tmd = tmd}; tmd_walk(&walk);) {
+            const bool blends = walk.primitive.mode & KILN_TMD_BLENDED;
+            any_blend |= blends;
+            if (canvas->blends == blends)
+                draw(canvas, &walk);
+        }
+    }
+}
+
+Image models_preview(Arena *arena, const KilnTmd *tmds, size_t count, const KilnBytes *tims,
+                     size_t tim_count, unsigned size) {
     enum { OVERSAMPLING = 2 };
-    KilnTmd view;
-    if (kiln_tmd_open(tmd, &view) != KILN_OK)
-        return image_new(arena, size, size);
     Canvas canvas = {.textures = tmd_textures_new(arena, tims, tim_count)};
-    const unsigned side = frame(&canvas, &view, OVERSAMPLING * size);
+    const unsigned side = frame(&canvas, tmds, count, OVERSAMPLING * size);
     canvas.image = image_new(arena, side, side);
     canvas.depths = ARENA_NEW(arena, float, image_area(&canvas.image));
-    for (size_t i = 0; i < image_area(&canvas.image); i++)
-        canvas.depths[i] = INFINITY;
-    for (int pass = 0; pass < 2; pass++) {
-        canvas.blends = pass;
-        for (TmdWalk walk = {&view}; tmd_walk(&walk);)
-            if (canvas.blends == ((walk.primitive.mode & KILN_TMD_BLENDED) != 0))
-                draw(&canvas, &walk);
+    Image strip = image_new(arena, (unsigned)count * size, size);
+    for (unsigned i = 0; i < count; i++) {
+        draw_model(&canvas, &tmds[i]);
+        const Image picture = image_resize(arena, &canvas.image, size, size);
+        image_paste(&strip, &picture, i * size, 0);
+        if (picture.pixels != canvas.image.pixels)
+            arena_release(arena, picture.pixels);
     }
-    const Image preview = image_resize(arena, &canvas.image, size, size);
     arena_release(arena, canvas.depths);
     arena_release(arena, canvas.image.pixels);
-    return preview;
+    for (size_t i = 0; i < canvas.textures.pictures.count; i++)
+        image_release(arena, &canvas.textures.pictures.items[i].image);
+    return strip;
+}
+
+Image model_preview(Arena *arena, KilnBytes tmd, const KilnBytes *tims, size_t tim_count,
+                    unsigned size) {
+    KilnTmd view;
+    return kiln_tmd_open(tmd, &view) == KILN_OK
+               ? models_preview(arena, &view, 1, tims, tim_count, size)
+               : image_new(arena, size, size);
 }

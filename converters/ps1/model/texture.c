@@ -36,6 +36,13 @@ static void make_solid(const Image *image) {
         image->palette->colours[i].a = 255;
 }
 
+static bool is_solid(const Image *image) {
+    unsigned least = 255;
+    for (size_t i = 0; i < image_area(image); i++)
+        least = KILN_MIN(least, image->pixels[i].a);
+    return least == 255;
+}
+
 static bool is_partial(Rgba pixel) {
     const ColourSpace space = {{5, 5, 5}, ALPHA_THREE_WAY};
     return pixel.a != 255 && colour_snap(&space, pixel).a == ALPHA_BLENDED;
@@ -96,10 +103,12 @@ bool texture_arrange(Job *job, TextureSource *source, const TimSettings *setting
         glass = fill(job->arena, &image, layout, use->alpha == TEXTURE_GLAZED, &source->image);
         image_release(job->arena, &image);
     }
-    layout->alpha = (use && use->alpha == TEXTURE_TRANSLUCENT) || settings->semi == SEMI_ALL
-                        ? TEXTURE_TRANSLUCENT
-                    : glass || settings->semi == SEMI_ALPHA ? TEXTURE_GLAZED
-                                                            : TEXTURE_CUT_OUT;
+    if ((use && use->alpha == TEXTURE_TRANSLUCENT) || settings->semi == SEMI_ALL)
+        layout->alpha = TEXTURE_TRANSLUCENT;
+    else if (glass || settings->semi == SEMI_ALPHA)
+        layout->alpha = TEXTURE_GLAZED;
+    else
+        layout->alpha = is_solid(&source->image) ? TEXTURE_SOLID : TEXTURE_CUT_OUT;
     return true;
 }
 

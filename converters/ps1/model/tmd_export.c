@@ -1,7 +1,7 @@
 #include "converters/ps1/model/tmd_export.h"
 
 #include "converters/base/path.h"
-#include "converters/ps1/model/obj_export.h"
+#include "converters/ps1/model/model.h"
 #include "converters/ps1/model/preview.h"
 
 bool tmd_read(Job *job, const Source *source, KilnTmd *tmd) {
@@ -112,17 +112,23 @@ static bool find_tims(Job *job, const char *path, const KilnTmd *tmd, const char
     return true;
 }
 
-bool tmd_export(Job *job, const Source *source, const ExportSettings *settings) {
+bool tmd_export_view(Job *job, const char *path, const KilnTmd *tmd, const TmdLegend *legend,
+                     const ExportSettings *settings) {
     enum { PREVIEW_SIZE = 512 };
-    KilnTmd tmd;
     Candidates candidates = {0};
     TmdTextures textures;
-    if (!tmd_read(job, source, &tmd) ||
-        !find_tims(job, source->path, &tmd, settings->with, &candidates, &textures))
+    if (!find_tims(job, path, tmd, settings->with, &candidates, &textures))
         return false;
     if (!path_has_extension(settings->output, "png"))
-        return obj_export(job, &tmd, &textures, settings->output);
-    const Image preview = model_preview(job->arena, tmd.bytes, candidates.files.items,
+        return obj_export(job, tmd, legend, &textures, settings->output);
+    const Image preview = model_preview(job->arena, tmd->bytes, candidates.files.items,
                                         candidates.files.count, PREVIEW_SIZE);
     return image_output_png(job, settings->output, &preview);
+}
+
+bool tmd_export(Job *job, const Source *source, const ExportSettings *settings) {
+    KilnTmd tmd;
+    const TmdLegend legend = {.units_per_metre = MODEL_UNITS_PER_METRE};
+    return tmd_read(job, source, &tmd) &&
+           tmd_export_view(job, source->path, &tmd, &legend, settings);
 }
