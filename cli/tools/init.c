@@ -58,7 +58,7 @@ static bool copy_folder(Job *job, const NewGame *game, const char *folder) {
         }
         if (!input_bytes(job, source, &bytes))
             return false;
-        if (text_in_list(name, "Makefile art/kiln.json"))
+        if (text_in_list(name, "Makefile CMakeLists.txt art/kiln.json"))
             bytes = renamed(job->arena, bytes, game->name);
         if (!create(job, game, name, bytes))
             return false;
@@ -76,7 +76,8 @@ static bool run(Job *job, const Request *request, const void *settings) {
                           game_name(job->arena, folder)};
     const bool has_ignore_list =
         os_examine(path_join(job->arena, folder, ".gitignore")).kind != FILE_ABSENT;
-    job_note(job, folder, "is a new game; run make there for the disc, build/%s.cue", game.name);
+    job_note(job, folder, "is a new game; run make or CMake there for the disc, build/%s.cue",
+             game.name);
     return copy_folder(job, &game, "") &&
            (has_ignore_list || create(job, &game, ".gitignore", text_bytes("/build/\n")));
 }
@@ -84,6 +85,7 @@ static bool run(Job *job, const Request *request, const void *settings) {
 const Tool init_tool = {
     .name = "init",
     .operands = "DIR",
-    .summary = "Starts a PlayStation game in DIR from the demo: its art, its code and a Makefile.",
+    .summary = "Starts a PlayStation game in DIR from the demo: art, code, a Makefile and a CMake "
+               "project.",
     .run = run,
 };

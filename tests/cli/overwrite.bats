@@ -13,7 +13,8 @@ unsigned() {
 }
 
 need_signatures() {
-    touch probe && setfattr -n user.probe -v 1 probe || skip "this file system keeps no signatures"
+    touch probe
+    setfattr -n user.probe -v 1 probe || skip "this file system keeps no signatures"
     rm probe
 }
 

@@ -118,11 +118,12 @@ static void check(const History *history, bool holds, const char *problem, const
 static void build_to_the_end(History *history) {
     for (Outcome outcome = build_into("art", "out"); !outcome.succeeded;
          outcome = build_into("art", "out")) {
-        ForeignFile *file = NULL;
-        for (size_t i = 0; i < history->foreign.count; i++)
-            if (strstr(outcome.messages, history->foreign.items[i].path))
-                file = &history->foreign.items[i];
-        check(history, file, "is the error", outcome.messages);
+        size_t index = 0;
+        while (index < history->foreign.count &&
+               !strstr(outcome.messages, history->foreign.items[index].path))
+            index++;
+        check(history, index < history->foreign.count, "is the error", outcome.messages);
+        ForeignFile *file = &history->foreign.items[index];
         check(history, strcmp(text_at(file->path), file->text) == 0, "is lost", file->path);
         disk_remove(file->path);
         *file = history->foreign.items[--history->foreign.count];
