@@ -117,7 +117,7 @@ bool folder_is_source(const Folder *folder, const FileInfo *info) {
 
 uint64_t folder_sign_again(const Folder *folder, const LedgerEntry *entry) {
     const char *path = path_join(folder->job->arena, folder->path, entry->name);
-    const uint64_t signature = ledger_signature(entry->hash);
+    const uint64_t signature = ledger_signature(entry->name, entry->hash);
     if (entry->claim == CLAIM_WRITTEN && !folder->dry_run &&
         folder->host->signature(path) != signature)
         folder->host->sign(path, signature);

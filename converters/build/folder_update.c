@@ -43,7 +43,7 @@ static bool prepare(Job *job, void *context) {
     if (!delivery->made &&
         !check_written(job, update->path, folder_write_file(folder, update->temporary, bytes)))
         return false;
-    folder->host->sign(update->temporary, ledger_signature(update->hash));
+    folder->host->sign(update->temporary, ledger_signature(delivery->name, update->hash));
     return true;
 }
 
@@ -106,7 +106,7 @@ static bool is_ours(const Update *update) {
     if (update->old.kind != FILE_REGULAR || folder_is_source(folder, &update->old))
         return false;
     return ledger_claim(&folder->ledger, name, update->old_hash) != CLAIM_NONE ||
-           folder->host->signature(update->path) == ledger_signature(update->old_hash) ||
+           folder->host->signature(update->path) == ledger_signature(name, update->old_hash) ||
            (folder->has_no_record && update->delivery->unlisted) ||
            is_listed_otherwise(&folder->ledger, update);
 }

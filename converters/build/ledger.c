@@ -62,6 +62,6 @@ Claim ledger_claim(const Ledger *ledger, const char *name, uint64_t hash) {
     return entry ? entry->claim : CLAIM_NONE;
 }
 
-uint64_t ledger_signature(uint64_t hash) {
-    return hash_text(hash, "build");
+uint64_t ledger_signature(const char *name, uint64_t hash) {
+    return hash_text(hash, name);
 }

@@ -40,12 +40,14 @@ LedgerEntry *ledger_latest(const Ledger *ledger, const char *name); // or NULL
 // The claim on the file `name`, if it holds bytes with this hash.
 Claim ledger_claim(const Ledger *ledger, const char *name, uint64_t hash);
 
-// What a build signs a file with. It differs from what a single tool would.
-uint64_t ledger_signature(uint64_t hash);
+// What a build signs a file with. It covers the name, so that an output which someone has kept
+// under another name is theirs.
+uint64_t ledger_signature(const char *name, uint64_t hash);
 
 // --- ledger_recovery.c
 
-// Lists again what an earlier build left in `folder`, from its assets.h and its archives. Gives
+// Lists again what an earlier build left in `folder`, from its assets.h, its archives and
+// its signatures. Gives
 // whether it found an assets.h with no signature, beside which no other file has one either.
 bool ledger_recover(const Job *job, const char *folder, Ledger *ledger);
 

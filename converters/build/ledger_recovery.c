@@ -13,6 +13,7 @@ typedef struct {
     Job *job; // whose messages nobody reads
     const char *folder;
     Ledger *ledger;
+    const char *header;
     Map archived; // hash, by asset name
     bool has_signatures;
 } Recovery;
@@ -36,11 +37,18 @@ static void recover_file(const Recovery *recovery, const char *name) {
     const uint64_t hash = file_hash(job, path, job->host->examine(job, path));
     const size_t *archived = map_find(&recovery->archived, text_bytes(name));
     LedgerEntry entry = {.name = name, .hash = hash, .claim = CLAIM_INHERITED};
-    if (job->host->folders->signature(path) == ledger_signature(hash))
+    if (job->host->folders->signature(path) == ledger_signature(name, hash))
         entry.claim = CLAIM_WRITTEN;
     else if (archived ? *archived != (size_t)hash : recovery->has_signatures)
         return;
     ledger_add(job->arena, recovery->ledger, entry);
+}
+
+// So that an archive which someone has kept under another name is theirs.
+static bool has_scene(const Recovery *recovery, const char *archive) {
+    Arena *arena = recovery->job->arena;
+    const char *identifier = text_identifier(arena, path_stem(arena, archive));
+    return strstr(recovery->header, text_format(arena, "#define SCENE_%s ", identifier));
 }
 
 static void read_archive(Recovery *recovery, const char *name) {
@@ -60,7 +68,7 @@ static void read_archive(Recovery *recovery, const char *name) {
                 (size_t)content_hash(kiln_archive_bytes(&archive, &entry)));
     }
     arena_release(job->arena, buffer);
-    if (unpacked)
+    if (unpacked && has_scene(recovery, name))
         recover_file(recovery, name);
 }
 
@@ -102,11 +110,16 @@ bool ledger_recover(const Job *job, const char *folder, Ledger *ledger) {
     Recovery recovery = {.job = &quiet,
                          .folder = folder,
                          .ledger = ledger,
+                         .header = header,
                          .has_signatures = job->host->folders->signature(path) != NO_SIGNATURE};
     for (size_t i = 0; i < names.count; i++)
         if (path_has_extension(names.items[i], "kar"))
             read_archive(&recovery, names.items[i]);
-    read_header(&recovery, header);
+    read_header(&recovery, text_copy(job->arena, header));
     recover_file(&recovery, HEADER_NAME);
+    // The disc and the report are named in neither.
+    for (size_t i = 0; i < names.count && recovery.has_signatures; i++)
+        if (job->host->folders->signature(path_join(job->arena, folder, names.items[i])))
+            recover_file(&recovery, names.items[i]);
     return !recovery.has_signatures;
 }

@@ -76,6 +76,18 @@ static void with_the_cache_deleted_old_outputs_are_still_replaced_and_removed(vo
     }
 }
 
+static void an_output_that_was_kept_under_another_name_is_not_removed(void **state) {
+    rig_start(*state, true);
+    put_text("art/kiln.json", "{\"disc\": true}");
+    put_picture("art/a.png", 8, 1);
+    build();
+    memory_disk_host.folders->rename("out/game.bin", "out/alpha.bin");
+    memory_disk_host.folders->rename("out/main.kar", "out/alpha.kar");
+    disk_remove("out/.kiln");
+    put_text("art/kiln.json", "{}");
+    assert_string_equal(build().removed, "game.cue ");
+}
+
 static void a_ledger_of_the_first_release_never_costs_a_copied_file(void **state) {
     // As Kiln 0.1.0 wrote it, for these three files.
     static const char ledger[] = "\x06\x00\x00\x00"
@@ -132,6 +144,7 @@ int main(void) {
         JOB_TEST(a_file_that_had_the_right_bytes_already_does_not_become_kilns),
         JOB_TEST(an_output_that_becomes_its_own_source_is_kilns_no_more),
         JOB_TEST(with_the_cache_deleted_old_outputs_are_still_replaced_and_removed),
+        JOB_TEST(an_output_that_was_kept_under_another_name_is_not_removed),
         JOB_TEST(a_ledger_of_the_first_release_never_costs_a_copied_file),
         JOB_TEST(after_a_kill_at_any_moment_an_undone_edit_leaves_no_trace),
     };
