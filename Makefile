@@ -27,7 +27,7 @@ AVX2_SOURCES := $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),
 
 # --- Flags -----------------------------------------------------------------------------------
 
-LIBRARIES := libpng stb libxml-2.0 libcjson sndfile libxxhash liblz4 libdeflate
+LIBRARIES := libpng stb libxml-2.0 libcjson sndfile samplerate libxxhash liblz4 libdeflate
 
 # pkg-config is asked once, and not before a recipe needs the answer, which is after `setup`.
 library_flags = $(shell $(PKG_CONFIG) $1 $(LIBRARIES))$(if $(filter 0,$(.SHELLSTATUS)),, \
@@ -52,7 +52,7 @@ step = $(if $(V),,@printf '  %-6s %s\n' '$1' '$(or $2,$@)';) mkdir -p $(@D);
 
 # Debian packages, by the goal that needs them. The included files add their own.
 PACKAGES_all := gcc libc6-dev pkgconf libpng-dev libstb-dev libxml2-dev libcjson-dev \
-	libsndfile1-dev libassimp-dev libmeshoptimizer-dev libxxhash-dev liblz4-dev libdeflate-dev
+	libsndfile1-dev libsamplerate0-dev libassimp-dev libmeshoptimizer-dev libxxhash-dev liblz4-dev libdeflate-dev
 
 # When `setup` is one of the goals, everything that uses a package waits for it: `| $(SETUP)`.
 SETUP := $(filter setup,$(MAKECMDGOALS))

@@ -13,6 +13,7 @@ KILN_BEGIN_C
 enum {
     KILN_PCM_VERSION = 1,
     KILN_PCM_HEADER_BYTES = 32,
+    KILN_PCM_ALIGNMENT = 8, // the N64's audio interface moves whole 64-bit words
     KILN_PCM_MIN_RATE = 1000,
     KILN_PCM_MAX_RATE = 48000,
     KILN_PCM_BIG_ENDIAN = 1, // among the header's flags
@@ -29,8 +30,11 @@ typedef struct {
 
 KilnStatus kiln_pcm_view(KilnBytes file, KilnPcm *pcm);
 
-// Appends a file to an empty writer that grows. `samples` stands in for the field of that name.
-void kiln_pcm_write(KilnWriter *writer, const KilnPcm *pcm, const int16_t *samples);
+// A file is its header, its samples in any number of calls, and zeros up to KILN_PCM_ALIGNMENT.
+// The writer must be one that grows.
+void kiln_pcm_write_header(KilnWriter *writer, const KilnPcm *pcm);
+void kiln_pcm_write_samples(KilnWriter *writer, const KilnPcm *pcm, const int16_t *samples,
+                            size_t frames);
 
 KILN_END_C
 

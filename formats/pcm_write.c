@@ -1,8 +1,6 @@
 #include "formats/pcm.h"
 
-enum { DMA_UNIT = 8 }; // the N64's audio interface moves whole 64-bit words
-
-void kiln_pcm_write(KilnWriter *writer, const KilnPcm *pcm, const int16_t *samples) {
+void kiln_pcm_write_header(KilnWriter *writer, const KilnPcm *pcm) {
     kiln_write_text(writer, KILN_PCM_MAGIC);
     kiln_write_le16(writer, KILN_PCM_VERSION);
     kiln_write_u8(writer, pcm->channels);
@@ -12,8 +10,11 @@ void kiln_pcm_write(KilnWriter *writer, const KilnPcm *pcm, const int16_t *sampl
     kiln_write_le32(writer, pcm->loop_start);
     kiln_write_le32(writer, pcm->loop_end);
     kiln_write_align(writer, KILN_PCM_HEADER_BYTES);
+}
 
-    const size_t count = (size_t)pcm->frames * pcm->channels;
+void kiln_pcm_write_samples(KilnWriter *writer, const KilnPcm *pcm, const int16_t *samples,
+                            size_t frames) {
+    const size_t count = frames * pcm->channels;
     uint8_t *stored = kiln_write_space(writer, 2 * count);
     if (pcm->big_endian)
         for (size_t i = 0; i < count; i++)
@@ -21,5 +22,4 @@ void kiln_pcm_write(KilnWriter *writer, const KilnPcm *pcm, const int16_t *sampl
     else
         for (size_t i = 0; i < count; i++)
             kiln_put_le16(stored + 2 * i, (uint16_t)samples[i]);
-    kiln_write_align(writer, DMA_UNIT);
 }

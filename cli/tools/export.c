@@ -18,6 +18,8 @@ static const Option options[] = {
      .help = "a song's bank, a palette or a model's TIM folder (default: found beside it)"},
     {"pal", OPTION_FLAG, offsetof(ExportSettings, pal),
      .help = "play a song at 50 frames a second, not 60"},
+    {"heard", OPTION_FLAG, offsetof(ExportSettings, heard),
+     .help = "play a sample as it leaves the SPU, and not as it is stored"},
     ARITHMETIC_OPTION(offsetof(ExportSettings, arithmetic)),
     {0},
 };

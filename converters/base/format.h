@@ -17,6 +17,7 @@ typedef struct {
     const char *with; // a companion file: a song's bank, a texture's palette, a model's TIM folder
     bool pal;         // play songs at 50 frames a second
     KilnArithmetic arithmetic;
+    bool heard; // play samples through the SPU's interpolation
 } ExportSettings;
 
 enum { FORMAT_HEAD_BYTES = 4096 };

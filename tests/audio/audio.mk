@@ -23,7 +23,7 @@ build/fuzz/seeds/sound_source: build/fuzz/seeds/sound_formats build/kiln-export
 build/fuzz/seeds/sound_instruments: tests/audio/instruments.json
 	$(call step,SEEDS) mkdir -p $@ && cp $< $@
 
-build/fuzz/seeds/sound_loop_tags:
-	$(call step,SEEDS) mkdir -p $@ && for kind in ogg flac; do \
+build/fuzz/seeds/sound_markers:
+	$(call step,SEEDS) mkdir -p $@ && for kind in ogg flac mp3 aiff wav; do \
 		ffmpeg -v error -y -f lavfi -i sine=d=0.01 -metadata LOOPSTART=0:00.001 \
 			-metadata LOOP_END=400 -metadata_header_padding 0 $@/loop.$$kind; done

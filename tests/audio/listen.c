@@ -3,9 +3,13 @@
 #include <err.h>
 #include <glob.h>
 #include <math.h>
+#include <samplerate.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "converters/base/path.h"
+#include "converters/reduce/sound/emphasis_kernel.h"
+#include "converters/reduce/sound/interpolator.h"
 
 enum { FRAMES = KILN_ADPCM_FRAMES, BLOCK_BYTES = KILN_ADPCM_BLOCK_BYTES, SEAM_BLOCKS = 3 };
 
@@ -37,6 +41,29 @@ double snr_db(const int16_t *wanted, const int16_t *heard, size_t count) {
     for (size_t i = 0; i < count; i++)
         signal += wanted[i] * wanted[i], noise += pow(heard[i] - wanted[i], 2);
     return 10 * log10(signal / fmax(noise, 1));
+}
+
+double heard_snr_db(Arena *arena, const Sound *source, const int16_t *decoded) {
+    Sound stored = *source;
+    stored.samples = decoded;
+    const Sound heard = interpolator_play(arena, &stored, 44100);
+    float *levels = ARENA_NEW(arena, float, source->frames);
+    float *ideal = source->rate == heard.rate ? levels : ARENA_NEW(arena, float, heard.frames);
+    for (size_t i = 0; i < source->frames; i++)
+        levels[i] = source->samples[i];
+    SRC_DATA data = {.data_in = levels,
+                     .data_out = ideal,
+                     .input_frames = (long)source->frames,
+                     .output_frames = (long)heard.frames,
+                     .src_ratio = (double)heard.rate / source->rate};
+    if (ideal != levels && src_simple(&data, SRC_SINC_BEST_QUALITY, 1))
+        return NAN;
+    double signal = 0, noise = 0;
+    for (size_t i = 0; i < heard.frames; i++) {
+        signal += (double)ideal[i] * ideal[i];
+        noise += pow(ideal[i] - (double)heard.samples[i], 2);
+    }
+    return 10 * log10(signal / noise);
 }
 
 KilnBytes read_file(Arena *arena, const char *path) {
@@ -111,7 +138,8 @@ static double loudest_error(const int16_t *wanted, const int16_t *heard, size_t 
     return loudest;
 }
 
-LoopReport listen_to_loop(Job *job, const Sound *source, KilnBytes blocks, double rate) {
+LoopReport listen_to_loop(Job *job, const Sound *source, KilnBytes blocks, double rate,
+                          SampleMatch match) {
     enum { SETTLE = 4 * FRAMES, HEARD = 2 * SEAM_BLOCKS * FRAMES };
     const KilnAdpcmShape shape = kiln_adpcm_shape(blocks);
     if (!shape.looped || !shape.loop_marked)
@@ -126,13 +154,17 @@ LoopReport listen_to_loop(Job *job, const Sound *source, KilnBytes blocks, doubl
     double looped = 0, straight = 0;
     for (size_t seam = shape.end; seam <= shape.end + body; seam += body) {
         const double first = ((double)seam - 1 - SEAM_BLOCKS) * FRAMES; // less the opening block
-        int16_t wanted[SETTLE + HEARD];
-        for (size_t i = 0; i < KILN_COUNT(wanted); i++)
-            wanted[i] = (int16_t)lround(
-                level_at(source, (first - SETTLE + (double)i) * step, fmin(1, 1 / step)));
+        int16_t around[SETTLE + HEARD + 2 * EMPHASIS_MARGIN], wanted[SETTLE + HEARD];
+        for (size_t i = 0; i < KILN_COUNT(around); i++)
+            around[i] = (int16_t)lround(level_at(
+                source, (first - SETTLE - EMPHASIS_MARGIN + (double)i) * step, fmin(1, 1 / step)));
+        memcpy(wanted, around + EMPHASIS_MARGIN, sizeof wanted);
+        if (match == MATCH_HEARD)
+            emphasise_baseline(around + EMPHASIS_MARGIN, 1, KILN_COUNT(wanted), rate == 44100,
+                               wanted);
         const EncodedSample plain =
             sample_encode(job, &(Sound){wanted, KILN_COUNT(wanted), 1, source->rate},
-                          &(SampleSettings){.no_lead = true});
+                          &(SampleSettings){.no_lead = true, .match = MATCH_STORED});
         const int16_t *unlooped = voice_play(job->arena, plain.blocks, KILN_ADPCM_PS1,
                                              (KilnAdpcmHistory){0}, KILN_COUNT(wanted) / FRAMES);
         straight = fmax(straight, loudest_error(wanted + SETTLE, unlooped + SETTLE, HEARD));

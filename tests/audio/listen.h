@@ -14,6 +14,9 @@ int16_t *voice_play(Arena *arena, KilnBytes blocks, KilnArithmetic arithmetic,
 
 double snr_db(const int16_t *wanted, const int16_t *heard, size_t count);
 
+// At the chip's 44100 Hz output, against the mono `source` as libsamplerate brings it to that rate.
+double heard_snr_db(Arena *arena, const Sound *source, const int16_t *decoded);
+
 // Exits if the file cannot be read.
 KilnBytes read_file(Arena *arena, const char *path);
 
@@ -30,6 +33,7 @@ typedef struct {
 } LoopReport;
 
 // `blocks` were made from the mono, looped `source`, open with a block of zeros and play at `rate`.
-LoopReport listen_to_loop(Job *job, const Sound *source, KilnBytes blocks, double rate);
+LoopReport listen_to_loop(Job *job, const Sound *source, KilnBytes blocks, double rate,
+                          SampleMatch match);
 
 #endif

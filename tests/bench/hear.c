@@ -1,6 +1,7 @@
 // Judges sound files for sound.sh.
 //
 //     hear snr WANTED.wav HEARD.wav           dB, over the frames of the first
+//     hear chip WANTED.wav DECODED.wav        the same at the chip's output
 //     hear loop SOURCE.wav START:END OUT.vag  cents off pitch, and the spike at the seam in dB
 //     hear captures FOLDER                    samples that our decoder gets wrong
 #include <err.h>
@@ -23,22 +24,25 @@ static Sound load(Job *job, const char *path, LoopSetting loop) {
 int main(int argc, char **argv) {
     Job *job = memory_job_new();
     LoopSetting loop = {LOOP_NONE};
-    if (argc == 4 && strcmp(argv[1], "snr") == 0) {
+    if (argc == 4 && text_in_list(argv[1], "snr chip")) {
         const Sound wanted = load(job, argv[2], loop), heard = load(job, argv[3], loop);
         if (heard.frames < wanted.frames || heard.channels != wanted.channels)
             errx(1, "%s is not all there", argv[3]);
-        printf("%.3f\n", snr_db(wanted.samples, heard.samples, wanted.frames * wanted.channels));
+        printf("%.3f\n",
+               strcmp(argv[1], "chip") == 0
+                   ? heard_snr_db(job->arena, &wanted, heard.samples)
+                   : snr_db(wanted.samples, heard.samples, wanted.frames * wanted.channels));
     } else if (argc == 5 && strcmp(argv[1], "loop") == 0 && sound_parse_loop(argv[3], &loop)) {
         const Sound source = load(job, argv[2], loop);
         KilnVag vag;
         if (kiln_vag_view(read_file(job->arena, argv[4]), &vag) != KILN_OK)
             errx(1, "%s is not a VAG", argv[4]);
-        const LoopReport report = listen_to_loop(job, &source, vag.data, vag.rate);
+        const LoopReport report = listen_to_loop(job, &source, vag.data, vag.rate, MATCH_HEARD);
         printf("%.3f %.3f\n", report.cents, report.spike);
     } else if (argc == 3 && strcmp(argv[1], "captures") == 0) {
         printf("%zu\n", capture_mismatches(job->arena, argv[2], KILN_ADPCM_PS1));
     } else {
-        errx(2, "usage: hear snr|loop|captures ...");
+        errx(2, "usage: hear snr|chip|loop|captures ...");
     }
     memory_job_free(job);
     return 0;

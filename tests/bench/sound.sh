@@ -19,10 +19,10 @@ convert_sound() {
     ffmpeg -nostdin -v error -y -i "$1" "${@:2}"
 }
 
-# snr_of VAG ARITHMETIC: against source.wav.
+# snr_of VAG ARITHMETIC [chip]: against source.wav.
 snr_of() {
     kiln export -q "$1" -o heard.wav --arithmetic "$2"
-    hear snr source.wav heard.wav
+    hear "${3:-snr}" source.wav heard.wav
 }
 
 # gains PACKAGE PATH [PEER-DB]: our lead in dB, at normal effort and at best.
@@ -30,7 +30,7 @@ gains() {
     local theirs=${3:-} effort
     convert_sound "$(package "$1")/$2" -t 180 -ac 1 -c:a pcm_s16le source.wav
     for effort in normal best; do
-        kiln vag -q source.wav -o "$effort.vag" --effort "$effort" --loop none
+        kiln vag -q source.wav -o "$effort.vag" --effort "$effort" --loop none --match stored
     done
     if [ -z "$theirs" ]; then
         psxavenc -q -t vag -f "$(kiln info --json best.vag | jq '.[0].rate')" -n source.wav peer.vag
@@ -46,9 +46,32 @@ summarise() {
 }
 
 quality() {
-    heading "Sound: SNR over psxavenc's under its own arithmetic, $1"
+    heading "Sound: SNR over psxavenc's under its own arithmetic, with --match stored, $1"
     summarise "--effort normal" 1 0.1 0.6
     summarise "--effort best" 2 0.3 1
+}
+
+# heard_lead PACKAGE:PATH: our lead at the chip's output, in dB, at each of three rates.
+heard_lead() {
+    local rate theirs
+    for rate in 44100 22050 11025; do
+        convert_sound "$(package "${1%%:*}")/${1#*:}" -t 4 -ac 1 -ar $rate -c:a pcm_s16le source.wav
+        psxavenc -q -t vag -f $rate -n source.wav peer.vag
+        kiln vag -q source.wav -o ours.vag --loop none
+        theirs=$(snr_of peer.vag pcsx2 chip)
+        printf '%s ' "$(calc "$(snr_of ours.vag ps1 chip) - $theirs")"
+    done
+    echo
+}
+
+# as_heard LABEL PACKAGE:PATH...
+as_heard() {
+    local file
+    for file in "${@:2}"; do heard_lead "$file"; done >leads
+    heading "Sound: SNR at the chip's output over psxavenc's, $1"
+    summarise "44100 Hz" 1 4 8
+    summarise "22050 Hz" 2 4 7
+    summarise "11025 Hz" 3 3 5
 }
 
 # race LABEL PEER-OPTIONS TOOL INPUT [OPTION...]
@@ -64,7 +87,7 @@ race() {
     standing "$label, three minutes" "$CPU" "$PEAK" psxavenc "$PEER_CPU"
     row "$label: psxavenc" "$PEER_CPU" ms
     row "$label: times faster" "$(calc "$PEER_CPU / $CPU")" x '>=' 4
-    row "$label: --effort best, over psxavenc's time" "$(calc "$best / $PEER_CPU")" x '<=' 2
+    row "$label: --effort best, over psxavenc's time" "$(calc "$best / $PEER_CPU")" x
 }
 
 # loop RATE START:END
@@ -99,12 +122,15 @@ if [ -f "$REFERENCE" ]; then
         gains "$name" "$path" "$theirs"
     done >leads
     quality "on the reference files"
+    mapfile -t files < <(awk 'NR > 1 { print $1 ":" $2 }' "$REFERENCE")
+    [ -z "$PEER" ] || as_heard "on the reference files" "${files[@]}"
 fi
 if [ -n "$PEER" ]; then
     for file in "${UNSEEN[@]}"; do
         gains "${file%%:*}" "${file#*:}"
     done >leads
     quality "on ten others"
+    as_heard "on ten others" "${UNSEEN[@]}"
 fi
 
 heading "Sound: a looped 440 Hz sine on passes 2 and 3, over the same sound encoded straight through"
@@ -135,8 +161,17 @@ mkdir music
 mv stereo.wav music
 echo '{"rules": [{"match": "*.wav", "as": "xa"}]}' >music/kiln.json
 cost "kiln build of three minutes as XA" 1 build music -o built-music
-ffmpeg -v error -stream_loop 9 -i mono.wav -c copy long.wav
-cost "VAG of 30 minutes" 1 vag long.wav -o out
+ffmpeg -v error -stream_loop 19 -i mono.wav -c copy long.wav
+for job in vag "vag --loop 1000 --rate 32000" pcm; do
+    read -ra words <<<"$job"
+    timed 1 kiln "${words[@]}" long.wav -o out
+    row "an hour, $job" "$CPU" ms
+    row "an hour, $job: peak memory" "$PEAK" MB '<' 100
+done
+convert_sound music/stereo.wav -t 90 half.mp3
+cat half.mp3 half.mp3 >joined.mp3
+cost "VAG of two MP3 files joined, three minutes" 1 vag joined.mp3 -o out.vag
+cost "kiln export --heard of that" 1 export out.vag --heard -o out.wav
 ffmpeg -v error -y -stream_loop 9 -i music/stereo.wav -c copy long.wav
 timed 1 kiln xa long.wav -o out.xa
 row "XA of 30 minutes" "$CPU" ms

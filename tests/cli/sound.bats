@@ -36,7 +36,7 @@ peak() {
 }
 
 @test "FFmpeg reads a VAG, and hears exactly what export does" {
-    kiln vag "$MONO" -o a.vag --arithmetic ffmpeg
+    kiln vag "$MONO" -o a.vag --arithmetic ffmpeg --match stored
     kiln check a.vag
     equal "$(ffprobe -v error -show_entries stream=codec_name,sample_rate,channels -of csv=p=0 a.vag)" \
         adpcm_psx,22050,1
@@ -47,10 +47,15 @@ peak() {
 }
 
 @test "by default a VAG is made for the console, and says how well" {
-    kiln vag "$MONO" -o a.vag --json >facts
+    kiln vag "$MONO" -o a.vag --match stored --json >facts
     kiln export a.vag -o a.wav
     close_to "$MONO" a.wav "$(jq '.outputs[0].snr - 1' facts)"
-    close_to "$MONO" a.wav 50
+    ffmpeg -v error -i "$MONO" -ar 44100 -bitexact doubled.wav
+    kiln export a.vag --heard -o dull.wav
+    run ! close_to doubled.wav dull.wav 45
+    kiln vag "$MONO" -o a.vag
+    kiln export a.vag --heard -o a.wav
+    close_to doubled.wav a.wav 45
     equal "$(fact a.vag '[.name, .rate, .frames, .looped, .pitch]')" '["mono",22050,11032,false,2048]'
     kiln vag - -o - --raw <"$MONO" >a.spu
     cmp -i 48:0 a.vag a.spu
@@ -84,7 +89,9 @@ peak() {
     head -c 9000 whole.mp3 >cut.mp3
     refuses "is cut short" kiln vag cut.mp3 -o out.vag
     cat whole.mp3 whole.mp3 >joined.mp3
-    refuses "is several MP3 files joined end to end" kiln vag joined.mp3 --effort fast -o out.vag
+    kiln pcm whole.mp3 -o whole.kpc
+    kiln pcm joined.mp3 -o joined.kpc
+    equal "$(kiln info --json joined.kpc | jq '.[0].frames')" "$(kiln info --json whole.kpc | jq '2 * .[0].frames')"
     head -c 30000 piped.flac >cut.flac
     refuses "is cut short" kiln vag cut.flac -o out.vag
 }
@@ -122,14 +129,14 @@ peak() {
     contains "$output" "6.0 dB over full scale"
     kiln export a.vag -o a.wav
     close_to clipped.wav a.wav 40
-    kiln vag loud.wav -o b.vag --normalize --gain -6.02
+    kiln vag loud.wav -o b.vag --normalize --gain -6.02 --match stored
     kiln export b.vag -o b.wav
     equal $((($(peak b.wav) + 50) / 100)) 164
 }
 
 @test "a loop survives export, and one outside the sound is refused" {
     kiln vag "$MONO" -o a.vag --loop 5001:9481
-    equal "$(fact a.vag '[.loop_start, .loop_end]')" "[5012,9492]"
+    equal "$(fact a.vag '[.loop_start, .loop_end]')" "[5040,9520]"
     kiln export a.vag -o a.wav
     kiln vag a.wav -o b.vag
     equal "$(fact b.vag '.loop_end - .loop_start')" 4480
@@ -180,7 +187,7 @@ peak() {
     refuses "is cut short" kiln vag short.wav -o a.vag
     refuses "is not a WAV" kiln vag stub.wav -o a.vag
     refuses "outside 1000 to 768000" kiln vag slow.wav -o a.vag
-    refuses "is cut short" kiln xa "$MONO" short.wav -o a.vag
+    refuses "is cut short" kiln xa "$MONO" short.wav -o a.xa
     equal "$(cat a.vag)" old
 }
 

@@ -189,8 +189,12 @@ static void each_effort_keeps_its_snr(void **state) {
 static void the_search_follows_every_decoder_alike_on_every_cpu(void **state) {
     Job *job = *state;
     Random random = {3};
-    for (unsigned trial = 0; trial < 2 * 3 * 2 * KILN_ADPCM_ARITHMETICS; trial++) {
-        const AdpcmCoding coding = {trial % 3, trial / 12, trial % 2 ? 8 : 4, trial % 2 ? 4 : 5};
+    for (unsigned trial = 0; trial < 2 * 2 * 3 * 2 * KILN_ADPCM_ARITHMETICS; trial++) {
+        const AdpcmCoding coding = {.effort = trial % 3,
+                                    .arithmetic = trial / 24,
+                                    .bits = trial % 2 ? 8 : 4,
+                                    .filters = trial % 2 ? 4 : 5,
+                                    .shaped = trial / 12 % 2};
         const Signal signal = music(job->arena, &random, 70, trial / 6 % 2 ? 40000 : 2000);
         const AdpcmRun run = encode(job, &coding, signal);
         assert_true(sqrt(run_error(&coding, &run) / (double)signal.frames) <

@@ -1,7 +1,9 @@
 // One-shots, loops and changes of rate.
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "converters/reduce/sound/emphasis_kernel.h"
 #include "converters/reduce/sound/resampler.h"
 #include "converters/reduce/sound/resampler_kernel.h"
 #include "tests/audio/listen.h"
@@ -15,7 +17,7 @@ static void a_one_shot_ignores_stale_history_and_falls_silent(void **state) {
         const Sound sound = sine_sound(job->arena, 440, 16000, 22050, frames);
         const bool lead = frames % 2;
         const EncodedSample sample =
-            sample_encode(job, &sound, &(SampleSettings){.no_lead = !lead});
+            sample_encode(job, &sound, &(SampleSettings){.no_lead = !lead, .match = MATCH_STORED});
         const size_t blocks = lead + KILN_DIVIDE_UP(frames, FRAMES);
         assert_int_equal(sample.blocks.size, (blocks + 1) * KILN_ADPCM_BLOCK_BYTES);
         const int16_t *heard = voice_play(job->arena, sample.blocks, KILN_ADPCM_PS1,
@@ -35,8 +37,9 @@ static double loop_sine(Job *job, double hz, double amplitude, unsigned rate, So
     sound.loop = loop;
     const EncodedSample sample = sample_encode(job, &sound, &settings);
     const double asked = settings.rate > 0 ? settings.rate : rate;
-    const LoopReport report = listen_to_loop(
-        job, &sound, sample.blocks, settings.fit == FIT_RETUNE ? sample.layout.rate : asked);
+    const LoopReport report =
+        listen_to_loop(job, &sound, sample.blocks,
+                       settings.fit == FIT_RETUNE ? sample.layout.rate : asked, settings.match);
     assert_true(fabs(report.cents) <= 1);
     assert_in_range(sample.layout.rate / asked * 100, 96, 106);
     sound.samples = NULL;
@@ -152,6 +155,118 @@ static void the_resampler_keeps_its_band_flat_and_free_of_aliases(void **state) 
     }
 }
 
+// Tones up to `top` of the rate, which beat, and so reach their peak only now and then.
+static Sound chord(Arena *arena, unsigned rate, size_t frames, double top, double peak) {
+    int16_t *samples = ARENA_NEW(arena, int16_t, frames);
+    for (size_t i = 0; i < frames; i++) {
+        double sum = 0;
+        for (int tone = 1; tone <= 5; tone++)
+            sum += sin(2 * M_PI * top * tone * tone / 25.3 * (double)i) / tone;
+        samples[i] = (int16_t)KILN_CLAMP(
+            sum * peak / 2 * fmin((double)KILN_MIN(i, frames - i) / 50, 1), -32768, 32767);
+    }
+    return (Sound){.samples = samples, .frames = frames, .channels = 1, .rate = rate};
+}
+
+static void libsamplerate_agrees_with_the_fast_resampler(void **state) {
+    Arena *arena = ((Job *)*state)->arena;
+    const Sound sound = chord(arena, 44100, 3000, 0.09, 30000);
+    static const double ratios[] = {0.25, 0.5, 37800.0 / 44100, 1.0007, 48000.0 / 44100};
+    static const double floors[] = {
+        [RESAMPLE_PCM] = 84, [RESAMPLE_ADPCM] = 68, [RESAMPLE_INSTRUMENT] = 60};
+    for (size_t i = 0; i < KILN_COUNT(ratios); i++) {
+        int16_t played[RESAMPLE_BEST + 1][700];
+        for (ResampleQuality quality = 0; quality <= RESAMPLE_BEST; quality++)
+            assert_true(sampler_play(sampler_new(arena, &sound, NULL, ratios[i], quality, 700),
+                                     played[quality], 700));
+        for (ResampleQuality quality = 0; quality < RESAMPLE_BEST; quality++)
+            assert_true(snr_db(played[RESAMPLE_BEST] + 200, played[quality] + 200, 400) >
+                        floors[quality]);
+    }
+    assert_true(stray(arena, 44100, 22050, RESAMPLE_BEST, 0.94 * 11025, 1) < 0.012);
+    assert_true(stray(arena, 44100, 22050, RESAMPLE_ADPCM, 0.94 * 11025, 1) > 0.3);
+}
+
+static double heard_after(Job *job, const Sound *sound, SampleMatch match) {
+    const EncodedSample sample =
+        sample_encode(job, sound, &(SampleSettings){.no_lead = true, .match = match});
+    return heard_snr_db(job->arena, sound,
+                        voice_play(job->arena, sample.blocks, KILN_ADPCM_PS1, (KilnAdpcmHistory){0},
+                                   sound->frames / FRAMES + 1));
+}
+
+static void what_leaves_the_chip_keeps_its_snr(void **state) {
+    Job *job = *state;
+    static const struct {
+        unsigned rate;
+        double peak, floor_db;
+    } cases[] = {
+        {44100, 9000, 29}, {22050, 9000, 29.2}, {44100, 34000, 29.55}, {11025, 34000, 29.5}};
+    for (size_t i = 0; i < KILN_COUNT(cases); i++) {
+        const Sound sound = chord(job->arena, cases[i].rate, 4000, 0.3, cases[i].peak);
+        const double heard = heard_after(job, &sound, MATCH_HEARD);
+
+        assert_true(heard > cases[i].floor_db);
+        assert_true(heard > heard_after(job, &sound, MATCH_STORED) + 4);
+    }
+}
+
+// The best that clipping the filter's output can do, it must beat.
+static void loud_samples_are_solved_for_and_not_just_clipped(void **state) {
+    enum { COUNT = 3000 };
+    Arena *arena = ((Job *)*state)->arena;
+    Sound loud = chord(arena, 44100, COUNT + 2 * EMPHASIS_MARGIN, 0.3, 36000);
+    int16_t quarter[COUNT + 2 * EMPHASIS_MARGIN], clipped[COUNT], solved[COUNT], picked[COUNT];
+    for (size_t i = 0; i < KILN_COUNT(quarter); i++)
+        quarter[i] = (int16_t)(loud.samples[i] / 4);
+    loud.samples += EMPHASIS_MARGIN;
+    loud.frames = COUNT;
+    emphasise_baseline(quarter + EMPHASIS_MARGIN, 1, COUNT, true, clipped);
+    for (size_t i = 0; i < COUNT; i++)
+        clipped[i] = (int16_t)KILN_CLAMP(4 * clipped[i], INT16_MIN, INT16_MAX);
+    emphasise_baseline(loud.samples, 1, COUNT, true, solved);
+    KERNEL_PICK(emphasise)(loud.samples, 1, COUNT, true, picked);
+    assert_memory_equal(solved, picked, sizeof solved);
+    assert_true(heard_snr_db(arena, &loud, solved) > heard_snr_db(arena, &loud, clipped) + 1);
+}
+
+static bool read_on(void *context, int16_t *samples, size_t frames) {
+    Sound *rest = context;
+    assert_true(frames <= rest->frames);
+    memcpy(samples, rest->samples, frames * rest->channels * sizeof *samples);
+    rest->samples += frames * rest->channels;
+    rest->frames -= frames;
+    return true;
+}
+
+// With this many channels a batch is 2,730 blocks, so the loop starts in one and ends in the next.
+static void a_long_loop_is_streamed_and_closed(void **state) {
+    enum { CHANNELS = 24, LENGTH = 80000 };
+    Job *job = *state;
+    Sound mono = sine_sound(job->arena, 441, 16000, 22050, LENGTH);
+    mono.loop = (SoundLoop){1000, LENGTH};
+    int16_t *samples = ARENA_NEW(job->arena, int16_t, CHANNELS * LENGTH);
+    for (size_t i = 0; i < LENGTH; i++)
+        samples[CHANNELS * i + 1] = mono.samples[i];
+    Sound outline = mono;
+    outline.channels = CHANNELS;
+    outline.samples = NULL;
+    Sound rest = outline;
+    rest.samples = samples;
+    KilnWriter writers[CHANNELS];
+    for (size_t i = 0; i < CHANNELS; i++)
+        writers[i] = arena_writer(job->arena);
+    const SampleSettings settings = {.measure = true};
+    AdpcmPower power = {0};
+    assert_true(sample_stream(job, &outline, &(SoundReader){read_on, &rest}, &settings,
+                              &(SampleSink){.writers = writers}, &power));
+    assert_int_equal(writers[1].size, sample_layout(&outline, &settings).bytes);
+    assert_true(adpcm_snr(power) > 50);
+    const LoopReport report =
+        listen_to_loop(job, &mono, kiln_written(&writers[1]), 22050, MATCH_HEARD);
+    assert_true(fabs(report.cents) <= 1 && report.spike < 4);
+}
+
 static void the_resampler_gives_the_same_bits_on_every_cpu(void **state) {
     (void)state;
     Random random = {4};
@@ -186,6 +301,10 @@ int main(void) {
         JOB_TEST(a_loop_that_is_on_blocks_already_stays_there),
         JOB_TEST(the_shortest_loops_fill_two_blocks),
         JOB_TEST(the_resampler_keeps_its_band_flat_and_free_of_aliases),
+        JOB_TEST(libsamplerate_agrees_with_the_fast_resampler),
+        JOB_TEST(what_leaves_the_chip_keeps_its_snr),
+        JOB_TEST(loud_samples_are_solved_for_and_not_just_clipped),
+        JOB_TEST(a_long_loop_is_streamed_and_closed),
         cmocka_unit_test(the_resampler_gives_the_same_bits_on_every_cpu),
         cmocka_unit_test(overshoot_clips_and_never_wraps),
     };

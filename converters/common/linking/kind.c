@@ -12,7 +12,7 @@ void asset_measure(Arena *arena, KilnBytes bytes, AssetShape *shape) {
 
 static KilnBytes exported(Job *job, const PreviewSubject *subject, const char *output) {
     const Source source = source_in_memory(subject->asset->name, subject->bytes);
-    const ExportSettings settings = {.output = output, .index_given = true};
+    const ExportSettings settings = {.output = output, .index_given = true, .heard = true};
     const Format *format;
     const bool made = format_identify(job, &source, &format) && format->export &&
                       format->export(job, &source, &settings);

@@ -130,13 +130,18 @@ static void filter_wave(const BankPlan *plan, const BankWave *wave, float *to) {
                    KILN_MIN(loop.end, loop.start + SETTLING_FRAMES));
 }
 
-// Replaces a wave's frames, lowered if they would clip, and releases `from`.
-static void store(Arena *arena, BankWave *wave, const float *from) {
-    int16_t *to = arena_resize(arena, NULL, wave->sound.frames, sizeof *to);
+static float peak_of(const float *levels, size_t count) {
     float peak = 1;
-    for (size_t i = 0; i < wave->sound.frames; i++)
-        peak = KILN_MAX(peak, fabsf(from[i]));
-    const float scale = fminf(1, LOUDEST / peak);
+    for (size_t i = 0; i < count; i++)
+        peak = KILN_MAX(fabsf(levels[i]), peak);
+    return peak;
+}
+
+// Replaces a wave's frames, lowered if they or `least_peak` would clip, and releases `from`.
+static void store(Arena *arena, BankWave *wave, const float *from, float least_peak) {
+    int16_t *to = arena_resize(arena, NULL, wave->sound.frames, sizeof *to);
+    const float peak = peak_of(from, wave->sound.frames);
+    const float scale = fminf(1, LOUDEST / fmaxf(peak, least_peak));
     for (size_t i = 0; i < wave->sound.frames; i++)
         to[i] = (int16_t)((int32_t)(from[i] * scale + 32768.5F) - 32768);
     wave->scale *= scale;
@@ -236,7 +241,7 @@ bool wave_bake(const BankPlan *plan, BankWave *wave) {
     if (is_filtered(plan, wave)) {
         float *filtered = arena_resize(arena, NULL, wave->sound.frames, sizeof *filtered);
         filter_wave(plan, wave, filtered);
-        store(arena, wave, filtered);
+        store(arena, wave, filtered, 0);
     }
     return true;
 }
@@ -283,7 +288,7 @@ void wave_shorten(Arena *arena, BankWave *wave, size_t frames) {
     }
     wave->sound.frames = frames;
     wave->sound.loop = loops ? (SoundLoop){frames - loop_length, frames} : (SoundLoop){0};
-    store(arena, wave, to);
+    store(arena, wave, to, 0);
 }
 
 static float frame_before(const Sound *sound, size_t index, size_t distance) {
@@ -311,12 +316,15 @@ static void brighten(const Sound *sound, double rate, float *to) {
     }
 }
 
-void wave_encode(const BankPlan *plan, BankWave *wave, Effort effort) {
-    wave->coding.effort = effort;
+void wave_encode(const BankPlan *plan, BankWave *wave) {
     Arena *arena = plan->job->arena;
     float *bright = arena_resize(arena, NULL, wave->sound.frames, sizeof *bright);
     brighten(&wave->sound, wave->coding.rate, bright);
-    store(arena, wave, bright);
+    // The encoder does this better. Then only the peak is wanted, to leave it the room.
+    const float peak = peak_of(bright, wave->sound.frames);
+    for (size_t i = 0; wave->coding.match == MATCH_HEARD && i < wave->sound.frames; i++)
+        bright[i] = wave->sound.samples[i];
+    store(arena, wave, bright, peak);
     wave->sample = sample_encode(plan->job, &wave->sound, &wave->coding);
     arena_release(arena, wave->sound.samples);
     wave->sound.samples = NULL;

@@ -45,9 +45,11 @@ static double rate_at(const BankWave *wave, int cut) {
            fmin(fmax(ratio_of(cut), fmin(lowest, MOST_RATIO)), fmax(highest, LEAST_RATIO));
 }
 
-// A sample starts with no block of zeros, which would delay each key by a different time.
-static SampleSettings coding_at(double rate, LoopFit fit) {
-    return (SampleSettings){rate, fit, .no_lead = true};
+static SampleSettings coding_at(const BankPlan *plan, double rate, LoopFit fit) {
+    SampleSettings coding = plan->coding;
+    coding.rate = rate;
+    coding.fit = fit;
+    return coding;
 }
 
 static SampleLayout layout_of(const BankWave *wave, SampleSettings coding) {
@@ -56,8 +58,8 @@ static SampleLayout layout_of(const BankWave *wave, SampleSettings coding) {
     return sample_layout(&shape, &coding);
 }
 
-static size_t bytes_at(const BankWave *wave, int cut) {
-    return layout_of(wave, coding_at(rate_at(wave, cut), FIT_RETUNE)).bytes;
+static size_t bytes_at(const BankPlan *plan, const BankWave *wave, int cut) {
+    return layout_of(wave, coding_at(plan, rate_at(wave, cut), FIT_RETUNE)).bytes;
 }
 
 // A tone is tuned in steps of 6 cents, and unisons that are 3 cents out beat. So a wave moves to
@@ -77,7 +79,7 @@ static void fine_tune(const BankPlan *plan, BankWave *wave, size_t *spare) {
         const double rounding_down = 0.5; // what the register loses on average
         const double rate =
             (exact_exp2((nearest + step) / STEPS_PER_OCTAVE) - rounding_down) / pitch_per_hertz;
-        const SampleLayout layout = layout_of(wave, coding_at(rate, FIT_KEEP_RATE));
+        const SampleLayout layout = layout_of(wave, coding_at(plan, rate, FIT_KEEP_RATE));
         const double cents = 1200 * exact_log2(layout.rate / rate);
         // All else being equal, the rate stays where it was.
         const double cost =
@@ -85,7 +87,7 @@ static void fine_tune(const BankPlan *plan, BankWave *wave, size_t *spare) {
             bytes_like_a_cent * cents * cents;
         if (layout.bytes <= allowed && cost < least) {
             least = cost;
-            wave->coding = coding_at(rate, FIT_KEEP_RATE);
+            wave->coding = coding_at(plan, rate, FIT_KEEP_RATE);
             *spare = allowed - layout.bytes;
         }
     }
@@ -167,7 +169,7 @@ static size_t descend(const BankPlan *plan, RateChoice *choices, size_t bytes, s
         RateChoice *choice = &choices[i];
         while (choice->bottom < BANDS && rate_at(wave, choice->bottom + 1) >= LEAST_RATE) {
             choice->bottom++;
-            choice->bytes[choice->bottom] = bytes_at(wave, choice->bottom);
+            choice->bytes[choice->bottom] = bytes_at(plan, wave, choice->bottom);
         }
         look_down(choice);
     }
@@ -255,7 +257,7 @@ bool plan_rates(BankPlan *plan, size_t budget) {
     RateChoice *choices = ARENA_NEW(plan->job->arena, RateChoice, plan->waves.count);
     size_t wanted = 0;
     for (size_t i = 0; i < plan->waves.count; i++)
-        wanted += choices[i].bytes[0] = bytes_at(&plan->waves.items[i], 0);
+        wanted += choices[i].bytes[0] = bytes_at(plan, &plan->waves.items[i], 0);
     size_t least = wanted;
     if (wanted > room) {
         price_bands(plan, choices);
@@ -269,7 +271,7 @@ bool plan_rates(BankPlan *plan, size_t budget) {
     size_t spare = room - least;
     for (size_t i = 0; i < plan->waves.count; i++) {
         BankWave *wave = &plan->waves.items[i];
-        wave->coding = coding_at(rate_at(wave, choices[i].cut), FIT_RETUNE);
+        wave->coding = coding_at(plan, rate_at(wave, choices[i].cut), FIT_RETUNE);
         fine_tune(plan, wave, &spare);
     }
     report_lowered(plan, choices, wanted, budget);

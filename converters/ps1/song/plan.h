@@ -63,6 +63,7 @@ typedef struct {
 typedef struct {
     Job *job;
     const SoundFont *font;
+    SampleSettings coding; // what all waves have in common
     Score *scores;
     size_t score_count;
     LIST(BankInstrument) instruments;
@@ -102,6 +103,6 @@ bool wave_bake(const BankPlan *plan, BankWave *wave);
 enum { SHORTEST_CUT = 4096 };
 void wave_shorten(Arena *arena, BankWave *wave, size_t frames);
 
-void wave_encode(const BankPlan *plan, BankWave *wave, Effort effort);
+void wave_encode(const BankPlan *plan, BankWave *wave);
 
 #endif

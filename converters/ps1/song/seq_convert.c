@@ -73,8 +73,10 @@ bool seq_convert(Job *job, const SeqFiles *files, const SeqSettings *settings, E
     if (!settings->soundfont)
         return write_songs(job, files, songs, scores.count);
 
-    const SongBankSettings wanted = {
-        .soundfont = settings->soundfont, .budget = (size_t)settings->budget, .effort = effort};
+    const SongBankSettings wanted = {.soundfont = settings->soundfont,
+                                     .budget = (size_t)settings->budget,
+                                     .effort = effort,
+                                     .match = settings->match};
     cJSON *facts = json_new_object(job->arena);
     const KilnBank *bank;
     return song_bank_build(job, &wanted, scores.items, songs, scores.count, &bank, facts) &&

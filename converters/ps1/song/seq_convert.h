@@ -3,12 +3,14 @@
 #define KILN_PS1_SONG_SEQ_CONVERT_H
 
 #include "converters/ps1/song/arrange.h"
+#include "converters/reduce/sound/sample.h"
 
 typedef struct {
     const char *soundfont, *bank;
     int budget, bend_range, drum_program;
     SongLoop loop;
     bool pal;
+    SampleMatch match;
 } SeqSettings;
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "converters/base/path.h"
 #include "converters/base/tool.h"
 #include "converters/ps1/song/seq_convert.h"
+#include "converters/ps1/sound/sound_options.h"
 #include "formats/vab.h"
 
 static bool parse_seconds(const char *text, char **rest, double *seconds) {
@@ -36,6 +37,7 @@ static const Option options[] = {
     {"loop", OPTION_CUSTOM, offsetof(SeqSettings, loop), "START[:END]|file|none",
      "loop for ever between these times, in seconds (default: file, as it is marked)",
      .parse = parse_loop},
+    MATCH_OPTIONS(offsetof(SeqSettings, match)),
     {"pal", OPTION_FLAG, offsetof(SeqSettings, pal),
      .help = "time the song for 50 frames a second, not 60"},
     {"bend-range", OPTION_INTEGER, offsetof(SeqSettings, bend_range), "SEMITONES",

@@ -23,7 +23,7 @@ static bool make_samples(BankPlan *plan, const SongBankSettings *settings) {
         return false;
     size_t bytes = 0;
     for (size_t i = 0; i < plan->waves.count; i++) {
-        wave_encode(plan, &plan->waves.items[i], settings->effort);
+        wave_encode(plan, &plan->waves.items[i]);
         plan->bank.samples[i] = plan->waves.items[i].sample.blocks;
         bytes += plan->bank.samples[i].size;
     }
@@ -136,6 +136,9 @@ bool song_bank_build(Job *job, const SongBankSettings *settings, Score *scores, 
     BankPlan *plan = ARENA_NEW(job->arena, BankPlan, 1);
     plan->job = job;
     plan->font = &font;
+    // A sample starts with no block of zeros, which would delay each key by a different time.
+    plan->coding =
+        (SampleSettings){.effort = settings->effort, .no_lead = true, .match = settings->match};
     plan->scores = scores;
     plan->score_count = count;
     plan->traits.constant_power_pan = true;

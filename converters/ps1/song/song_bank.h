@@ -5,6 +5,7 @@
 #include <cjson/cJSON.h>
 
 #include "converters/ps1/song/arrange.h"
+#include "converters/reduce/sound/sample.h"
 #include "formats/vab.h"
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     const char *soundfont;
     size_t budget; // bytes of sound RAM
     Effort effort;
+    SampleMatch match;
 } SongBankSettings;
 
 // There is a song for each score, and the scores are used up. `facts` is told about the bank.

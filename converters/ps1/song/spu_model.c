@@ -2,13 +2,12 @@
 
 #include <string.h>
 
-#include "converters/base/maths.h"
+#include "converters/reduce/sound/interpolator.h"
 #include "formats/adpcm.h"
 
 enum {
-    TAPS = 4,
-    PHASES = 256,
-    POSITION_BITS = 12,
+    TAPS = INTERPOLATOR_TAPS,
+    POSITION_BITS = INTERPOLATOR_POSITION_BITS,
     MOST_DECODED = 4 * SPU_MODEL_MOST_FRAMES + 2 * KILN_ADPCM_FRAMES + TAPS,
 };
 
@@ -25,27 +24,15 @@ typedef struct {
 struct SpuModel {
     KilnBytes ram;
     Voice voices[KILN_VOICE_COUNT];
-    int16_t weights[PHASES][TAPS]; // oldest sample first
+    Interpolator interpolator;
     int32_t noise_timer;
     uint16_t noise_level;
 };
 
-// The chip's "Gaussian" table is a four-term cosine window (psx-spx, "4-Point Gaussian
-// Interpolation"). These terms give each entry to within 6 parts in 32768.
-static int16_t interpolation_weight(int entry) {
-    const double angle = PI * (511.5 - entry) / 512;
-    return (int16_t)lround(8160.004 + 11216.625 * exact_cos(angle) +
-                           3319.433 * exact_cos(2 * angle) + 269.387 * exact_cos(3 * angle));
-}
-
 SpuModel *spu_model_new(Arena *arena, KilnBytes ram) {
     SpuModel *spu = ARENA_NEW(arena, SpuModel, 1);
     spu->ram = ram;
-    for (int phase = 0; phase < PHASES; phase++) {
-        const int entries[TAPS] = {0xFF - phase, 0x1FF - phase, 0x100 + phase, phase};
-        for (int tap = 0; tap < TAPS; tap++)
-            spu->weights[phase][tap] = interpolation_weight(entries[tap]);
-    }
+    spu->interpolator = interpolator_new();
     return spu;
 }
 
@@ -84,13 +71,9 @@ static void interpolate(const SpuModel *spu, Voice *voice, uint32_t pitch, int16
     while (voice->decoded_count < used + TAPS)
         decode_block(spu, voice);
     uint32_t position = voice->position;
-    for (size_t i = 0; i < frames; i++, position += pitch) {
-        const int16_t *from = voice->decoded + (position >> POSITION_BITS);
-        const int16_t *weight = spu->weights[position >> 4 & (PHASES - 1)];
-        samples[i] = (int16_t)((from[0] * weight[0] + from[1] * weight[1] + from[2] * weight[2] +
-                                from[3] * weight[3]) >>
-                               15);
-    }
+    for (size_t i = 0; i < frames; i++, position += pitch)
+        samples[i] = interpolator_level(&spu->interpolator,
+                                        voice->decoded + (position >> POSITION_BITS), position);
     voice->position = end & ((1U << POSITION_BITS) - 1);
     voice->decoded_count -= used;
     memmove(voice->decoded, voice->decoded + used, voice->decoded_count * sizeof *voice->decoded);

@@ -206,7 +206,7 @@ static void read_loop(Fields *fields, LoopSetting *loop) {
     expect(fields,
            frames || cJSON_IsBool(item) ||
                (cJSON_IsString(item) && sound_parse_loop(item->valuestring, loop)),
-           "loop", "true, false, a start frame or [start, end]");
+           "loop", "true, false, \"cue\", a start frame or [start, end]");
 }
 
 static bool read_sound(Fields *fields, BankSound *sound) {

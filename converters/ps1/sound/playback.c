@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "converters/read/sound/wav.h"
+#include "converters/reduce/sound/interpolator.h"
+#include "converters/reduce/sound/sample.h"
 
 Sound playback_outline(KilnAdpcmShape shape, unsigned rate) {
     Sound sound = {
@@ -13,17 +15,27 @@ Sound playback_outline(KilnAdpcmShape shape, unsigned rate) {
     return sound;
 }
 
+bool playback_write(Job *job, const char *path, const Sound *sound,
+                    const ExportSettings *settings) {
+    if (!settings->heard)
+        return wav_output(job, path, sound);
+    const Sound played = interpolator_play(job->arena, sound, sample_clock(settings->arithmetic));
+    const bool written = wav_output(job, path, &played);
+    arena_release(job->arena, played.samples);
+    return written;
+}
+
 bool playback_export(Job *job, const char *path, KilnBytes blocks, unsigned rate,
-                     KilnArithmetic arithmetic) {
+                     const ExportSettings *settings) {
     const KilnAdpcmShape shape = kiln_adpcm_shape(blocks);
     Sound sound = playback_outline(shape, rate);
     int16_t *samples = arena_resize(job->arena, NULL, sound.frames, sizeof *samples);
     KilnAdpcmHistory history = {0};
     for (size_t block = shape.first; block < shape.end; block++)
-        kiln_adpcm_decode(blocks.data + block * KILN_ADPCM_BLOCK_BYTES, arithmetic, &history,
-                          samples + (block - shape.first) * KILN_ADPCM_FRAMES);
+        kiln_adpcm_decode(blocks.data + block * KILN_ADPCM_BLOCK_BYTES, settings->arithmetic,
+                          &history, samples + (block - shape.first) * KILN_ADPCM_FRAMES);
     sound.samples = samples;
-    const bool written = wav_output(job, path, &sound);
+    const bool written = playback_write(job, path, &sound, settings);
     arena_release(job->arena, samples);
     return written;
 }

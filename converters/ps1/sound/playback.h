@@ -2,6 +2,7 @@
 #ifndef KILN_PS1_SOUND_PLAYBACK_H
 #define KILN_PS1_SOUND_PLAYBACK_H
 
+#include "converters/base/format.h"
 #include "converters/base/output.h"
 #include "converters/read/sound/sound.h"
 #include "formats/adpcm.h"
@@ -11,7 +12,10 @@ Sound playback_outline(KilnAdpcmShape shape, unsigned rate);
 
 // Decodes one sample into a WAV file with its loop.
 bool playback_export(Job *job, const char *path, KilnBytes blocks, unsigned rate,
-                     KilnArithmetic arithmetic);
+                     const ExportSettings *settings);
+
+// The same for samples that have been decoded.
+bool playback_write(Job *job, const char *path, const Sound *sound, const ExportSettings *settings);
 
 // Adds the frames, the seconds and the loop.
 void playback_describe(const Sound *sound, cJSON *facts);

@@ -1,6 +1,8 @@
 #include "converters/ps1/sound/sound_options.h"
 
-#include "formats/adpcm.h"
+#include "converters/reduce/sound/sample.h"
+
+const Choice match_choices[] = {{"heard", MATCH_HEARD}, {"stored", MATCH_STORED}, {0}};
 
 const Choice arithmetic_choices[] = {
     {"ps1", KILN_ADPCM_PS1},

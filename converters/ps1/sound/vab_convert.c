@@ -15,6 +15,7 @@ enum { LISTED_SAMPLES = 5, RATE_STEP = 50 };
 typedef struct {
     const char *path;
     SoundStream stream;
+    SampleSettings encoding;
     EncodedSample sample;
 } Entry;
 
@@ -22,6 +23,7 @@ typedef struct {
     Job *job;
     const char *output;
     const VabSettings *settings;
+    SampleSettings encoding; // but for the rate
     Instruments instruments;
     Entry *entries; // one for each sound
     size_t count;
@@ -38,18 +40,22 @@ static bool open_sounds(Builder *builder) {
             ceiling ? KILN_MIN(sound.settings.rate, ceiling) : sound.settings.rate;
         sound.settings.max_rate = ceiling ? ceiling : KILN_VAG_PS2_CLOCK;
         sound.settings.channels = 1;
-        sound.settings.quality = RESAMPLE_ADPCM;
+        sound.settings.quality = resample_quality(builder->encoding.effort, RESAMPLE_ADPCM);
         sound.settings.loop_keeps_rate = true;
         builder->entries[i].path = sound.path;
         if (!sound_open(builder->job, sound.path, &sound.settings, &builder->entries[i].stream))
             return false;
+        sound_warn_of_tail(&builder->entries[i].stream);
+        builder->entries[i].encoding = builder->encoding;
+        builder->entries[i].encoding.rate = builder->entries[i].stream.wanted_rate;
     }
     return true;
 }
 
 // What a sample would take at no more than `ceiling` Hz. It is never less than the truth.
 static size_t entry_bytes(const Entry *entry, unsigned ceiling) {
-    const SampleSettings settings = {KILN_MIN(entry->stream.wanted_rate, ceiling), FIT_RETUNE};
+    SampleSettings settings = entry->encoding;
+    settings.rate = fmin(settings.rate, ceiling);
     Sound sound = entry->stream.sound;
     sound.frames += ceiling < entry->stream.wanted_rate; // its length was rounded once already
     return sample_layout(&sound, &settings).bytes;
@@ -106,7 +112,9 @@ static bool read_sounds(Builder *builder) {
 
 static int root_key(const Builder *builder, const BankTone *planned) {
     const int from_file = builder->entries[planned->sound].stream.root_key;
-    return planned->root != ROOT_FROM_FILE ? planned->root : from_file >= 0 ? from_file : MIDDLE_C;
+    if (planned->root != ROOT_FROM_FILE)
+        return planned->root;
+    return from_file >= 0 ? from_file : MIDDLE_C;
 }
 
 static bool place_tone(Builder *builder, const BankTone *planned) {
@@ -114,7 +122,9 @@ static bool place_tone(Builder *builder, const BankTone *planned) {
     const int root = root_key(builder, planned);
     KilnVabTone tone = planned->tone;
     tone.sample = (uint16_t)(planned->sound + 1);
-    if (!tone_tune(&tone, entry->sample.layout.rate, root, planned->cents))
+    const double cents =
+        planned->cents + (planned->root == ROOT_FROM_FILE ? entry->stream.root_cents : 0);
+    if (!tone_tune(&tone, entry->sample.layout.rate, root, cents))
         return job_fail(
             builder->job, entry->path,
             "%s cannot be tuned: at %u Hz with root %d, the key that plays it at 44100 Hz lies "
@@ -126,9 +136,10 @@ static bool place_tone(Builder *builder, const BankTone *planned) {
         tone.low_key = (uint8_t)KILN_CLAMP(lowest, 0, root);
     KilnVabProgram *program = &builder->bank.programs[planned->program];
     builder->bank.tones[planned->program][program->tone_count] = tone;
-    *program =
-        (KilnVabProgram){program->tone_count + 1, KILN_VAB_FULL,
-                         KILN_MAX(program->priority, tone.priority), .pan = KILN_VAB_PAN_MIDDLE};
+    *program = (KilnVabProgram){.tone_count = program->tone_count + 1,
+                                .volume = KILN_VAB_FULL,
+                                .priority = KILN_MAX(program->priority, tone.priority),
+                                .pan = KILN_VAB_PAN_MIDDLE};
     return true;
 }
 
@@ -158,6 +169,11 @@ bool vab_convert(Job *job, const Texts *inputs, const char *output, const VabSet
     builder->job = job;
     builder->output = output;
     builder->settings = settings;
+    builder->encoding = (SampleSettings){.fit = FIT_RETUNE,
+                                         .effort = effort,
+                                         .arithmetic = settings->arithmetic,
+                                         .measure = measure,
+                                         .match = settings->match};
     for (size_t i = 0; i < inputs->count; i++) {
         const bool list = path_has_extension(inputs->items[i], "json");
         if (!(list ? instruments_add_list : instruments_add_effect)(
@@ -169,9 +185,7 @@ bool vab_convert(Job *job, const Texts *inputs, const char *output, const VabSet
 
     builder->bank.volume = KILN_VAB_FULL;
     for (Entry *entry = builder->entries; entry < builder->entries + builder->count; entry++) {
-        const SampleSettings encoding = {entry->stream.wanted_rate, FIT_RETUNE, effort,
-                                         settings->arithmetic, .measure = measure};
-        entry->sample = sample_encode(job, &entry->stream.sound, &encoding);
+        entry->sample = sample_encode(job, &entry->stream.sound, &entry->encoding);
         builder->bank.samples[builder->bank.sample_count++] = entry->sample.blocks;
     }
     for (size_t i = 0; i < builder->instruments.tones.count; i++)

@@ -15,8 +15,8 @@ Output *vab_output(Job *job, const char *path, const KilnBank *bank) {
     kiln_vab_write_body(&body, bank);
     const bool capitals = isupper((unsigned char)*path_extension(path));
     const bool is_header = path_has_extension(path, "vh");
-    const char *other = path_with_extension(
-        job->arena, path, is_header ? (capitals ? "VB" : "vb") : (capitals ? "VH" : "vh"));
+    static const char *const others[2][2] = {{"vh", "VH"}, {"vb", "VB"}};
+    const char *other = path_with_extension(job->arena, path, others[is_header][capitals]);
     Output *first = output_bytes(job, path, kiln_written(is_header ? &header : &body));
     return first && output_bytes(job, other, kiln_written(is_header ? &body : &header)) ? first
                                                                                         : NULL;

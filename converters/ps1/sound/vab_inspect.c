@@ -184,12 +184,12 @@ static bool export(Job *job, const Source *source, const ExportSettings *setting
                      "this is the first of %u samples; give --index, or a folder for all",
                      vab.sample_count);
         return playback_export(job, settings->output, kiln_vab_sample(&vab, sample), rates[sample],
-                               settings->arithmetic);
+                               settings);
     }
     for (unsigned sample = 1; sample <= vab.sample_count; sample++)
         if (!playback_export(
                 job, path_join(job->arena, settings->output, sample_name(job->arena, sample)),
-                kiln_vab_sample(&vab, sample), rates[sample], settings->arithmetic))
+                kiln_vab_sample(&vab, sample), rates[sample], settings))
             return false;
     return export_list(job, &vab, rates, path_join(job->arena, settings->output, "bank.json"));
 }

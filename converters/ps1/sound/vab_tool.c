@@ -13,6 +13,7 @@ static const Option options[] = {
      KILN_SAMPLE_RAM},
     SOUND_LOOP_OPTION(offsetof(VabSettings, sound)),
     SOUND_LEVEL_OPTIONS(offsetof(VabSettings, sound)),
+    MATCH_OPTIONS(offsetof(VabSettings, match)),
     ARITHMETIC_OPTION(offsetof(VabSettings, arithmetic)),
     {0},
 };

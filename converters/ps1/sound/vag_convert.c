@@ -9,42 +9,78 @@
 #include "formats/cd.h"
 #include "formats/vag.h"
 
-enum { DEFAULT_INTERLEAVE = 2048 };
+enum {
+    DEFAULT_INTERLEAVE = 2048,
+    // A sound of fewer samples is read at once, which lets a loop that lies on blocks stay there.
+    LOADED_SAMPLES = 1 << 22,
+};
+
+typedef struct {
+    Job *job;
+    const KilnVag *vag;
+    Output *output;
+    KilnWriter channels[KILN_VAG_MAX_CHANNELS]; // blocks not yet written
+    KilnWriter chunks;
+} VagWriter;
 
 // A streaming player moves the loop address to the next buffer, so each chunk ends in a jump and
 // no block may set that address.
-static void write_chunks(KilnWriter *writer, const KilnVag *vag, const EncodedSample *channels) {
-    for (size_t offset = 0; offset < vag->channel_bytes; offset += vag->interleave) {
-        for (size_t channel = 0; channel < vag->channels; channel++) {
-            uint8_t *chunk = kiln_write_space(writer, vag->interleave);
-            memcpy(chunk, channels[channel].blocks.data + offset, vag->interleave);
-            for (size_t end = KILN_ADPCM_BLOCK_BYTES; end <= vag->interleave;
-                 end += KILN_ADPCM_BLOCK_BYTES)
-                chunk[end - KILN_ADPCM_BLOCK_BYTES + 1] =
-                    end == vag->interleave ? KILN_ADPCM_END | KILN_ADPCM_REPEAT : 0;
-        }
-    }
-    kiln_write_align(writer, KILN_CD_FORM1_BYTES);
+static void append_chunk(KilnWriter *writer, const uint8_t *blocks, size_t size) {
+    uint8_t *chunk = kiln_write_space(writer, size);
+    memcpy(chunk, blocks, size);
+    for (size_t at = 0; at < size; at += KILN_ADPCM_BLOCK_BYTES)
+        chunk[at + 1] =
+            at + KILN_ADPCM_BLOCK_BYTES == size ? KILN_ADPCM_END | KILN_ADPCM_REPEAT : 0;
 }
 
-static Output *write_file(Job *job, const char *path, const KilnVag *vag,
-                          const EncodedSample *channels, bool raw) {
-    KilnWriter writer = arena_writer(job->arena);
-    if (!raw)
-        kiln_vag_write_header(&writer, vag);
-    if (vag->interleave) {
-        write_chunks(&writer, vag, channels);
-    } else {
-        kiln_write_bytes(&writer, channels->blocks.data, channels->blocks.size);
-        kiln_write_fill(&writer, 0, kiln_vag_ram_bytes(vag) - vag->channel_bytes);
+static bool write_blocks(void *context) {
+    VagWriter *writer = context;
+    const KilnVag *vag = writer->vag;
+    KilnWriter *channels = writer->channels;
+    KilnWriter *ready = vag->interleave ? &writer->chunks : channels;
+    size_t taken = 0;
+    for (; vag->interleave && taken + vag->interleave <= channels->size; taken += vag->interleave)
+        for (size_t channel = 0; channel < vag->channels; channel++)
+            append_chunk(ready, channels[channel].data + taken, vag->interleave);
+    for (size_t channel = 0; taken && channel < vag->channels; channel++) {
+        channels[channel].size -= taken;
+        memmove(channels[channel].data, channels[channel].data + taken, channels[channel].size);
     }
-    Output *output = output_asset(job, path, KILN_ASSET_SOUND, kiln_written(&writer));
-    arena_release(job->arena, writer.data);
-    return output;
+    const KilnBytes bytes = kiln_written(ready);
+    ready->size = 0;
+    return !bytes.size || output_write(writer->job, writer->output, bytes);
+}
+
+static bool read_frames(void *stream, int16_t *samples, size_t frames) {
+    return sound_read(stream, samples, frames);
+}
+
+static bool write_file(VagWriter *writer, SoundStream *stream, const SampleSettings *encoding,
+                       bool raw, AdpcmPower *power) {
+    Job *job = writer->job;
+    const KilnVag *vag = writer->vag;
+    KilnWriter header = arena_writer(job->arena);
+    writer->chunks = header;
+    for (size_t channel = 0; channel < vag->channels; channel++)
+        writer->channels[channel] = header;
+    if (!raw)
+        kiln_vag_write_header(&header, vag);
+    const SampleSink sink = {.writers = writer->channels, .flush = write_blocks, .context = writer};
+    if ((!raw && !output_write(job, writer->output, kiln_written(&header))) ||
+        !sample_stream(job, &stream->sound, &(SoundReader){read_frames, stream}, encoding, &sink,
+                       power))
+        return false;
+    for (size_t channel = 0; channel < vag->channels; channel++)
+        arena_release(job->arena, writer->channels[channel].data);
+    arena_release(job->arena, writer->chunks.data);
+    const uint64_t size = writer->output->size - header.size;
+    const size_t unit = vag->interleave ? KILN_CD_FORM1_BYTES : KILN_ADPCM_DMA_BYTES;
+    return output_zeros(job, writer->output, (size_t)(KILN_ROUND_UP(size, unit) - size)) &&
+           output_close(job, writer->output);
 }
 
 static void add_facts(cJSON *facts, const KilnVag *vag, const SampleLayout *layout) {
-    playback_describe(&(Sound){NULL, layout->frames, vag->channels, vag->rate, layout->loop},
+    playback_describe(&(Sound){.frames = layout->frames, .rate = vag->rate, .loop = layout->loop},
                       facts);
     cJSON_AddNumberToObject(facts, "channels", vag->channels);
     cJSON_AddNumberToObject(facts, "ram_bytes", kiln_vag_ram_bytes(vag));
@@ -52,13 +88,7 @@ static void add_facts(cJSON *facts, const KilnVag *vag, const SampleLayout *layo
 
 static void tell_choices(Job *job, const char *input, const SoundStream *stream,
                          const KilnVag *vag) {
-    const Sound *sound = &stream->sound;
-    const size_t tail = sound->loop.end ? sound->frames - sound->loop.end : 0;
-    if (tail > sound->rate / 10)
-        job_note(
-            job, input,
-            "the %.2f s after its loop can never play and were left out; --loop none keeps them",
-            (double)tail / sound->rate);
+    sound_warn_of_tail(stream);
     if (kiln_vag_ram_bytes(vag) > KILN_SAMPLE_RAM && !vag->interleave)
         job_note(
             job, input,
@@ -73,24 +103,26 @@ bool vag_convert(Job *job, const char *input, const char *output, const VagSetti
     loading.max_rate = KILN_VAG_PS2_CLOCK;
     loading.max_channels = streamed ? KILN_VAG_MAX_CHANNELS : 1;
     loading.loop_keeps_rate = true;
-    loading.quality = RESAMPLE_ADPCM;
+    loading.quality = resample_quality(effort, RESAMPLE_ADPCM);
     SoundStream stream;
-    if (!sound_open(job, input, &loading, &stream) || !sound_read_all(&stream))
+    if (!sound_open(job, input, &loading, &stream) ||
+        (stream.sound.frames * stream.sound.channels < LOADED_SAMPLES && !sound_read_all(&stream)))
         return false;
 
     KilnVag vag = {.rate = stream.wanted_rate,
                    .channels = stream.sound.channels,
-                   .interleave = (uint32_t)(settings->interleave ? settings->interleave
-                                            : streamed           ? DEFAULT_INTERLEAVE
-                                                                 : 0),
+                   .interleave =
+                       (uint32_t)(streamed && !settings->interleave ? DEFAULT_INTERLEAVE
+                                                                    : settings->interleave),
                    .name = text_bytes(path_stem(job->arena, input))};
-    SampleSettings encoding = {vag.rate,
-                               FIT_KEEP_RATE,
-                               effort,
-                               settings->arithmetic,
-                               settings->no_lead,
-                               measure,
-                               .chunk_bytes = vag.interleave};
+    const SampleSettings encoding = {.rate = vag.rate,
+                                     .fit = FIT_KEEP_RATE,
+                                     .effort = effort,
+                                     .arithmetic = settings->arithmetic,
+                                     .no_lead = settings->no_lead,
+                                     .measure = measure,
+                                     .match = settings->match,
+                                     .chunk_bytes = vag.interleave};
     const SampleLayout layout = sample_layout(&stream.sound, &encoding);
     if (layout.frames * vag.channels > SOUND_MAX_LOADED)
         return job_fail(job, input,
@@ -101,19 +133,15 @@ bool vag_convert(Job *job, const char *input, const char *output, const VagSetti
         vag.loop_offset = (uint32_t)(layout.loop.start / KILN_ADPCM_FRAMES + !settings->no_lead) *
                           KILN_ADPCM_BLOCK_BYTES;
 
-    EncodedSample channels[KILN_VAG_MAX_CHANNELS] = {0};
+    VagWriter writer = {.job = job, .vag = &vag, .output = output_open(job, output)};
+    Output *written = writer.output;
     AdpcmPower power = {0};
-    for (; encoding.channel < vag.channels; encoding.channel++) {
-        channels[encoding.channel] = sample_encode(job, &stream.sound, &encoding);
-        power.signal += channels[encoding.channel].power.signal;
-        power.noise += channels[encoding.channel].power.noise;
-    }
-    arena_release(job->arena, stream.sound.samples);
-    Output *written = write_file(job, output, &vag, channels, settings->raw);
-    for (size_t channel = 0; channel < vag.channels; channel++)
-        arena_release(job->arena, channels[channel].blocks.data);
-    if (!written)
+    if (!write_file(&writer, &stream, &encoding, settings->raw, &power))
         return false;
+    if (stream.sound.samples)
+        arena_release(job->arena, stream.sound.samples);
+    else
+        sound_close(&stream);
     add_facts(written->facts, &vag, &layout);
     if (measure) {
         written->quality.snr = adpcm_snr(power);

@@ -1,7 +1,6 @@
 // VAG files, and samples without a header, in info, check and export.
 #include "converters/base/format.h"
 #include "converters/ps1/sound/playback.h"
-#include "converters/read/sound/wav.h"
 #include "formats/vag.h"
 
 enum { FRAMES = KILN_ADPCM_FRAMES, BLOCK_BYTES = KILN_ADPCM_BLOCK_BYTES };
@@ -74,7 +73,7 @@ static bool export_stream(Job *job, const KilnVag *vag, const ExportSettings *se
         }
     }
     sound.samples = samples;
-    return wav_output(job, settings->output, &sound);
+    return playback_write(job, settings->output, &sound, settings);
 }
 
 static bool export(Job *job, const Source *source, const ExportSettings *settings) {
@@ -84,9 +83,8 @@ static bool export(Job *job, const Source *source, const ExportSettings *setting
     if ((unsigned)settings->index >= vag.channels)
         return job_fail(job, source->path, "has no channel %d; the last is %u", settings->index,
                         (unsigned)vag.channels - 1);
-    return vag.interleave
-               ? export_stream(job, &vag, settings)
-               : playback_export(job, settings->output, vag.data, vag.rate, settings->arithmetic);
+    return vag.interleave ? export_stream(job, &vag, settings)
+                          : playback_export(job, settings->output, vag.data, vag.rate, settings);
 }
 
 const Format vag_format = {
@@ -121,7 +119,7 @@ static bool describe_raw(Job *job, const Source *source, cJSON *facts) {
 static bool export_raw(Job *job, const Source *source, const ExportSettings *settings) {
     KilnBytes blocks;
     return source_bytes(job, source, &blocks) &&
-           playback_export(job, settings->output, blocks, KILN_VAG_PS1_CLOCK, settings->arithmetic);
+           playback_export(job, settings->output, blocks, KILN_VAG_PS1_CLOCK, settings);
 }
 
 const Format spu_format = {

@@ -10,6 +10,7 @@ static const Option options[] = {
      4 * KILN_VAG_PS1_CLOCK},
     SOUND_LOOP_OPTION(offsetof(VagSettings, sound)),
     SOUND_LEVEL_OPTIONS(offsetof(VagSettings, sound)),
+    MATCH_OPTIONS(offsetof(VagSettings, match)),
     ARITHMETIC_OPTION(offsetof(VagSettings, arithmetic)),
     {"channels", OPTION_INTEGER, offsetof(VagSettings, sound.channels), "N",
      "more than 1 makes a stream (default: 1, or with --interleave the source's)", 1,

@@ -45,7 +45,7 @@ static bool open_tracks(Interleaver *xa, const Texts *inputs) {
     SoundSettings loading = xa->settings->sound;
     loading.loop.choice = LOOP_NONE;
     loading.max_channels = 2;
-    loading.quality = RESAMPLE_ADPCM;
+    loading.quality = resample_quality(xa->adpcm.effort, RESAMPLE_ADPCM);
     unsigned sides = 1;
     for (size_t i = 0; i < xa->track_count; i++) {
         if (!sound_open(xa->job, inputs->items[i], &loading, &xa->tracks[i].stream))

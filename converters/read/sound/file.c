@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "converters/read/sound/loop_tags.h"
+#include "converters/read/sound/wav_padding.h"
 
 enum {
     READ_WHOLE_BYTES = 1 << 17,  // libsndfile reads headers a few bytes at a time
@@ -25,9 +25,9 @@ static sf_count_t io_tell(void *context) {
 static sf_count_t io_seek(sf_count_t offset, int whence, void *context) {
     if (whence == SEEK_END && ((const SoundFile *)context)->is_mp3)
         return -1;
-    const sf_count_t from = whence == SEEK_SET   ? 0
-                            : whence == SEEK_CUR ? io_tell(context)
-                                                 : io_length(context);
+    sf_count_t from = whence == SEEK_CUR ? io_tell(context) : 0;
+    if (whence == SEEK_END)
+        from = io_length(context);
     if (__builtin_add_overflow(from, offset, &offset) || offset < 0)
         return -1;
     ((SoundFile *)context)->offset = (uint64_t)offset;
@@ -120,35 +120,11 @@ static bool count_frames(SoundFile *file) {
     return !file->read_failed && sound_file_restart(file, 0);
 }
 
-static void read_instrument(SoundFile *file) {
-    SF_INSTRUMENT instrument = {0};
-    file->root_key = -1;
-    if (!sf_command(file->handle, SFC_GET_INSTRUMENT, &instrument, sizeof instrument))
-        return;
-    file->root_key = instrument.basenote > 0 ? instrument.basenote : -1;
-    // An AIFF always has loops, switched off. In a WAV "none" is a maker's own kind of loop.
-    const int mode = instrument.loops[0].mode;
-    if (instrument.loop_count < 1 || (mode == SF_LOOP_NONE && container(file) == SF_FORMAT_AIFF))
-        return;
-    SoundLoop loop = {instrument.loops[0].start, instrument.loops[0].end};
-    // A WAV names the last frame of its loop, but many programs write the one after it.
-    if (loop.end == (size_t)file->info.frames + 1)
-        loop.end--;
-    // Others write a loop from 0 to 0 when they mean none.
-    if (loop.start || loop.end > 1)
-        file->loop = loop;
-    file->direction = mode == SF_LOOP_BACKWARD      ? LOOP_BACKWARD
-                      : mode == SF_LOOP_ALTERNATING ? LOOP_BOTH_WAYS
-                                                    : LOOP_FORWARD;
-}
-
-bool sound_file_open(Job *job, const char *path, SoundFile *file) {
-    file->job = job;
-    if (!source_open(job, path, &file->source))
-        return false;
+bool sound_file_open(Job *job, Source source, SoundFile *file) {
+    *file = (SoundFile){.job = job, .source = source};
     if (!file->source.size)
         return job_fail(job, file->source.path, "is empty");
-    if (file->source.size <= READ_WHOLE_BYTES) {
+    if (!source.memory && source.size <= READ_WHOLE_BYTES) {
         KilnBytes bytes;
         if (!source_bytes(job, &file->source, &bytes))
             return false;
@@ -156,7 +132,7 @@ bool sound_file_open(Job *job, const char *path, SoundFile *file) {
         file->source = source_in_memory(file->source.path, bytes);
     }
     arena_defer(job->arena, close_handle, file);
-    if (!open_without_guess(file))
+    if (!wav_fill_padding(job, &file->source) || !open_without_guess(file))
         return false;
     if (is_cut_short(file))
         return job_fail(job, file->source.path,
@@ -165,11 +141,8 @@ bool sound_file_open(Job *job, const char *path, SoundFile *file) {
         return false;
     if (file->info.frames <= 0)
         return job_fail(job, file->source.path, "holds no sound");
-    if (!loop_tags_read(job, &file->source, (unsigned)file->info.samplerate,
-                        (size_t)file->info.frames, &file->loop))
-        return false;
-    read_instrument(file);
-    return true;
+    return sound_markers_read(job, &file->source, (unsigned)file->info.samplerate,
+                              (size_t)file->info.frames, &file->markers);
 }
 
 void sound_file_close(SoundFile *file) {
@@ -179,6 +152,11 @@ void sound_file_close(SoundFile *file) {
 
 // Not every codec can seek, and a lossy one does not give the same samples afterwards.
 bool sound_file_restart(SoundFile *file, size_t frame) {
+    if (frame && sound_file_is_lossless(file) &&
+        sf_seek(file->handle, (sf_count_t)frame, SEEK_SET) == (sf_count_t)frame)
+        file->position = frame;
+    if (file->position == frame)
+        return true;
     const sf_count_t frames = file->info.frames; // which may have been counted
     if (file->position && !open_handle(file))
         return false;
@@ -197,22 +175,8 @@ bool sound_file_is_16_bit(const SoundFile *file) {
     return coding == SF_FORMAT_PCM_16 || coding == SF_FORMAT_PCM_U8 || coding == SF_FORMAT_PCM_S8;
 }
 
-// The decoder stops at the length that the first header states, whatever follows.
-static bool check_nothing_follows(SoundFile *file) {
-    enum { LONGEST_TAG = 4 << 20, HEADER_BYTES = 8 }; // a tag may hold a picture
-    static const char headers[][HEADER_BYTES] = {"Xing\0\0\0\x0F", "Info\0\0\0\x0F"};
-    const size_t size =
-        KILN_MIN(file->source.size - KILN_MIN(file->offset, file->source.size), LONGEST_TAG);
-    char *rest = ARENA_NEW(file->job->arena, char, size);
-    if (!source_read(file->job, &file->source, file->offset, rest, size))
-        return false;
-    for (size_t i = 0; i < KILN_COUNT(headers); i++)
-        if (bytes_find((KilnBytes){(const uint8_t *)rest, size},
-                       (KilnBytes){(const uint8_t *)headers[i], HEADER_BYTES}))
-            return job_fail(file->job, file->source.path,
-                            "is several MP3 files joined end to end; save it again as one");
-    arena_release(file->job->arena, rest);
-    return true;
+bool sound_file_is_lossless(const SoundFile *file) {
+    return (file->info.format & SF_FORMAT_SUBMASK) <= SF_FORMAT_DOUBLE;
 }
 
 static bool finish_read(SoundFile *file, void *samples, size_t sample_size, size_t frames,
@@ -229,8 +193,7 @@ static bool finish_read(SoundFile *file, void *samples, size_t sample_size, size
                         file->position + count, (size_t)file->info.frames);
     memset((char *)samples + count * frame_size, 0, (frames - count) * frame_size);
     file->position += frames;
-    return !file->is_mp3 || file->position != (size_t)file->info.frames ||
-           check_nothing_follows(file);
+    return true;
 }
 
 bool sound_file_read_shorts(SoundFile *file, int16_t *samples, size_t frames) {

@@ -4,10 +4,7 @@
 
 #include <sndfile.h>
 
-#include "converters/base/input.h"
-#include "converters/read/sound/sound.h"
-
-typedef enum { LOOP_FORWARD, LOOP_BACKWARD, LOOP_BOTH_WAYS } LoopDirection;
+#include "converters/read/sound/markers.h"
 
 // It must stay where it is while it is open.
 typedef struct {
@@ -19,14 +16,11 @@ typedef struct {
     bool is_mp3;     // so libsndfile may not seek from the end
     bool read_failed;
     size_t position; // in frames
-
-    SoundLoop loop; // as the file has it, which may be outside the sound
-    LoopDirection direction;
-    int root_key; // or -1
+    SoundMarkers markers;
 } SoundFile;
 
-// Refuses a file that is not sound, is empty or is cut short.
-bool sound_file_open(Job *job, const char *path, SoundFile *file);
+// Refuses a file that is not sound, is empty or is cut short. The source closes with it.
+bool sound_file_open(Job *job, Source source, SoundFile *file);
 void sound_file_close(SoundFile *file);
 
 // Starts again, at `frame`.
@@ -34,6 +28,8 @@ bool sound_file_restart(SoundFile *file, size_t frame);
 
 // Whether sound_file_read_shorts() loses nothing.
 bool sound_file_is_16_bit(const SoundFile *file);
+
+bool sound_file_is_lossless(const SoundFile *file);
 
 // Exactly `frames` frames. Floats are finite, and full scale is 1.
 bool sound_file_read_shorts(SoundFile *file, int16_t *samples, size_t frames);

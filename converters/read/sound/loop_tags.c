@@ -53,7 +53,7 @@ static KilnBytes flac_comments(Search *search) {
 
 // The comments start the second page, and end before the first that has a place in the sound.
 static KilnBytes ogg_comments(Search *search) {
-    static const char packet_start[] = "\3vorbis";
+    static const char *const openings[] = {"\3vorbis", "OpusTags"};
     uint8_t header[OGG_HEADER_BYTES], segments[UINT8_MAX];
     search->offset = 0;
     for (bool first = true; take(search, header, sizeof header); first = false) {
@@ -69,9 +69,10 @@ static KilnBytes ogg_comments(Search *search) {
             return (KilnBytes){0};
     }
     const KilnBytes pages = kiln_written(&search->comments);
-    return kiln_has_text(pages, 0, packet_start)
-               ? kiln_slice(pages, strlen(packet_start), pages.size - strlen(packet_start))
-               : (KilnBytes){0};
+    for (size_t i = 0; i < KILN_COUNT(openings); i++)
+        if (kiln_has_text(pages, 0, openings[i]))
+            return kiln_slice(pages, strlen(openings[i]), pages.size - strlen(openings[i]));
+    return (KilnBytes){0};
 }
 
 // A number of frames, or a time such as 1:23.5. Anything else leaves `*frames`.
@@ -101,27 +102,31 @@ static SoundLoop find_loop(KilnBytes comments, unsigned rate, size_t frames) {
             memcpy(tag, comment.data, comment.size);
         char *value = tag;
         text_cut(&value, "=");
-        size_t *place = text_in_list(tag, "LOOPSTART LOOP_START")     ? &start
-                        : text_in_list(tag, "LOOPLENGTH LOOP_LENGTH") ? &length
-                        : text_in_list(tag, "LOOPEND LOOP_END")       ? &end
-                                                                      : NULL;
-        if (place && value)
-            parse_place(value, rate, place);
+        if (value && text_in_list(tag, "LOOPSTART LOOP_START"))
+            parse_place(value, rate, &start);
+        if (value && text_in_list(tag, "LOOPLENGTH LOOP_LENGTH"))
+            parse_place(value, rate, &length);
+        if (value && text_in_list(tag, "LOOPEND LOOP_END"))
+            parse_place(value, rate, &end);
     }
     if (start == SIZE_MAX)
         return (SoundLoop){0, length ? length : end};
-    return (SoundLoop){start, length ? start + length : end ? end : frames};
+    if (length)
+        return (SoundLoop){start, start + length};
+    return (SoundLoop){start, end ? end : frames};
 }
 
 bool loop_tags_read(Job *job, const Source *source, unsigned rate, size_t frames, SoundLoop *loop) {
-    Search search = {job, source, .comments = arena_writer(job->arena)};
+    Search search = {.job = job, .source = source, .comments = arena_writer(job->arena)};
     uint8_t magic[FLAC_HEADER_BYTES] = {0};
     take(&search, magic, sizeof magic);
     const KilnBytes head = {magic, sizeof magic};
-    *loop = find_loop(kiln_has_text(head, 0, "fLaC")   ? flac_comments(&search)
-                      : kiln_has_text(head, 0, "OggS") ? ogg_comments(&search)
-                                                       : (KilnBytes){0},
-                      rate, frames);
+    KilnBytes comments = {0};
+    if (kiln_has_text(head, 0, "fLaC"))
+        comments = flac_comments(&search);
+    else if (kiln_has_text(head, 0, "OggS"))
+        comments = ogg_comments(&search);
+    *loop = find_loop(comments, rate, frames);
     arena_release(job->arena, search.comments.data);
     return !search.failed;
 }

@@ -1,4 +1,4 @@
-// The loop of an Ogg Vorbis or FLAC file, which libsndfile does not give: the comments LOOPSTART
+// The loop of an Ogg or FLAC file, which libsndfile does not give: the comments LOOPSTART
 // and LOOPLENGTH or LOOPEND, as RPG Maker and SDL_mixer read them.
 #ifndef KILN_READ_SOUND_LOOP_TAGS_H
 #define KILN_READ_SOUND_LOOP_TAGS_H

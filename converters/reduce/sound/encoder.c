@@ -47,12 +47,15 @@ static AdpcmCoding without_prediction(AdpcmCoding coding) {
 // Decodes a block, and gives its squared error.
 static int64_t block_error(const AdpcmCoding *coding, const AdpcmRun *run, size_t block,
                            KilnAdpcmHistory *history) {
+    int64_t last = block ? history->newer - signal_at(&run->signal, block * FRAMES - 1) : 0;
     int16_t decoded[FRAMES];
     kiln_adpcm_decode_unit(&run->units[block], coding->bits, coding->arithmetic, history, decoded);
     int64_t sum = 0;
     for (size_t i = 0; i < FRAMES; i++) {
         const int64_t error = decoded[i] - signal_at(&run->signal, block * FRAMES + i);
-        sum += error * error;
+        const int64_t heard = error + (coding->shaped ? last / 2 : 0);
+        sum += heard * heard;
+        last = error;
     }
     return sum;
 }
@@ -68,8 +71,9 @@ static int64_t worst_error(const AdpcmCoding *coding, const AdpcmRun *run, size_
 }
 
 // Follows an error of 1 in each half of the history through the filters of the blocks from `first`.
-static SearchGoal goal_before(const AdpcmRun *run, size_t first, size_t end,
-                              KilnAdpcmHistory expected) {
+static SearchGoal goal_before(const AdpcmCoding *coding, const AdpcmRun *run, size_t first,
+                              size_t end, KilnAdpcmHistory expected) {
+    const double carried = coding->shaped ? 0.5 : 0;
     double from_newer[2] = {1, 0};
     double from_older[2] = {0, 1};
     double newer = 0;
@@ -81,15 +85,19 @@ static SearchGoal goal_before(const AdpcmRun *run, size_t first, size_t end,
         for (size_t i = 0; i < FRAMES; i++) {
             const double a = k1 * from_newer[0] + k2 * from_newer[1];
             const double b = k1 * from_older[0] + k2 * from_older[1];
+            const double heard[2] = {a + carried * from_newer[0], b + carried * from_older[0]};
             from_newer[1] = from_newer[0], from_newer[0] = a;
             from_older[1] = from_older[0], from_older[0] = b;
-            newer += a * a;
-            both += 2 * a * b;
-            older += b * b;
+            newer += heard[0] * heard[0];
+            both += 2 * heard[0] * heard[1];
+            older += heard[1] * heard[1];
         }
     }
-    return (SearchGoal){expected, (float)newer, (float)both, (float)older,
-                        (float)newer * ROUNDING_DRIFT};
+    return (SearchGoal){.history = expected,
+                        .newer = (float)newer,
+                        .both = (float)both,
+                        .older = (float)older,
+                        .any = (float)newer * ROUNDING_DRIFT};
 }
 
 // A block's squared error beyond what goes unheard: twice the planned one, and a unit a frame.
@@ -155,7 +163,7 @@ static KilnAdpcmHistory join_segment(const AdpcmCoding *coding, const Segment *s
         if (divergence.merged && !divergence.harm)
             return segment->exit;
         const int64_t planned = block_error(coding, run, block, &expected);
-        const SearchGoal goal = goal_before(run, block + 1, segment->end, expected);
+        const SearchGoal goal = goal_before(coding, run, block + 1, segment->end, expected);
         const KilnAdpcmHistory entry = actual;
         search(block - segment->first < WIDE_ATTEMPTS ? &wide : coding, run, block, block + 1,
                &goal, &actual);
@@ -260,7 +268,7 @@ static Tail close_loop(const AdpcmCoding *coding, const AdpcmRun *loop, size_t f
     search(coding, loop, first, loop->blocks, NULL, &exit);
     Tail tail = {first, entry, worst_error(coding, loop, first, loop->blocks, entry),
                  later_harm(coding, loop, exit, INT64_MAX)};
-    const SearchGoal goal = goal_before(loop, 0, loop->blocks, loop->history);
+    const SearchGoal goal = goal_before(coding, loop, 0, loop->blocks, loop->history);
     uint32_t seed = 0;
     for (unsigned attempt = 0;
          tail.harm && attempt < (clicks(&tail) ? CLICK_ATTEMPTS : LOOP_ATTEMPTS); attempt++)
@@ -294,14 +302,66 @@ bool adpcm_encode_loop(Job *job, const AdpcmCoding *coding, AdpcmRun *loop) {
     return !clicks(&tail);
 }
 
+AdpcmRun adpcm_run_after(const AdpcmRun *run, size_t blocks) {
+    const Signal *signal = &run->signal;
+    const size_t skipped = KILN_MIN(run->blocks * FRAMES, signal->frames);
+    return (AdpcmRun){.signal = {.samples = signal->samples + skipped * signal->stride,
+                                 .stride = signal->stride,
+                                 .frames = signal->frames - skipped},
+                      .blocks = blocks,
+                      .units = run->units + run->blocks,
+                      .history = run->history,
+                      .history_unknown = run->history_unknown && !run->blocks};
+}
+
+static void copy_blocks(const AdpcmRun *run, size_t blocks, int16_t *samples,
+                        KilnAdpcmUnit *units) {
+    for (size_t i = 0; i < blocks * FRAMES; i++)
+        samples[i] = (int16_t)signal_at(&run->signal, i);
+    memcpy(units, run->units, blocks * sizeof *units);
+}
+
+void adpcm_keep_loop_head(const AdpcmRun *run, AdpcmLoopHead *head) {
+    head->entry = run->history;
+    head->blocks = KILN_MIN(run->blocks, ADPCM_HEAD_BLOCKS - LONGEST_TAIL);
+    copy_blocks(run, head->blocks, head->samples, head->units);
+}
+
+// The head and the tail are closed as if they were the whole loop.
+void adpcm_encode_loop_end(Job *job, const AdpcmCoding *coding, AdpcmRun *end,
+                           const AdpcmLoopHead *head) {
+    end->blocks -= LONGEST_TAIL;
+    adpcm_encode(job, coding, end, 1);
+    const AdpcmRun tail = adpcm_run_after(end, LONGEST_TAIL);
+    AdpcmLoopHead ends = *head;
+    const size_t blocks = head->blocks + LONGEST_TAIL;
+    copy_blocks(&tail, LONGEST_TAIL, ends.samples + head->blocks * FRAMES,
+                ends.units + head->blocks);
+    const AdpcmRun loop = {
+        .signal = {.samples = ends.samples, .stride = 1, .frames = blocks * FRAMES},
+        .blocks = blocks,
+        .units = ends.units,
+        .history = head->entry};
+    close_loop(coding, &loop, head->blocks, tail.history);
+    memcpy(tail.units, ends.units + head->blocks, LONGEST_TAIL * sizeof *tail.units);
+}
+
 void adpcm_measure(const AdpcmCoding *coding, const AdpcmRun *run, KilnAdpcmHistory *history,
                    AdpcmPower *power) {
+    const double carried = coding->shaped ? 0.5 : 0;
+    double last_level = 0, last_error = 0;
     for (size_t block = 0; block < run->blocks; block++) {
-        int64_t squares = 0;
-        for (size_t frame = block * FRAMES; frame < (block + 1) * FRAMES; frame++)
-            squares += (int64_t)signal_at(&run->signal, frame) * signal_at(&run->signal, frame);
-        power->signal += (double)squares;
-        power->noise += (double)block_error(coding, run, block, history);
+        int16_t decoded[FRAMES];
+        kiln_adpcm_decode_unit(&run->units[block], coding->bits, coding->arithmetic, history,
+                               decoded);
+        for (size_t i = 0; i < FRAMES; i++) {
+            const double level = signal_at(&run->signal, block * FRAMES + i);
+            const double error = decoded[i] - level;
+            power->signal += (level + carried * last_level) * (level + carried * last_level);
+            power->noise += (error + carried * last_error) * (error + carried * last_error);
+            last_level = level;
+            last_error = error;
+        }
     }
 }
 

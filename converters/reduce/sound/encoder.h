@@ -21,6 +21,26 @@ void adpcm_encode(Job *job, const AdpcmCoding *coding, AdpcmRun *runs, size_t co
 // Gives false in the rare case that some block is over 6 dB noisier for that.
 bool adpcm_encode_loop(Job *job, const AdpcmCoding *coding, AdpcmRun *loop);
 
+enum { ADPCM_HEAD_BLOCKS = 64 };
+
+// The first blocks of a loop that is too long to hold at once, as they were encoded.
+typedef struct {
+    KilnAdpcmHistory entry;
+    size_t blocks;
+    int16_t samples[ADPCM_HEAD_BLOCKS * KILN_ADPCM_FRAMES];
+    KilnAdpcmUnit units[ADPCM_HEAD_BLOCKS];
+} AdpcmLoopHead;
+
+// `run` opens the loop and has been encoded, but has its history from before that.
+void adpcm_keep_loop_head(const AdpcmRun *run, AdpcmLoopHead *head);
+
+// Encodes the end of such a loop, which has four blocks or more, to lead back to its head.
+void adpcm_encode_loop_end(Job *job, const AdpcmCoding *coding, AdpcmRun *end,
+                           const AdpcmLoopHead *head);
+
+// The next blocks of the same signal and units, after a run that has been encoded.
+AdpcmRun adpcm_run_after(const AdpcmRun *run, size_t blocks);
+
 // Sums of squares.
 typedef struct {
     double signal, noise;

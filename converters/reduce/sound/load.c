@@ -5,7 +5,14 @@
 #include <string.h>
 
 #include "converters/base/maths.h"
-#include "converters/read/sound/file.h"
+#include "converters/read/sound/mp3.h"
+#include "converters/read/sound/wav.h"
+#include "converters/reduce/sound/loops.h"
+#include "converters/reduce/sound/mix.h"
+
+_Static_assert((int)SOUND_MAX_CHANNELS == MIX_MAX_CHANNELS, "a mix takes any sound");
+
+enum { LONGEST_COUNTED_SECONDS = 120 }; // a loop that repeats for longer is meant to be endless
 
 static const float FULL_SCALE = 32768;
 static const float SILENCE = 0.001F;     // of the peak: what --trim drops
@@ -14,10 +21,13 @@ static const float AUDIBLE_CLIP = 1.26F; // 2 dB over full scale; lossy files re
 struct SoundDecoder {
     SoundFile file;
     unsigned channels;
-    float mix[SOUND_MAX_CHANNELS][SOUND_MAX_CHANNELS]; // [to][from]
-    size_t first, end;                                 // the file's frames that are used
+    ChannelMix mix;
+    size_t first, end; // the file's frames that are used
     LoopDirection direction;
-    size_t left; // frames still to give
+    double tail_seconds; // after an endless loop
+    size_t passes;       // of the loop; 0 for ever
+    const int16_t *held; // what is left to give, if it all had to be read at once
+    size_t left;         // frames still to give
     float gain;
     bool direct; // the file's samples need no change
     float peak;  // of what was given so far
@@ -29,9 +39,11 @@ struct SoundDecoder {
 
 bool sound_parse_loop(const char *text, void *setting) {
     LoopSetting *loop = setting;
-    *loop = (LoopSetting){text_in_list(text, "none false") ? LOOP_NONE
-                          : text_in_list(text, "file")     ? LOOP_FROM_FILE
-                                                           : LOOP_GIVEN};
+    static const char *const names[] = {
+        [LOOP_FROM_FILE] = "file", [LOOP_NONE] = "none false", [LOOP_FROM_CUE] = "cue"};
+    *loop = (LoopSetting){0};
+    while (loop->choice < LOOP_GIVEN && !text_in_list(text, names[loop->choice]))
+        loop->choice++;
     if (loop->choice != LOOP_GIVEN || text_in_list(text, "true"))
         return true;
     char *rest;
@@ -44,34 +56,6 @@ bool sound_parse_loop(const char *text, void *setting) {
     return isdigit((unsigned char)*text) && !*rest;
 }
 
-// The side, left, right or centre, of each channel of a surround file.
-static const char *sides(const SF_INFO *info) {
-    static const char *const wave[] = {"LRC", "LRLR", "LRCLR", "LRCCLR", "LRCCCLR", "LRCCLRLR"};
-    static const char *const ogg[] = {"LCR", "LRLR", "LCRLR", "LCRLRC", "LCRLRCC", "LCRLRLRC"};
-    if (info->channels < 3 || info->channels > 8)
-        return NULL;
-    const int row = info->channels - 3;
-    return (info->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG ? ogg[row] : wave[row];
-}
-
-// Each channel is a weighted mean, so that mixing cannot clip.
-static void plan_mix(SoundDecoder *decoder) {
-    const unsigned sources = (unsigned)decoder->file.info.channels;
-    const unsigned shared = KILN_MIN(sources, decoder->channels);
-    const char *side = decoder->channels == 2 ? sides(&decoder->file.info) : NULL;
-    for (unsigned to = 0; to < decoder->channels; to++) {
-        float *weights = decoder->mix[to];
-        float total = 0;
-        for (unsigned from = 0; from < sources; from++) {
-            const bool own = side ? side[from] == "LR"[to] : from % shared == to % shared;
-            weights[from] = own ? 1 : side && side[from] == 'C' ? (float)(ROOT_2 / 2) : 0;
-            total += weights[from];
-        }
-        for (unsigned from = 0; from < sources; from++)
-            weights[from] /= total;
-    }
-}
-
 static const float *next_mixed(void *context, size_t wanted) {
     SoundDecoder *decoder = context;
     const size_t sources = (size_t)decoder->file.info.channels;
@@ -81,15 +65,8 @@ static const float *next_mixed(void *context, size_t wanted) {
     if (!sound_file_read_floats(&decoder->file, decoder->raw, frames))
         return NULL;
     memset(levels + frames * channels, 0, (wanted - frames) * channels * sizeof *levels);
-    for (size_t to = 0; sources != channels && to < channels; to++) {
-        const float *weights = decoder->mix[to];
-        for (size_t frame = 0; frame < frames; frame++) {
-            float sum = 0;
-            for (size_t from = 0; from < sources; from++)
-                sum += weights[from] * decoder->raw[frame * sources + from];
-            decoder->mixed[frame * channels + to] = sum;
-        }
-    }
+    if (sources != channels)
+        mix_frames(&decoder->mix, decoder->raw, decoder->mixed, frames);
     return levels;
 }
 
@@ -152,22 +129,47 @@ static bool trim(SoundDecoder *decoder, SoundLoop *loop) {
     return true;
 }
 
-static bool choose_loop(SoundDecoder *decoder, const LoopSetting *setting, SoundLoop *loop) {
+static bool check_loop(const SoundDecoder *decoder, SoundLoop loop, bool given) {
     const SoundFile *file = &decoder->file;
-    const bool given = setting->choice == LOOP_GIVEN;
-    *loop = setting->choice == LOOP_FROM_FILE ? file->loop : (SoundLoop){0};
-    if (given)
-        *loop = (SoundLoop){setting->given.start,
-                            setting->given.end ? setting->given.end : decoder->end};
-    else
-        decoder->direction = file->direction;
-    if ((loop->start || loop->end) && (loop->start >= loop->end || loop->end > decoder->end))
+    if ((loop.start || loop.end) && (loop.start >= loop.end || loop.end > decoder->end))
         return job_fail(file->job, file->source.path,
                         "%s loop from frame %zu to %zu does not lie inside its %zu frames; %s",
-                        given ? "the" : "its own", loop->start, loop->end, decoder->end,
+                        given ? "the" : "its own", loop.start, loop.end, decoder->end,
                         given ? "count frames at the file's own rate"
                               : "mend it, or give --loop START:END or --loop none");
     return true;
+}
+
+static bool take_own_loop(SoundDecoder *decoder, SoundLoop *loop) {
+    const SoundMarkers *markers = &decoder->file.markers;
+    *loop = markers->passes == 1 ? (SoundLoop){0} : markers->loop;
+    if (!check_loop(decoder, *loop, false))
+        return false;
+    const uint64_t length = loop->end - loop->start;
+    const uint64_t longest = (uint64_t)decoder->file.info.samplerate * LONGEST_COUNTED_SECONDS;
+    decoder->passes = length && length * markers->passes <= longest ? markers->passes : 0;
+    decoder->direction = length > 2 ? markers->direction : LOOP_FORWARD;
+    return !length || decoder->direction != LOOP_FORWARD || loop_mend_end(&decoder->file, loop);
+}
+
+static bool choose_loop(SoundDecoder *decoder, const LoopSetting *setting, SoundLoop *loop) {
+    const SoundFile *file = &decoder->file;
+    switch (setting->choice) {
+    case LOOP_FROM_FILE:
+        return take_own_loop(decoder, loop);
+    case LOOP_FROM_CUE:
+        *loop = file->markers.cue;
+        return loop->end ||
+               job_fail(
+                   file->job, file->source.path,
+                   "has no cue point or marker for --loop cue; add one, or give --loop START:END");
+    case LOOP_GIVEN:
+        *loop = (SoundLoop){setting->given.start,
+                            setting->given.end ? setting->given.end : decoder->end};
+        return check_loop(decoder, *loop, true);
+    default:
+        return true;
+    }
 }
 
 static bool within_limits(const SoundFile *file) {
@@ -188,7 +190,9 @@ static bool within_limits(const SoundFile *file) {
 
 // What was asked for, else the file's own within the limit, if there is one.
 static unsigned chosen(int asked, int own, int limit) {
-    return (unsigned)(asked ? asked : limit ? KILN_MIN(own, limit) : own);
+    if (asked)
+        return (unsigned)asked;
+    return (unsigned)(limit ? KILN_MIN(own, limit) : own);
 }
 
 static size_t at_rate(size_t frames, unsigned from, unsigned to) {
@@ -211,15 +215,17 @@ static void choose_rate(SoundStream *stream, const SoundSettings *settings) {
     }
 }
 
-bool sound_open(Job *job, const char *path, const SoundSettings *settings, SoundStream *stream) {
-    SoundDecoder *decoder = ARENA_NEW(job->arena, SoundDecoder, 1);
+// `decoder` has its file open.
+static bool open_stream(SoundDecoder *decoder, const SoundSettings *settings, SoundStream *stream) {
+    Job *job = decoder->file.job;
     const SF_INFO *info = &decoder->file.info;
-    if (!sound_file_open(job, path, &decoder->file) || !within_limits(&decoder->file))
+    if (!within_limits(&decoder->file))
         return false;
     decoder->quality = settings->quality;
     decoder->channels = chosen(settings->channels, info->channels, settings->max_channels);
     decoder->end = (size_t)info->frames;
-    plan_mix(decoder);
+    if (!mix_plan(&decoder->file, decoder->channels, &decoder->mix))
+        return false;
     decoder->raw =
         arena_resize(job->arena, NULL, (size_t)info->channels * RESAMPLER_PIECE, sizeof(float));
     decoder->mixed =
@@ -227,7 +233,8 @@ bool sound_open(Job *job, const char *path, const SoundSettings *settings, Sound
     *stream = (SoundStream){.sound = {.channels = decoder->channels},
                             .file_rate = (unsigned)info->samplerate,
                             .file_channels = (unsigned)info->channels,
-                            .root_key = decoder->file.root_key,
+                            .root_key = decoder->file.markers.root_key,
+                            .root_cents = decoder->file.markers.cents,
                             .decoder = decoder};
 
     Sound *sound = &stream->sound;
@@ -235,6 +242,8 @@ bool sound_open(Job *job, const char *path, const SoundSettings *settings, Sound
         (settings->trim && !trim(decoder, &sound->loop)))
         return false;
     choose_rate(stream, settings);
+    if (sound->loop.end && !decoder->passes)
+        decoder->tail_seconds = (double)(sound->frames - sound->loop.end) / sound->rate;
     Loudness loudness = {0};
     if (settings->normalize && !scan(decoder, sound->rate, sound->frames, INFINITY, &loudness))
         return false;
@@ -244,6 +253,80 @@ bool sound_open(Job *job, const char *path, const SoundSettings *settings, Sound
                       sound->channels == stream->file_channels &&
                       sound_file_is_16_bit(&decoder->file);
     return start(decoder, sound->rate, sound->frames);
+}
+
+static bool fits_memory(Job *job, const char *path, const Sound *sound) {
+    const uint64_t count = (uint64_t)sound->frames * sound->channels;
+    return count <= SOUND_MAX_LOADED ||
+           job_fail(job, path,
+                    "would take %s of memory, and the limit is %s; split it or lower the rate",
+                    text_size(job->arena, 2 * count),
+                    text_size(job->arena, 2 * (uint64_t)SOUND_MAX_LOADED));
+}
+
+// Each is brought to the highest rate and the most channels among them.
+static bool join_streams(SoundFile *file, const Mp3Streams *streams) {
+    Job *job = file->job;
+    const char *path = file->source.path;
+    SoundSettings settings = {0};
+    for (size_t i = 0; i < streams->count; i++) {
+        settings.rate = KILN_MAX(settings.rate, (int)streams->items[i].rate);
+        settings.channels = KILN_MAX(settings.channels, (int)streams->items[i].channels);
+    }
+    KilnBytes bytes;
+    if (!source_bytes(job, &file->source, &bytes))
+        return false;
+    sound_file_close(file);
+    KilnWriter samples = arena_writer(job->arena);
+    Sound whole = {.channels = (unsigned)settings.channels, .rate = (unsigned)settings.rate};
+    for (const Mp3Stream *mp3 = streams->items; mp3 < streams->items + streams->count; mp3++) {
+        SoundDecoder *decoder = ARENA_NEW(job->arena, SoundDecoder, 1);
+        SoundStream stream;
+        const KilnBytes own =
+            kiln_slice(bytes, mp3->start, KILN_MIN(mp3->end, bytes.size) - mp3->start);
+        if (!sound_file_open(job, source_in_memory(path, own), &decoder->file) ||
+            !open_stream(decoder, &settings, &stream))
+            return false;
+        whole.frames += stream.sound.frames;
+        if (!fits_memory(job, path, &whole) ||
+            !sound_read(&stream,
+                        (int16_t *)kiln_write_space(&samples, stream.sound.frames * whole.channels *
+                                                                  sizeof(int16_t)),
+                        stream.sound.frames))
+            return false;
+        sound_close(&stream);
+    }
+    whole.samples = (const int16_t *)samples.data;
+    const KilnBytes wav = wav_bytes(job->arena, &whole);
+    arena_release(job->arena, samples.data);
+    return sound_file_open(job, source_in_memory(path, wav), file);
+}
+
+static bool write_out_loop(SoundStream *stream) {
+    SoundDecoder *decoder = stream->decoder;
+    if (!sound_read_all(stream))
+        return false;
+    const Sound plain = stream->sound;
+    Arena *arena = decoder->file.job->arena;
+    stream->sound = loop_write_out(arena, &plain, decoder->direction, decoder->passes);
+    arena_release(arena, plain.samples);
+    decoder->held = stream->sound.samples;
+    decoder->left = stream->sound.frames;
+    stream->sound.samples = NULL;
+    return true;
+}
+
+bool sound_open(Job *job, const char *path, const SoundSettings *settings, SoundStream *stream) {
+    SoundDecoder *decoder = ARENA_NEW(job->arena, SoundDecoder, 1);
+    SoundFile *file = &decoder->file;
+    Source source;
+    Mp3Streams streams = {0};
+    if (!source_open(job, path, &source) || !sound_file_open(job, source, file) ||
+        (file->is_mp3 && !mp3_find_streams(job, &file->source, &streams)) ||
+        (streams.count > 1 && !join_streams(file, &streams)) ||
+        !open_stream(decoder, settings, stream))
+        return false;
+    return (decoder->direction == LOOP_FORWARD && !decoder->passes) || write_out_loop(stream);
 }
 
 void sound_close(const SoundStream *stream) {
@@ -264,6 +347,11 @@ bool sound_read(const SoundStream *stream, int16_t *samples, size_t frames) {
     const size_t count = KILN_MIN(frames, decoder->left);
     memset(samples + count * channels, 0, (frames - count) * channels * sizeof *samples);
     decoder->left -= count;
+    if (decoder->held) {
+        memcpy(samples, decoder->held, count * channels * sizeof *samples);
+        decoder->held += count * channels;
+        return true;
+    }
     if (decoder->direct)
         return !count || sound_file_read_shorts(&decoder->file, samples, count);
 
@@ -284,39 +372,28 @@ bool sound_read(const SoundStream *stream, int16_t *samples, size_t frames) {
     return true;
 }
 
-// Hardware only loops forwards, so the way back is written out after the loop.
-static int16_t *unfold_loop(Arena *arena, int16_t *samples, Sound *sound, LoopDirection direction) {
-    const SoundLoop loop = sound->loop;
-    const size_t channels = sound->channels;
-    const size_t turning = direction == LOOP_BOTH_WAYS; // the end frames are not played twice
-    const size_t added = loop.end - loop.start - 2 * turning;
-    samples = arena_resize(arena, samples, (loop.end + added) * channels, sizeof *samples);
-    for (size_t i = 0; i < added; i++)
-        memcpy(samples + (loop.end + i) * channels,
-               samples + (loop.end - 1 - turning - i) * channels, channels * sizeof *samples);
-    sound->frames = loop.end + added;
-    sound->loop = (SoundLoop){turning ? loop.start : loop.end, sound->frames};
-    return samples;
-}
-
 bool sound_read_all(SoundStream *stream) {
     Sound *sound = &stream->sound;
     const SoundDecoder *decoder = stream->decoder;
     Job *job = decoder->file.job;
-    const size_t count = sound->frames * sound->channels;
-    if (count > SOUND_MAX_LOADED)
-        return job_fail(job, decoder->file.source.path,
-                        "would take %s of memory, and the limit is %s; split it or lower the rate",
-                        text_size(job->arena, 2 * (uint64_t)count),
-                        text_size(job->arena, 2 * (uint64_t)SOUND_MAX_LOADED));
-    int16_t *samples = arena_resize(job->arena, NULL, count, sizeof *samples);
+    if (!fits_memory(job, decoder->file.source.path, sound))
+        return false;
+    int16_t *samples =
+        arena_resize(job->arena, NULL, sound->frames * sound->channels, sizeof *samples);
     if (!sound_read(stream, samples, sound->frames))
         return false;
-    if (decoder->direction != LOOP_FORWARD && sound->loop.end > sound->loop.start + 2)
-        samples = unfold_loop(job->arena, samples, sound, decoder->direction);
     sound->samples = samples;
     sound_close(stream);
     return true;
+}
+
+void sound_warn_of_tail(const SoundStream *stream) {
+    const SoundFile *file = &stream->decoder->file;
+    if (stream->decoder->tail_seconds > 0.1)
+        job_warn(file->job, file->source.path,
+                 "the %.2f s after its loop can never play and were left out; cut them off, or "
+                 "keep them with --loop none",
+                 stream->decoder->tail_seconds);
 }
 
 bool sound_load(Job *job, const char *path, const SoundSettings *settings, Sound *sound) {

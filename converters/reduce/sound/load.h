@@ -17,7 +17,7 @@ enum {
     SOUND_MAX_LOADED = 1 << 29, // samples that sound_load() holds at once
 };
 
-typedef enum { LOOP_FROM_FILE, LOOP_NONE, LOOP_GIVEN } LoopChoice;
+typedef enum { LOOP_FROM_FILE, LOOP_NONE, LOOP_FROM_CUE, LOOP_GIVEN } LoopChoice;
 
 typedef struct {
     LoopChoice choice;
@@ -38,7 +38,7 @@ typedef struct {
     bool loop_keeps_rate; // a looped sound comes at the file's rate, for sample_encode() to change
 } SoundSettings;
 
-// "START[:END]", "file" or "none" into a LoopSetting: the `parse` of an option.
+// "START[:END]", "file", "cue" or "none" into a LoopSetting: the `parse` of an option.
 bool sound_parse_loop(const char *text, void *setting);
 
 typedef struct SoundDecoder SoundDecoder;
@@ -48,7 +48,8 @@ typedef struct {
     Sound sound;          // as it will be given, with no `samples`
     unsigned wanted_rate; // differs from sound.rate only under `loop_keeps_rate`
     unsigned file_rate, file_channels;
-    int root_key; // the MIDI key that the file says it sounds, or -1
+    int root_key;      // the MIDI key that the file says it sounds, or -1
+    double root_cents; // by which it must be raised to sound that key
     SoundDecoder *decoder;
 } SoundStream;
 
@@ -61,6 +62,9 @@ bool sound_read(const SoundStream *stream, int16_t *samples, size_t frames);
 
 // Reads all of a stream just opened into `stream->sound.samples`, and closes it.
 bool sound_read_all(SoundStream *stream);
+
+// For a format that ends with its loop.
+void sound_warn_of_tail(const SoundStream *stream);
 
 // Opens, reads all and closes.
 bool sound_load(Job *job, const char *path, const SoundSettings *settings, Sound *sound);

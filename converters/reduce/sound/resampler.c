@@ -1,5 +1,6 @@
 #include "converters/reduce/sound/resampler.h"
 
+#include <samplerate.h>
 #include <string.h>
 
 #include "converters/base/maths.h"
@@ -18,6 +19,7 @@ static const Design designs[] = {
     [RESAMPLE_PCM] = {64, 9.8, 0.047, 512},
     [RESAMPLE_ADPCM] = {24, 7.2, 0.08, 128},
     [RESAMPLE_INSTRUMENT] = {16, 6.4, 0.1, 40},
+    [RESAMPLE_BEST] = {.reach = 144},
 };
 
 struct Resampler {
@@ -29,6 +31,12 @@ struct Resampler {
     size_t held, capacity; // frames in a plane
     size_t stride;         // outputs that a full plane is sure to be enough for
     float *output;
+
+    // At RESAMPLE_BEST, libsamplerate's converter stands in for all that but `output`.
+    SRC_STATE **converter; // a cell that outlives the resampler, for the arena to clean up
+    double ratio;
+    ResamplerFeed feed; // NULL once it has failed
+    void *context;
 };
 
 size_t resampler_reach(double ratio, ResampleQuality quality) {
@@ -98,19 +106,48 @@ static uint64_t common_divisor(uint64_t a, uint64_t b) {
     return b ? common_divisor(b, a % b) : a;
 }
 
+static long feed_converter(void *context, float **levels) {
+    Resampler *resampler = context;
+    // It only reads them.
+    *levels =
+        resampler->feed ? (float *)resampler->feed(resampler->context, RESAMPLER_PIECE) : NULL;
+    if (!*levels)
+        resampler->feed = NULL;
+    return *levels ? RESAMPLER_PIECE : 0;
+}
+
+static void delete_converter(void *cell) {
+    SRC_STATE **converter = cell;
+    *converter = src_delete(*converter);
+}
+
+static void start_converter(Arena *arena, Resampler *resampler) {
+    resampler->converter = arena_alloc(arena, 1, sizeof(SRC_STATE *[1]));
+    arena_defer(arena, delete_converter, resampler->converter);
+    *resampler->converter = src_callback_new(feed_converter, SRC_SINC_BEST_QUALITY,
+                                             (int)resampler->channels, &(int){0}, resampler);
+    if (!*resampler->converter)
+        arena_exhausted(arena);
+}
+
 Resampler *resampler_new(Arena *arena, uint64_t from, uint64_t to, size_t channels,
                          ResampleQuality quality) {
     Resampler *resampler = ARENA_NEW(arena, Resampler, 1);
+    resampler->channels = channels;
+    resampler->ratio = (double)to / (double)from;
+    resampler->output = arena_resize(arena, NULL, channels * RESAMPLER_PIECE, sizeof(float));
+    if (quality == RESAMPLE_BEST && src_is_valid_ratio(resampler->ratio)) {
+        start_converter(arena, resampler);
+        return resampler;
+    }
     const uint64_t divisor = common_divisor(from, to);
-    resampler->filter = (Polyphase){from / divisor, to / divisor};
-    design_filter(arena, resampler, quality);
+    resampler->filter = (Polyphase){.from = from / divisor, .to = to / divisor};
+    design_filter(arena, resampler, quality == RESAMPLE_BEST ? RESAMPLE_PCM : quality);
 
     const size_t taps = resampler->filter.taps;
-    resampler->channels = channels;
     resampler->stride = KILN_CLAMP(RESAMPLER_PIECE * to / from, 1, RESAMPLER_PIECE);
     resampler->capacity = taps + resampler->stride * from / to + 1;
     resampler->planes = arena_resize(arena, NULL, channels * resampler->capacity, sizeof(float));
-    resampler->output = arena_resize(arena, NULL, channels * RESAMPLER_PIECE, sizeof(float));
     resampler->held = taps / 2 - 1;
     for (size_t channel = 0; channel < channels; channel++)
         memset(resampler->planes + channel * resampler->capacity, 0,
@@ -121,6 +158,8 @@ Resampler *resampler_new(Arena *arena, uint64_t from, uint64_t to, size_t channe
 void resampler_release(Arena *arena, Resampler *resampler) {
     if (!resampler)
         return;
+    if (resampler->converter)
+        delete_converter(resampler->converter);
     arena_release(arena, resampler->table);
     arena_release(arena, resampler->planes);
     arena_release(arena, resampler->output);
@@ -151,6 +190,13 @@ static bool fill_planes(Resampler *resampler, size_t wanted, ResamplerFeed feed,
 
 const float *resampler_pull(Resampler *resampler, size_t frames, ResamplerFeed feed,
                             void *context) {
+    if (resampler->converter) {
+        resampler->feed = feed;
+        resampler->context = context;
+        const long given = src_callback_read(*resampler->converter, resampler->ratio, (long)frames,
+                                             resampler->output);
+        return resampler->feed && given == (long)frames ? resampler->output : NULL;
+    }
     const Polyphase *filter = &resampler->filter;
     const size_t channels = resampler->channels;
     for (size_t done = 0; done < frames; done += resampler->stride) {

@@ -5,14 +5,19 @@
 #ifndef KILN_REDUCE_SOUND_RESAMPLER_H
 #define KILN_REDUCE_SOUND_RESAMPLER_H
 
-#include "converters/base/arena.h"
+#include "converters/base/job.h"
 
 // The band that stays flat, as a part of the lower rate's, and how far aliases are kept out of it.
 typedef enum {
     RESAMPLE_PCM,        // 91%, 95 dB
     RESAMPLE_ADPCM,      // 83%, 72 dB, which is well below ADPCM's own noise
     RESAMPLE_INSTRUMENT, // 77%, 65 dB: short, so that a loop can start early
+    RESAMPLE_BEST,       // 97%, 140 dB: libsamplerate's best converter, which is far slower
 } ResampleQuality;
+
+static inline ResampleQuality resample_quality(Effort effort, ResampleQuality usual) {
+    return effort == EFFORT_BEST ? RESAMPLE_BEST : usual;
+}
 
 enum { RESAMPLER_PIECE = 2048 }; // the most frames that are asked for, or given, at once
 

@@ -1,156 +1,39 @@
+// A sample is encoded in batches, so that memory does not grow with its length. They are counted
+// back from its end, where a loop has to be closed.
 #include "converters/reduce/sound/sample.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "converters/reduce/sound/resampler.h"
+#include "converters/reduce/sound/emphasis_kernel.h"
+#include "formats/vag.h"
 
 enum {
     FRAMES = KILN_ADPCM_FRAMES,
-    // A loop of one block has the flags 7, which FFmpeg and vgmstream take for the end.
-    SHORTEST_LOOP = 2 * FRAMES,
-    HISTORY_FRAMES = 2,
-    // The blocks that climb out of silence leave too coarse a history for a loop to return to.
-    ONSET_FRAMES = 3 * FRAMES,
-    CLEAR_OF_CLAMP = 31, // in 32nds of full scale, which is 0.3 dB down
-    LONG_SOUND_SECONDS = 4,
+    MARGIN = EMPHASIS_MARGIN,
+    BATCH_BLOCKS = 1 << 16, // of all channels together
+    CLEAR_OF_CLAMP = 31,    // in 32nds of full scale, which is 0.3 dB down
 };
 
-static const double ONE_CENT = 1.0005777;
-
-// How far FIT_RETUNE may move the rate: lower loses treble, and higher loses the top notes.
-static const double LEAST_STRETCH = 0.97;
-static const double MOST_STRETCH = 1.06;
-
-// A long sound is music or speech, and can afford a longer filter.
-static ResampleQuality quality_for(const Sound *sound) {
-    return sound->frames > LONG_SOUND_SECONDS * (size_t)sound->rate ? RESAMPLE_ADPCM
-                                                                    : RESAMPLE_INSTRUMENT;
-}
-
-// Whether the loop is entered from the same two frames the first time as every later time.
-static bool enters_alike(const Sound *sound) {
-    const SoundLoop loop = sound->loop;
-    if (!sound->samples || loop.end - loop.start < HISTORY_FRAMES)
-        return false;
-    const int16_t *start = sound->samples + loop.start * sound->channels;
-    const int16_t *end = sound->samples + loop.end * sound->channels;
-    for (size_t back = 1; back <= HISTORY_FRAMES * sound->channels; back++)
-        if (abs((back <= loop.start * sound->channels ? *(start - back) : 0) - *(end - back)) > 1)
-            return false;
-    return true;
-}
-
-// A loop sounds the same wherever in its body it is cut. So it starts on the first block that has
-// nothing but the loop in its history and under the resampler, and no silence is put in front.
-static SampleLayout lay_out_loop(const Sound *sound, size_t repeats, size_t body) {
-    const size_t length = repeats * (sound->loop.end - sound->loop.start);
-    const double ratio = (double)body / (double)length;
-    size_t start = sound->loop.start + (enters_alike(sound) ? 0 : HISTORY_FRAMES);
-    if (body != length)
-        start =
-            (size_t)ceil((double)(sound->loop.start + resampler_reach(ratio, quality_for(sound))) *
-                         ratio) +
-            HISTORY_FRAMES;
-    start = start ? KILN_MAX(KILN_ROUND_UP(start, FRAMES), (size_t)ONSET_FRAMES) : 0;
-    return (SampleLayout){.rate = body == length ? sound->rate : sound->rate * ratio,
-                          .frames = start + body,
-                          .loop = {start, start + body}};
-}
-
-static size_t whole_blocks(double blocks) {
-    return KILN_MAX((size_t)blocks * FRAMES, (size_t)SHORTEST_LOOP);
-}
-
-// `length` is the loop's, in frames at the rate asked for.
-static SampleLayout fit_within_a_cent(const Sound *sound, double length) {
-    for (size_t repeats = 1;; repeats++) {
-        const double exact = length * (double)repeats;
-        const size_t body = whole_blocks(round(exact / FRAMES));
-        if ((double)body < exact * ONE_CENT && exact < (double)body * ONE_CENT)
-            return lay_out_loop(sound, repeats, body);
-    }
-}
-
-static SampleLayout fit_with_fewest_repeats(const Sound *sound, double length) {
-    for (size_t repeats = 1;; repeats++) {
-        const double exact = length * (double)repeats;
-        const size_t body =
-            whole_blocks(fmax(floor(exact / FRAMES), ceil(exact * LEAST_STRETCH / FRAMES)));
-        if ((double)body <= exact * MOST_STRETCH)
-            return lay_out_loop(sound, repeats, body);
-    }
-}
-
-SampleLayout sample_layout(const Sound *sound, const SampleSettings *settings) {
-    const double rate = settings->rate > 0 ? settings->rate : sound->rate;
-    const double ratio = rate / sound->rate;
-    SampleLayout layout = {.rate = rate,
-                           .frames = (size_t)fmax(round((double)sound->frames * ratio), 1)};
-    if (sound->loop.end) {
-        const double length = (double)(sound->loop.end - sound->loop.start) * ratio;
-        layout = settings->fit == FIT_KEEP_RATE ? fit_within_a_cent(sound, length)
-                                                : fit_with_fewest_repeats(sound, length);
-    }
-    const size_t blocks =
-        !settings->no_lead + KILN_DIVIDE_UP(layout.frames, FRAMES) + !layout.loop.end;
-    const size_t unit = KILN_MAX(settings->chunk_bytes / KILN_ADPCM_BLOCK_BYTES, 1);
-    const size_t spare = KILN_ROUND_UP(blocks, unit) - blocks;
-    layout.bytes = (blocks + spare) * KILN_ADPCM_BLOCK_BYTES;
-    if (layout.loop.end) {
-        layout.loop.start += spare * FRAMES;
-        layout.frames = layout.loop.end += spare * FRAMES;
-    }
-    return layout;
-}
-
-// Plays one channel as a sampler would: round its loop, or on into silence.
 typedef struct {
-    const Sound *sound;
-    size_t channel;
-    size_t position;
-    float levels[RESAMPLER_PIECE];
-} Player;
+    KilnAdpcmHistory history; // after the batches so far
+    AdpcmLoopHead head;       // of a loop that started in an earlier batch
+} ChannelState;
 
-static const float *play(void *context, size_t frames) {
-    Player *player = context;
-    const Sound *sound = player->sound;
-    const size_t end = sound->loop.end ? sound->loop.end : sound->frames;
-    size_t done = 0;
-    while (done < frames && player->position < end) {
-        const size_t count = KILN_MIN(frames - done, end - player->position);
-        const int16_t *samples =
-            sound->samples + player->position * sound->channels + player->channel;
-        for (size_t i = 0; i < count; i++)
-            player->levels[done + i] = samples[i * sound->channels];
-        done += count;
-        player->position += count;
-        if (player->position == sound->loop.end)
-            player->position = sound->loop.start;
-    }
-    memset(player->levels + done, 0, (frames - done) * sizeof(float));
-    return player->levels;
-}
+typedef struct {
+    Job *job;
+    const SampleSettings *settings;
+    SampleLayout layout;
+    AdpcmCoding coding;
+    size_t channels;
+    ChannelState *states;
+    AdpcmPower *power;
 
-static int16_t *render(Arena *arena, const Sound *sound, size_t channel,
-                       const SampleLayout *layout) {
-    // Over a loop of four hours, this unit drifts by less than a tenth of a frame.
-    const uint64_t from = UINT64_C(1) << 36;
-    const uint64_t to = (uint64_t)llround(layout->rate / sound->rate * (double)from);
-    Resampler *resampler =
-        to == from ? NULL : resampler_new(arena, from, to, 1, quality_for(sound));
-    Player player = {sound, channel};
-    int16_t *samples = arena_resize(arena, NULL, layout->frames, sizeof *samples);
-    for (size_t done = 0; done < layout->frames; done += RESAMPLER_PIECE) {
-        const size_t count = KILN_MIN(layout->frames - done, RESAMPLER_PIECE);
-        const float *levels =
-            resampler ? resampler_pull(resampler, count, play, &player) : play(&player, count);
-        resampler_quantise(levels, 1, samples + done, count);
-    }
-    resampler_release(arena, resampler);
-    return samples;
-}
+    size_t first, blocks; // the batch in hand, not counting the opening block
+    int16_t *wanted;      // all channels, with a margin at both ends
+    int16_t *stored;      // one channel
+    KilnAdpcmUnit *units;
+} Batch;
 
 static unsigned loop_flags(const SampleLayout *layout, size_t frame) {
     if (!layout->loop.end || frame < layout->loop.start)
@@ -159,72 +42,167 @@ static unsigned loop_flags(const SampleLayout *layout, size_t frame) {
            (frame + FRAMES == layout->loop.end ? KILN_ADPCM_END : 0);
 }
 
-static KilnBytes pack_blocks(Arena *arena, const SampleLayout *layout, const KilnAdpcmUnit *units,
-                             bool lead) {
-    uint8_t *bytes = ARENA_NEW(arena, uint8_t, layout->bytes);
-    uint8_t *block = bytes + (lead ? KILN_ADPCM_BLOCK_BYTES : 0);
-    for (size_t frame = 0; frame < layout->frames; frame += FRAMES, block += KILN_ADPCM_BLOCK_BYTES)
-        kiln_adpcm_pack(&units[frame / FRAMES], loop_flags(layout, frame), block);
+static bool is_last(const Batch *batch) {
+    return (batch->first + batch->blocks) * FRAMES >= batch->layout.frames;
+}
+
+static void pack_blocks(const Batch *batch, KilnWriter *writer) {
+    const SampleLayout *layout = &batch->layout;
+    const size_t lead = !batch->settings->no_lead;
+    if (!batch->first)
+        kiln_write_fill(writer, 0, lead * KILN_ADPCM_BLOCK_BYTES);
+    uint8_t *bytes = kiln_write_space(writer, batch->blocks * KILN_ADPCM_BLOCK_BYTES);
+    for (size_t i = 0; i < batch->blocks; i++)
+        kiln_adpcm_pack(&batch->units[i], loop_flags(layout, (batch->first + i) * FRAMES),
+                        bytes + i * KILN_ADPCM_BLOCK_BYTES);
+    if (!is_last(batch) || layout->loop.end)
+        return;
     // A one-shot ends on a silent block that loops on itself and frees the voice.
-    if (!layout->loop.end)
-        kiln_adpcm_pack(&(KilnAdpcmUnit){0}, KILN_ADPCM_LOOP_START | KILN_ADPCM_END, block);
-    return (KilnBytes){bytes, layout->bytes};
+    kiln_adpcm_pack(&(KilnAdpcmUnit){0}, KILN_ADPCM_LOOP_START | KILN_ADPCM_END,
+                    kiln_write_space(writer, KILN_ADPCM_BLOCK_BYTES));
+    kiln_write_fill(writer, 0,
+                    layout->bytes -
+                        (lead + batch->first + batch->blocks + 1) * KILN_ADPCM_BLOCK_BYTES);
 }
 
 // Gives false if the loop may click.
-static bool encode_units(Job *job, const AdpcmCoding *coding, const AdpcmRun *whole,
-                         SoundLoop loop) {
-    AdpcmRun opening = *whole;
-    opening.blocks = loop.end ? loop.start / FRAMES : whole->blocks;
-    adpcm_encode(job, coding, &opening, 1);
-    AdpcmRun body = {{whole->signal.samples + loop.start, 1, loop.end - loop.start},
-                     whole->blocks - opening.blocks,
-                     whole->units + opening.blocks,
-                     opening.history,
-                     whole->history_unknown && !opening.blocks};
-    return !loop.end || adpcm_encode_loop(job, coding, &body);
+static bool encode_units(const Batch *batch, const AdpcmRun *whole, ChannelState *state) {
+    const SoundLoop loop = batch->layout.loop;
+    const size_t loop_block = loop.end ? loop.start / FRAMES : SIZE_MAX;
+    const bool starts_here =
+        loop_block >= batch->first && loop_block - batch->first < whole->blocks;
+    AdpcmRun rest = *whole;
+    if (starts_here) {
+        AdpcmRun opening = *whole;
+        opening.blocks = loop_block - batch->first;
+        adpcm_encode(batch->job, &batch->coding, &opening, 1);
+        rest = adpcm_run_after(&opening, whole->blocks - opening.blocks);
+    }
+    if (starts_here && is_last(batch))
+        return adpcm_encode_loop(batch->job, &batch->coding, &rest);
+    if (loop.end && is_last(batch)) {
+        adpcm_encode_loop_end(batch->job, &batch->coding, &rest, &state->head);
+        return true;
+    }
+    const AdpcmRun entered = rest;
+    adpcm_encode(batch->job, &batch->coding, &rest, 1);
+    state->history = rest.history;
+    if (starts_here)
+        adpcm_keep_loop_head(&entered, &state->head);
+    return true;
 }
 
 // Each time that a tone meets the decoder's clamp, a slight difference in history grows, so no
-// seam is good enough. Gives a copy that is a little quieter, or NULL if the clamp is far off.
-static int16_t *clear_of_clamp(Arena *arena, const Signal *signal) {
+// seam is good enough. Gives false, and changes nothing, if the clamp is far off.
+static bool lower_from_clamp(int16_t *samples, size_t frames) {
     int peak = 0;
-    for (size_t i = 0; i < signal->frames; i++)
-        peak = KILN_MAX(peak, abs(signal->samples[i]));
+    for (size_t i = 0; i < frames; i++)
+        peak = KILN_MAX(peak, abs(samples[i]));
     if (peak <= INT16_MAX * CLEAR_OF_CLAMP / 32)
-        return NULL;
-    int16_t *quieter = arena_resize(arena, NULL, signal->frames, sizeof *quieter);
-    for (size_t i = 0; i < signal->frames; i++)
-        quieter[i] = (int16_t)((signal->samples[i] * CLEAR_OF_CLAMP + 16) >> 5);
-    return quieter;
+        return false;
+    for (size_t i = 0; i < frames; i++)
+        samples[i] = (int16_t)((samples[i] * CLEAR_OF_CLAMP + 16) >> 5);
+    return true;
+}
+
+unsigned sample_clock(KilnArithmetic arithmetic) {
+    return arithmetic == KILN_ADPCM_PCSX2 ? KILN_VAG_PS2_CLOCK : KILN_VAG_PS1_CLOCK;
+}
+
+static void encode_channel(const Batch *batch, size_t channel, KilnWriter *writer) {
+    const SampleSettings *settings = batch->settings;
+    const size_t frames =
+        KILN_MIN(batch->blocks * FRAMES, batch->layout.frames - batch->first * FRAMES);
+    const int16_t *wanted = batch->wanted + MARGIN * batch->channels + channel;
+    if (settings->match == MATCH_HEARD) {
+        const double rate = settings->fit == FIT_KEEP_RATE && settings->rate > 0
+                                ? settings->rate
+                                : batch->layout.rate;
+        const bool in_step = rate == sample_clock(settings->arithmetic);
+        KERNEL_PICK(emphasise)(wanted, batch->channels, frames, in_step, batch->stored);
+    } else {
+        for (size_t i = 0; i < frames; i++)
+            batch->stored[i] = wanted[i * batch->channels];
+    }
+    ChannelState *state = &batch->states[channel];
+    const AdpcmRun whole = {.signal = {.samples = batch->stored, .stride = 1, .frames = frames},
+                            .blocks = batch->blocks,
+                            .units = batch->units,
+                            .history = state->history,
+                            .history_unknown = settings->no_lead && !batch->first};
+    if (!encode_units(batch, &whole, state) && lower_from_clamp(batch->stored, frames))
+        encode_units(batch, &whole, state);
+    KilnAdpcmHistory entry = whole.history;
+    if (settings->measure)
+        adpcm_measure(&batch->coding, &whole, &entry, batch->power);
+    pack_blocks(batch, writer);
+}
+
+static bool encode_batches(Batch *batch, Sampler *sampler, size_t most, const SampleSink *sink) {
+    const size_t channels = batch->channels;
+    const size_t total = KILN_DIVIDE_UP(batch->layout.frames, FRAMES);
+    memset(batch->wanted, 0, MARGIN * channels * sizeof(int16_t));
+    if (!sampler_play(sampler, batch->wanted + MARGIN * channels, MARGIN))
+        return false;
+    for (; batch->first < total; batch->first += batch->blocks) {
+        batch->blocks = (total - batch->first - 1) % most + 1;
+        if (!sampler_play(sampler, batch->wanted + 2 * MARGIN * channels, batch->blocks * FRAMES))
+            return false;
+        for (size_t channel = 0; channel < channels; channel++)
+            encode_channel(batch, channel, &sink->writers[channel]);
+        if (sink->flush && !sink->flush(sink->context))
+            return false;
+        memmove(batch->wanted, batch->wanted + batch->blocks * FRAMES * channels,
+                2 * MARGIN * channels * sizeof(int16_t));
+    }
+    return true;
+}
+
+// Shaped noise leaves a history that is harder to come back to, which on a pure tone would be
+// heard at one seam in twenty-five.
+static bool has_short_loop(const SampleLayout *layout) {
+    return layout->loop.end && (double)(layout->loop.end - layout->loop.start) < 2 * layout->rate;
+}
+
+bool sample_stream(Job *job, const Sound *sound, const SoundReader *reader,
+                   const SampleSettings *settings, const SampleSink *sink, AdpcmPower *power) {
+    Arena *arena = job->arena;
+    const SampleLayout layout = sample_layout(sound, settings);
+    const size_t channels = sound->channels;
+    const size_t most = KILN_MIN(KILN_DIVIDE_UP(layout.frames, FRAMES), BATCH_BLOCKS / channels);
+    Batch batch = {
+        .job = job,
+        .settings = settings,
+        .layout = layout,
+        .coding = {.effort = settings->effort,
+                   .arithmetic = settings->arithmetic,
+                   .bits = 4,
+                   .filters = KILN_ADPCM_FILTERS,
+                   .shaped = settings->match == MATCH_HEARD && !has_short_loop(&layout)},
+        .channels = channels,
+        .states = ARENA_NEW(arena, ChannelState, channels),
+        .power = power,
+        .wanted =
+            arena_resize(arena, NULL, (most * FRAMES + 2 * MARGIN) * channels, sizeof(int16_t)),
+        .stored = arena_resize(arena, NULL, most * FRAMES, sizeof(int16_t)),
+        .units = arena_resize(arena, NULL, most, sizeof(KilnAdpcmUnit)),
+    };
+    Sampler *sampler =
+        sampler_new(arena, sound, reader, layout.rate / sound->rate,
+                    sample_quality(sound, settings->effort), layout.frames + FRAMES + MARGIN);
+    const bool encoded = encode_batches(&batch, sampler, most, sink);
+    sampler_release(arena, sampler);
+    arena_release(arena, batch.states);
+    arena_release(arena, batch.wanted);
+    arena_release(arena, batch.stored);
+    arena_release(arena, batch.units);
+    return encoded;
 }
 
 EncodedSample sample_encode(Job *job, const Sound *sound, const SampleSettings *settings) {
-    Arena *arena = job->arena;
-    const AdpcmCoding coding = {settings->effort, settings->arithmetic, 4, KILN_ADPCM_FILTERS};
     EncodedSample sample = {.layout = sample_layout(sound, settings)};
-    const SampleLayout *layout = &sample.layout;
-    const bool as_it_is = sound->channels == 1 && layout->rate == sound->rate &&
-                          layout->frames <= (sound->loop.end ? sound->loop.end : sound->frames);
-    const int16_t *rendered = as_it_is ? NULL : render(arena, sound, settings->channel, layout);
-
-    const size_t blocks = KILN_DIVIDE_UP(layout->frames, FRAMES);
-    AdpcmRun whole = {{as_it_is ? sound->samples : rendered, 1, layout->frames},
-                      blocks,
-                      arena_resize(arena, NULL, blocks, sizeof(KilnAdpcmUnit)),
-                      .history_unknown = settings->no_lead};
-    const int16_t *quieter = encode_units(job, &coding, &whole, layout->loop)
-                                 ? NULL
-                                 : clear_of_clamp(arena, &whole.signal);
-    if (quieter) {
-        whole.signal.samples = quieter;
-        encode_units(job, &coding, &whole, layout->loop);
-    }
-    if (settings->measure)
-        adpcm_measure(&coding, &whole, &(KilnAdpcmHistory){0}, &sample.power);
-    sample.blocks = pack_blocks(arena, layout, whole.units, !settings->no_lead);
-    arena_release(arena, whole.units);
-    arena_release(arena, rendered);
-    arena_release(arena, quieter);
+    KilnWriter writer = arena_writer(job->arena);
+    sample_stream(job, sound, NULL, settings, &(SampleSink){.writers = &writer}, &sample.power);
+    sample.blocks = kiln_written(&writer);
     return sample;
 }

@@ -8,6 +8,7 @@
 #include "converters/reduce/sound/search_kernel.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #ifdef __SSE2__
@@ -182,6 +183,7 @@ typedef struct {
     Ints lowest, highest; // for the code below, times the step
     KilnRounding rounding;
     bool plain; // leaves out the clamp and rounding toward zero
+    bool shaped;
 } Decoder;
 
 // A path's two ways on: by the code below, and by the code above.
@@ -191,8 +193,8 @@ typedef struct {
 } Fork;
 
 // `aim` is the target in 64ths, less the bias, and plus 63 to turn rounding down into up.
-INLINE Fork fork_path(const Decoder *decoder, const Path *path, Ints target, Ints aim,
-                      Ints *below) {
+INLINE Fork fork_path(const Decoder *decoder, const Path *path, Ints target, Ints previous,
+                      Ints aim, Ints *below) {
     const KilnRounding *rounding = &decoder->rounding;
     const Ints newer =
         decoder->plain ? times_short(path->newer, decoder->k1 & 0xFFFF) : path->newer * decoder->k1;
@@ -202,19 +204,21 @@ INLINE Fork fork_path(const Decoder *decoder, const Path *path, Ints target, Int
     if (!decoder->plain && rounding->toward_zero)
         gap -= (gap > aim + rounding->bias) & rounding->toward_zero;
     const Ints wanted = gap >> 6;
-    const Ints code = lesser(greater(wanted & -decoder->step, decoder->lowest), decoder->highest);
+    const Ints carried = decoder->shaped ? (path->newer - previous) >> 1 : splat(0);
+    const Ints code =
+        lesser(greater((wanted - carried) & -decoder->step, decoder->lowest), decoder->highest);
     *below = code;
 
     Fork fork = {{code - wanted, code - wanted}};
-    Floats errors[2] = {to_floats(fork.error[0]),
-                        to_floats(fork.error[0]) + to_floats(decoder->step)};
+    Floats errors[2] = {to_floats(code - (wanted - carried))};
+    errors[1] = errors[0] + to_floats(decoder->step);
 #pragma GCC unroll 2
     for (size_t way = 0; way < 2; way++) {
         if (!decoder->plain) {
             const Ints error = way ? fork.error[way] + decoder->step : fork.error[way];
             fork.error[way] =
                 lesser(greater(error, -rounding->limit - 1 - target), rounding->limit - target);
-            errors[way] = to_floats(fork.error[way]);
+            errors[way] = to_floats(fork.error[way] + carried);
         }
         fork.cost[way] = path->cost + errors[way] * errors[way];
     }
@@ -222,16 +226,18 @@ INLINE Fork fork_path(const Decoder *decoder, const Path *path, Ints target, Int
 }
 
 // Path n follows paths n / 2 and (n + count) / 2, by the way that its lowest bit names.
-INLINE void advance(const Decoder *decoder, size_t count, Ints target, Ints bit,
+INLINE void advance(const Decoder *decoder, size_t count, const int32_t *signal, Ints bit,
                     const Path *restrict from, Path *restrict to, Ints *below) {
+    const Ints target = splat(signal[0]);
+    const Ints previous = splat(signal[-1]);
     const Ints aim = target * 64 + (63 - decoder->rounding.bias);
     const Ints origins[2] = {target, decoder->plain ? target + decoder->step : target};
 #pragma GCC unroll 2
     for (size_t pair = 0; pair < count / 2; pair++) {
         const Path *a = &from[pair];
         const Path *b = &from[pair + count / 2];
-        const Fork from_a = fork_path(decoder, a, target, aim, &below[pair]);
-        const Fork from_b = fork_path(decoder, b, target, aim, &below[pair + count / 2]);
+        const Fork from_a = fork_path(decoder, a, target, previous, aim, &below[pair]);
+        const Fork from_b = fork_path(decoder, b, target, previous, aim, &below[pair + count / 2]);
 #pragma GCC unroll 2
         for (size_t way = 0; way < 2; way++) {
             // Costs are never negative, so their bits compare as integers.
@@ -246,16 +252,17 @@ INLINE void advance(const Decoder *decoder, size_t count, Ints target, Ints bit,
     }
 }
 
-INLINE void run_trials(Search *search, size_t group, size_t count, bool plain) {
+INLINE void run_trials(Search *search, size_t group, size_t count, bool plain, bool shaped) {
     const Ints step = load(search->trials->step + group * LANES);
     const Ints reach = step << (search->coding->bits - 1);
-    const Decoder decoder = {load(search->trials->k1 + group * LANES),
-                             load(search->trials->k2 + group * LANES),
-                             step,
-                             -reach,
-                             reach - 2 * step,
-                             kiln_adpcm_roundings[search->coding->arithmetic],
-                             plain};
+    const Decoder decoder = {.k1 = load(search->trials->k1 + group * LANES),
+                             .k2 = load(search->trials->k2 + group * LANES),
+                             .step = step,
+                             .lowest = -reach,
+                             .highest = reach - 2 * step,
+                             .rounding = kiln_adpcm_roundings[search->coding->arithmetic],
+                             .plain = plain,
+                             .shaped = shaped};
     Path even[MAX_PATHS];
     Path odd[MAX_PATHS];
 #pragma GCC unroll 4
@@ -268,8 +275,8 @@ INLINE void run_trials(Search *search, size_t group, size_t count, bool plain) {
     }
     Ints bit = splat(1 << (FRAMES - 1));
     for (size_t i = 0; i < FRAMES; i += 2, bit >>= 2) {
-        advance(&decoder, count, splat(search->signal[i]), bit, even, odd, search->below[group][i]);
-        advance(&decoder, count, splat(search->signal[i + 1]), bit >> 1, odd, even,
+        advance(&decoder, count, search->signal + i, bit, even, odd, search->below[group][i]);
+        advance(&decoder, count, search->signal + i + 1, bit >> 1, odd, even,
                 search->below[group][i + 1]);
     }
 #pragma GCC unroll 4
@@ -346,20 +353,32 @@ INLINE bool keep_survivors(Search *search, size_t count, size_t wanted, float bo
 }
 
 // `headroom` is how far the signal stays from the clamp. A path whose whole squared error is less
-// than its square cannot have got there, so the plain decoder was exact for it.
+// than its square cannot have got there, so the plain decoder was exact for it. A shaped error
+// may be half of the true one, less what the path came in with.
 INLINE void search_block(Search *search, size_t paths, size_t survivors, int32_t headroom,
                          const SearchGoal *goal, Step *steps) {
     const KilnRounding *rounding = &kiln_adpcm_roundings[search->coding->arithmetic];
+    const bool shaped = search->coding->shaped;
+    if (shaped) {
+        int32_t entry = 0;
+        for (size_t i = 0; i < search->survivor_count; i++)
+            entry = KILN_MAX(entry, abs(search->survivors[i].history.newer - search->signal[-1]));
+        headroom = (headroom - entry) / 2;
+    }
     if (headroom > LEAST_HEADROOM && !goal && !rounding->toward_zero &&
         rounding->limit == INT16_MAX) {
-        for (size_t group = 0; group < GROUPS; group++)
-            run_trials(search, group, paths, true);
+        for (size_t group = 0; group < GROUPS; group++) {
+            if (shaped)
+                run_trials(search, group, paths, true, true);
+            else
+                run_trials(search, group, paths, true, false);
+        }
         if (keep_survivors(search, paths, survivors, (float)((headroom - 1) * (headroom - 1)),
                            steps))
             return;
     }
     for (size_t group = 0; group < GROUPS; group++) {
-        run_trials(search, group, paths, false);
+        run_trials(search, group, paths, false, shaped);
         for (size_t path = 0; goal && path < paths; path++)
             charge_for_missing(&search->ends[group][path], goal);
     }

@@ -11,6 +11,9 @@ typedef struct {
     KilnArithmetic arithmetic;
     unsigned bits;    // of a code: 4 or 8
     unsigned filters; // how many may be used, from filter 0
+    // The error counts as it is after the SPU's interpolation, which is close to 1 + z^-1 / 2.
+    // That moves the noise up to where the chip damps it.
+    bool shaped;
 } AdpcmCoding;
 
 // One channel of a sound. Past `frames` it is silent.

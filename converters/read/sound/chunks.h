@@ -1,0 +1,31 @@
+// The chunks of a WAV or AIFF file, for what libsndfile leaves out.
+#ifndef KILN_READ_SOUND_CHUNKS_H
+#define KILN_READ_SOUND_CHUNKS_H
+
+#include "converters/base/input.h"
+
+typedef struct {
+    char name[5];    // of a LIST, the kind of list
+    uint64_t offset; // of its body
+    uint32_t size;   // as far as the file goes
+} SoundChunk;
+
+typedef struct {
+    const Source *source;
+    bool big_endian, aiff;
+    LIST(SoundChunk) list; // empty for any other kind of file
+} SoundChunks;
+
+// These fail only if a read does.
+bool sound_chunks_read(Job *job, const Source *source, SoundChunks *chunks);
+
+// The start of the first chunk of that name, up to 1 MiB; empty if there is none.
+bool sound_chunk_bytes(Job *job, const SoundChunks *chunks, const char *name, KilnBytes *bytes);
+
+// The first of that name, or NULL.
+const SoundChunk *sound_chunk_find(const SoundChunks *chunks, const char *name);
+
+// A field of `size` bytes in the file's order; 0 if it lies outside `bytes`.
+uint32_t sound_chunk_field(const SoundChunks *chunks, KilnBytes bytes, size_t offset, size_t size);
+
+#endif
