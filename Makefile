@@ -20,7 +20,7 @@ TOOLS := $(basename $(notdir $(wildcard cli/tools/*.c))) \
 ASSIMP ?= yes
 ASSIMP_SOURCES := cli/assimp_main.c $(wildcard converters/read/model/assimp/*.c)
 PROGRAMS := kiln $(TOOLS:%=kiln-%) $(if $(filter yes,$(ASSIMP)),kiln-assimp)
-LIBRARY_SOURCES := $(filter-out cli/main.c cli/kiln.c $(ASSIMP_SOURCES), \
+LIBRARY_SOURCES := build/generated/report_page.c $(filter-out cli/main.c cli/kiln.c $(ASSIMP_SOURCES), \
 	$(sort $(wildcard formats/*.c converters/*/*.c converters/*/*/*.c cli/*.c cli/*/*.c)))
 AVX2_SOURCES := $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)), \
 	$(filter %_kernel.c,$(LIBRARY_SOURCES)))
@@ -92,6 +92,10 @@ endef
 $(eval $(call variant,build,$$(CC),$$(CFLAGS)))
 
 all: $(PROGRAMS:%=build/%)
+
+build/generated/report_page.c: converters/link/report_page.html
+	$(call step,EMBED) { echo 'const char report_page_html[] = {'; \
+		od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } > $@
 
 # --- Tests, runtimes and the demo ------------------------------------------------------------
 

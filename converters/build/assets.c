@@ -112,9 +112,10 @@ static bool drop_superseded(Build *build) {
     bool any = false;
     for (size_t i = 0; i < finished.count; i++) {
         const unsigned old = finished.items[i];
-        const size_t *other = map_find(&made, in_lower_case(arena, assets[old].name));
-        if (!other)
+        const KilnBytes name = in_lower_case(arena, assets[old].name);
+        if (map_add(arena, &made, name, old))
             continue;
+        const size_t *other = map_find(&made, name);
         job_warn(build->job, assets[old].source,
                  "is left out, since %s is made from %s; give one of them a rule with \"skip\"",
                  assets[*other].name, assets[*other].source);

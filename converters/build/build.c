@@ -59,6 +59,15 @@ static bool has_errors(const Job *job) {
     return false;
 }
 
+static bool link_and_deliver(Build *build) {
+    if (!build_place(build))
+        return false;
+    for (size_t i = 0; i < build->units.count; i++)
+        if (build->units.items[i]->variant->higher)
+            step_pass_on_warnings(&build->runner, &build->units.items[i]->variant->step);
+    return build_deliver(build) && !build->runner.failures && build_disc(build);
+}
+
 static bool run_stages(Build *build) {
     if (!build_convert(build) || build->runner.cache->store_error)
         return false;
@@ -66,13 +75,9 @@ static bool run_stages(Build *build) {
     build->runner.failures += has_errors(build->job);
     if (must_stop(build))
         return true;
-    if (!build_place(build))
-        return false;
-    for (size_t i = 0; i < build->units.count; i++)
-        if (build->units.items[i]->variant->higher)
-            step_pass_on_warnings(&build->runner, &build->units.items[i]->variant->step);
-    return build_deliver(build) && !build->runner.failures && build_disc(build) &&
-           (!build->settings->report || build_report(build));
+    const bool delivered = link_and_deliver(build);
+    folder_keep(build->folder, REPORT_NAME);
+    return (!build->settings->report || build_report(build, delivered)) && delivered;
 }
 
 static bool attempt(Job *job, const Request *request, const BuildSettings *settings, bool afresh,
@@ -93,8 +98,7 @@ static bool attempt(Job *job, const Request *request, const BuildSettings *setti
     return complete && saved && finished;
 }
 
-// Several steps may read one file, and each would say the same of it.
-static void drop_repeated_messages(Job *job) {
+void build_drop_repeated_messages(Job *job) {
     Map said = {0};
     size_t count = 0;
     for (size_t i = 0; i < job->messages.count; i++) {
@@ -113,6 +117,6 @@ bool build_run(Job *job, const Request *request, const BuildSettings *settings, 
         job->messages.count = 0;
         succeeded = attempt(job, request, settings, true, build);
     }
-    drop_repeated_messages(job);
+    build_drop_repeated_messages(job);
     return succeeded;
 }

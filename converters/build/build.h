@@ -10,7 +10,7 @@
 
 #include "converters/build/manifest.h"
 #include "converters/build/steps.h"
-#include "converters/link/link.h"
+#include "converters/link/report.h"
 #include "converters/ps1/model/stages.h"
 
 #define REPORT_NAME "report.html"
@@ -180,9 +180,19 @@ bool build_fetch(Job *job, const Build *build, unsigned asset, KilnBytes *bytes)
 uint64_t build_layout_key(const Build *build);
 
 bool build_disc(Build *build);
-bool build_report(Build *build);
+
+// Also for a build that has failed, as long as it came to placing. `delivered` if it has not.
+bool build_report(Build *build, bool delivered);
+
+// --- previews.c
+
+// Sets the pictures and sounds of `assets`, of which there is one for each of the link's.
+void build_previews(Job *job, const Build *build, ReportAsset *assets);
 
 // --- build.c
+
+// Several steps may read one file, and each would say the same of it.
+void build_drop_repeated_messages(Job *job);
 
 // The whole run, which prints nothing. `build` is left to say what was done.
 bool build_run(Job *job, const Request *request, const BuildSettings *settings, Build *build);

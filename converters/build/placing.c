@@ -253,7 +253,8 @@ bool build_place(Build *build) {
     }
     const uint64_t planned = link->machine.capacity[MEMORY_MAIN];
     // What "fit" could not bring within its plan has no places, whatever the program leaves.
-    if (all_fit(link) && !find_free_ram(build))
+    link->placed = all_fit(link);
+    if (link->placed && !find_free_ram(build))
         return false;
     judge_ram(build, planned);
     for (size_t i = 0; i < link->scenes.count; i++)

@@ -45,6 +45,13 @@ uint64_t asset_cost(const Link *link, const Asset *asset, unsigned index, Memory
     return shape->video_bytes + (asset->palette_owner == index ? palette_bytes : 0);
 }
 
+uint64_t asset_most_cost(const Link *link, unsigned index, Memory memory) {
+    const Asset *asset = &link->assets.items[index];
+    const uint64_t later =
+        asset_cost(link, asset, index, memory == MEMORY_MAIN ? MEMORY_MAIN_LOADED : memory);
+    return asset->shape.streamed ? 0 : KILN_MAX(asset_cost(link, asset, index, memory), later);
+}
+
 typedef struct {
     uint64_t loading, loaded;
 } MainRam;

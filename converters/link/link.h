@@ -9,6 +9,7 @@ typedef struct {
     LIST(Asset) assets;
     AssetSets scenes;
     bool compress;
+    bool placed;             // every scene's assets have their places
     const char *ram_account; // what limits main RAM, if the program has been measured
 } Link;
 
@@ -29,6 +30,9 @@ AssetSet scene_join(Arena *arena, const AssetSet *bundles, size_t count); // wit
 
 // The bytes that it takes, leaving out a palette that it shares with an earlier asset.
 uint64_t asset_cost(const Link *link, const Asset *asset, unsigned index, Memory memory);
+
+// The same at its most, while its scene loads or after; 0 if it is in no scene.
+uint64_t asset_most_cost(const Link *link, unsigned index, Memory memory);
 
 // The most that it ever takes. Assets that take turns count once.
 uint64_t scene_cost(const Link *link, const AssetSet *scene, Memory memory);

@@ -1,19 +1,24 @@
-// report.html: one page with no scripts, whose pictures and sounds are inside it.
+// report.html: report_page.html, with a build's figures, pictures and sounds inside it as JSON.
 #ifndef KILN_LINK_REPORT_H
 #define KILN_LINK_REPORT_H
 
 #include "converters/link/link.h"
 
-// What the page shows of one asset. Each part may be empty.
+// What the page shows of one asset, besides its shape and place. Each file may be empty.
 typedef struct {
-    KilnBytes before, after; // PNG files
-    KilnBytes sound;         // a WAV file
-    double psnr, snr;        // dB; 0 if not measured
-    unsigned polygons;
-} ReportCard;
+    KilnBytes thumbnail, picture, before; // PNG
+    KilnBytes sound;                      // WAV
+    AssetQuality quality;
+    bool lowered;
+} ReportAsset;
 
-// `cards` has one for each asset, and `archive_sizes` one for each scene.
-KilnBytes report_page(Arena *arena, const Link *link, const ReportCard *cards,
-                      const uint64_t *archive_sizes);
+typedef struct {
+    const Link *link;
+    const ReportAsset *assets;   // one for each of the link's
+    const uint64_t *scene_sizes; // of their archives; 0 if one was not written
+    LIST(Message) messages;
+} Report;
+
+KilnBytes report_page(Arena *arena, const Report *report);
 
 #endif

@@ -82,6 +82,7 @@ const Target ps1_target = {
             [MEMORY_SOUND] = SOUND_RAM,
             [MEMORY_MAIN] = {.name = "main RAM"},
         },
+    .frame = PS1_FRAME,
     .recipes = ps1_recipes,
     .medium = &cd_medium,
     .program_medium = &psexe_medium,

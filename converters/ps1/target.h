@@ -3,10 +3,15 @@
 #define KILN_PS1_TARGET_H
 
 #include "converters/common/linking/target.h"
+#include "formats/ps1_memory.h"
 
 // Below the start lie the SPU's capture buffers (psx-spx, "SPU Memory layout") and one silent
 // block.
 enum { PS1_SOUND_START = 0x1010, PS1_SOUND_SIZE = 512 << 10 };
+
+// The CPU runs at 33.8688 MHz. A polygon's cycles are those of docs/benchmarks.md, at their worst.
+#define PS1_FRAME                                                                                  \
+    { .packet_bytes = KILN_PS1_PACKET_BYTES, .cycles = 33868800 / 60, .polygon_cycles = 150 }
 
 extern const Recipe ps1_recipes[];
 

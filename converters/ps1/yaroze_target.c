@@ -72,6 +72,7 @@ const Target yaroze_target = {
             [MEMORY_SOUND] = SOUND_RAM,
             [MEMORY_MAIN] = {.name = "main RAM", .pack = pack_ram},
         },
+    .frame = PS1_FRAME,
     .recipes = ps1_recipes,
     .load_list_extension = "sio",
     .load_list = load_list,

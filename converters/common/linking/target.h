@@ -34,12 +34,19 @@ typedef struct {
     const char *account; // what takes the rest, for messages; may be NULL
 } FreeRam;
 
+// What a frame has, for the report. All zeros on a target with no models.
+typedef struct {
+    uint32_t packet_bytes;
+    uint32_t cycles, polygon_cycles;
+} FrameBudget;
+
 struct Target {
     const char *name; // after --target
     int screen[2];
     uint32_t ram_bytes; // the console's own, less a program, its stack and its frames
     uint32_t sound_start, sound_size, sound_clock; // all 0 if it has no sound RAM
     TargetMemory memories[MEMORY_COUNT];
+    FrameBudget frame;
 
     const Recipe *recipes;        // ends with a row of zeros
     const Medium *medium;         // NULL if its games are not on discs
