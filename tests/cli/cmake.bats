@@ -17,7 +17,7 @@ steps() {
 
 @test "the manual's example builds with Ninja, and each later build does only what it must" {
     mkdir "my game" && cd "my game"
-    for file in CMakeLists.txt iso.xml main.c; do from_the_manual $file; done
+    for file in CMakeLists.txt iso.xml system.cnf main.c; do from_the_manual $file; done
     picture art/hero.png 32x32 1
     tone art/jump.wav 0.05
     cmake -G Ninja -B build -DKILN="$(command -v kiln)" \
