@@ -111,6 +111,16 @@ done
 timed 21 kiln export first.tim -o exported.png
 row "kiln export, one texture" "$CPU" "ms CPU"
 
+mkdir objs pngs
+convert -size 16x16 -seed 1 plasma:fractal -depth 8 PNG24:small.png
+for number in {1..300}; do
+    printf 'v 0 0 0\nv %d 0 0\nv 0 1 0\nf 1 2 3\n' $((number % 50 + 1)) >"objs/$number.obj"
+    cp small.png "pngs/$number.png"
+done
+read -r _ objs_cpu _ < <(clean_build objs 1 5)
+read -r _ pngs_cpu _ < <(clean_build pngs 1 5)
+row "300 one-triangle OBJs, against 300 small PNGs" "$(calc "$objs_cpu / $pngs_cpu")" x '<=' 4
+
 mkdir ten
 for copy in 0 1 2 3 4 5 6 7 8 9; do cp -rl art "ten/$copy"; done
 read -r _ ten_cpu ten_peak < <(clean_build ten 2 1)
