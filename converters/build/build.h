@@ -87,11 +87,13 @@ struct Build {
 // Converts every source. Gives false only if the build cannot go on at all.
 bool build_convert(Build *build);
 
-// Adds a member to the unit that it shares, or to a new one. `rules` choose the tool's options.
-Unit *build_add_member(Build *build, const Recipe *recipe, const Numbers *rules, Member member);
-
 // The source that `path` names, or NULL.
 SourceFile *build_find_source(Build *build, const char *path);
+
+// --- units.c
+
+// Adds a member to the unit that it shares, or to a new one. `rules` choose the tool's options.
+Unit *build_add_member(Build *build, const Recipe *recipe, const Numbers *rules, Member member);
 
 // With NULL for `higher`, the unit as the rules say.
 Variant *variant_new(const Unit *unit, const Variant *higher, LoweredOption lowered);

@@ -7,15 +7,21 @@
 enum { PATH_NONE, PATH_IN_ART, PATH_ELSEWHERE };
 
 static void write_path(KilnWriter *writer, const char *path, const char *art) {
-    const bool in_art = path && text_starts_with(path, art);
-    kiln_write_u8(writer, !path ? PATH_NONE : in_art ? PATH_IN_ART : PATH_ELSEWHERE);
-    write_string(writer, !path ? "" : in_art ? path + strlen(art) : path);
+    if (!path) {
+        kiln_write_u8(writer, PATH_NONE);
+        return;
+    }
+    const bool in_art = text_starts_with(path, art);
+    kiln_write_u8(writer, in_art ? PATH_IN_ART : PATH_ELSEWHERE);
+    write_string(writer, in_art ? path + strlen(art) : path);
 }
 
 static const char *read_path(Arena *arena, KilnReader *reader, const char *art) {
     const uint8_t kind = kiln_read_u8(reader);
+    if (kind == PATH_NONE)
+        return NULL;
     const char *path = read_string(reader);
-    return kind == PATH_NONE ? NULL : kind == PATH_IN_ART ? path_join(arena, art, path) : path;
+    return kind == PATH_IN_ART ? path_join(arena, art, path) : path;
 }
 
 void record_write(KilnWriter *writer, const Record *record, const char *art) {

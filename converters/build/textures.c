@@ -47,12 +47,14 @@ static ModelTexture *find_texture(Build *build, const Unit *model, const Need *n
         source->claimed = true;
         LIST_PUSH(arena, &source->converted_by, image_recipe(build));
         LIST_PUSH(arena, &source->converted_by, model->recipe);
-        texture->member = (Member){source->name, source->path, .source = source, texture};
+        texture->member = (Member){
+            .name = source->name, .path = source->path, .source = source, .texture = texture};
         numbers_append(arena, &texture->rules, &source->rules);
     } else {
         const char *stem = path_with_extension(arena, owner->name, "");
-        texture->member = (Member){text_format(arena, "%s.%s.image", stem, need->name),
-                                   *path ? path : owner->path, .texture = texture};
+        texture->member = (Member){.name = text_format(arena, "%s.%s.image", stem, need->name),
+                                   .path = *path ? path : owner->path,
+                                   .texture = texture};
     }
     map_add(arena, &textures->by_identity, BYTES_OF(texture->identity), textures->all.count);
     LIST_PUSH(arena, &textures->all, texture);
@@ -123,8 +125,11 @@ bool textures_claim(Build *build) {
 
 static bool load_source(Job *job, const Member *member, TextureSource *source) {
     const ModelTexture *texture = member->texture;
-    *source = texture ? (TextureSource){member->path, .use = &texture->use, texture->shaping}
-                      : (TextureSource){member->path};
+    *source = (TextureSource){.name = member->path};
+    if (texture) {
+        source->use = &texture->use;
+        source->shaping = texture->shaping;
+    }
     if (!texture || !texture->embedded)
         return image_load(job, member->path, &source->image);
     uint8_t *bytes;
@@ -172,9 +177,6 @@ void textures_prepare(const Variant *variant, Step *step) {
         const uint64_t rest[] = {i, texture->embedded ? texture->identity : 0,
                                  (uint64_t)shaping->max_size, shaping->no_crop, shaping->no_repeat};
         step->key = HASH_VALUE(HASH_VALUE(step->key, texture->use), rest);
-        // A model that comes to name another file changes nothing else here.
-        if (!texture->embedded && !texture->member.source)
-            step->key = hash_text(step->key, texture->member.path);
         step->key_reason = "its options, or what its models show of it, have changed";
         step->work = convert_textures;
     }

@@ -87,6 +87,16 @@ static void several_folders_are_one_tree_under_the_first_manifest(void **state) 
                         "art/made/cave/a.png: has the same name as art/cave/a.png; rename one ");
 }
 
+static void a_name_that_moves_to_another_folder_is_converted_again(void **state) {
+    rig_start(*state, true);
+    put_text("art/kiln.json", "{\"rules\": [{\"match\": \"*.dat\", \"copy\": true}]}");
+    put_text("english/text.dat", "yes");
+    put_text("french/text.dat", "oui");
+    assert_true(build_into("art english", "out").succeeded);
+    assert_true(build_into("art french", "out").succeeded);
+    assert_string_equal(text_at("out/text.dat"), "oui");
+}
+
 static void a_folder_that_was_built_into_is_no_source_even_with_no_cache(void **state) {
     rig_start(*state, true);
     put_text("art/kiln.json", "{\"rules\": [{\"match\": \"**\", \"copy\": true}]}");
@@ -178,6 +188,7 @@ int main(void) {
         JOB_TEST(a_link_to_a_file_is_a_source_of_its_own),
         JOB_TEST(each_link_to_a_folder_is_read_as_a_copy_would_be),
         JOB_TEST(several_folders_are_one_tree_under_the_first_manifest),
+        JOB_TEST(a_name_that_moves_to_another_folder_is_converted_again),
         JOB_TEST(a_folder_that_was_built_into_is_no_source_even_with_no_cache),
         JOB_TEST(a_file_that_many_steps_read_is_hashed_once),
         JOB_TEST(a_warning_is_given_once_in_every_build),
