@@ -206,10 +206,11 @@ static bool find_free_ram(Build *build) {
     FreeRam free = {0};
     if (!machine->target->free_ram(build->job, machine, program, &free))
         return false;
-    if (!machine->ram_bytes) {
-        machine->capacity[MEMORY_MAIN] = free.bytes;
-        build->link.ram_account = program ? free.account : NULL;
-    }
+    const bool stated = machine->ram_bytes > 0;
+    if (stated && machine->capacity[MEMORY_MAIN] <= free.at_most)
+        return true;
+    machine->capacity[MEMORY_MAIN] = stated ? free.at_most : free.bytes;
+    build->link.ram_account = program ? free.account : NULL;
     return true;
 }
 

@@ -4,7 +4,6 @@
 
 #include "converters/base/path.h"
 #include "converters/link/link.h"
-#include "formats/vag.h"
 
 const char **link_disc_names(Arena *arena, const Link *link) {
     enum { STEM_CHARACTERS = 20 }; // with a number and an extension, within ISO 9660's 30
@@ -52,14 +51,14 @@ static void define_asset(Macros *header, const Machine *machine, const Asset *as
         define_bits(header, "_RAM", asset->place.ram_address);
     if (shape->rate)
         define_number(header, "_RATE", shape->rate);
-    if (shape->rate && machine->target->sound_clock)
-        define_bits(header, "_PITCH", kiln_vag_pitch(shape->rate, machine->target->sound_clock));
+    if (shape->rate && machine->target->pitch)
+        define_bits(header, "_PITCH", machine->target->pitch(shape->rate));
 }
 
 static void define_machine(Macros *header, const Machine *machine) {
     define_number(header, "SCREEN_WIDTH", (uint64_t)machine->screen[0]);
     define_number(header, "SCREEN_HEIGHT", (uint64_t)machine->screen[1]);
-    if (machine->target->sound_clock)
+    if (machine->target->sound_size)
         define_number(header, "REVERB_BYTES", (uint64_t)machine->reverb_bytes);
     if (machine->target->define)
         machine->target->define(header, machine);

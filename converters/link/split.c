@@ -70,9 +70,9 @@ static void split_files(Splitter *splitter, const AssetSet *bundles, size_t coun
     for (size_t run; count; bundles += run, count -= run) {
         // Sums count a texture once for each model that uses it, so the true run may be longer.
         run = longest_run(splitter->link, bundles, count);
-        while (run < count && fits(splitter, bundles, KILN_MIN(2 * run, count), VRAM_QUICK_TRIES))
+        while (run < count && fits(splitter, bundles, KILN_MIN(2 * run, count), PACK_QUICKLY))
             run = KILN_MIN(2 * run, count);
-        while (run > 1 && !fits(splitter, bundles, run, VRAM_QUICK_TRIES))
+        while (run > 1 && !fits(splitter, bundles, run, PACK_QUICKLY))
             run -= KILN_DIVIDE_UP(run, 12);
         add_scene(splitter, bundles, run, folder_length);
     }
@@ -80,7 +80,7 @@ static void split_files(Splitter *splitter, const AssetSet *bundles, size_t coun
 
 static void split_folder(Splitter *splitter, const AssetSet *bundles, size_t count,
                          size_t folder_length) {
-    if (fits(splitter, bundles, count, folder_length ? VRAM_QUICK_TRIES : VRAM_ALL_TRIES)) {
+    if (fits(splitter, bundles, count, folder_length ? PACK_QUICKLY : PACK_THOROUGHLY)) {
         add_scene(splitter, bundles, count, folder_length);
         return;
     }
@@ -136,9 +136,8 @@ static void keep_those_that_fit(const Splitter *splitter, AssetSets *bundles) {
     for (size_t i = 0; i < bundles->count; i++) {
         AssetSet *bundle = &bundles->items[i];
         if (i % BATCH == 0)
-            batch_fits =
-                fits(splitter, bundle, KILN_MIN(bundles->count - i, BATCH), VRAM_QUICK_TRIES);
-        if (batch_fits || link_pack(splitter->job->arena, link, bundle, 1, VRAM_ALL_TRIES))
+            batch_fits = fits(splitter, bundle, KILN_MIN(bundles->count - i, BATCH), PACK_QUICKLY);
+        if (batch_fits || link_pack(splitter->job->arena, link, bundle, 1, PACK_THOROUGHLY))
             bundles->items[kept++] = *bundle;
         else
             turn_away(splitter->job, link, bundle);
@@ -152,7 +151,7 @@ static void keep_those_that_fit(const Splitter *splitter, AssetSets *bundles) {
 void link_split_and_pack(Job *job, Link *link, AssetSets *bundles, const char *whole_name) {
     Splitter splitter = {job, link, whole_name, .percent = 100};
     const size_t declared = link->scenes.count;
-    if (!link_pack(job->arena, link, link->scenes.items, declared, VRAM_ALL_TRIES) ||
+    if (!link_pack(job->arena, link, link->scenes.items, declared, PACK_THOROUGHLY) ||
         !bundles->count)
         return;
     LIST_SORT(bundles, by_folder);
@@ -167,6 +166,6 @@ void link_split_and_pack(Job *job, Link *link, AssetSets *bundles, const char *w
         if (bundles->count)
             split_folder(&splitter, bundles->items, bundles->count, 0);
         packed =
-            link_pack(job->arena, link, link->scenes.items, link->scenes.count, VRAM_ALL_TRIES);
+            link_pack(job->arena, link, link->scenes.items, link->scenes.count, PACK_THOROUGHLY);
     }
 }

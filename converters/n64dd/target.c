@@ -43,6 +43,7 @@ static bool free_ram(Job *job, const Machine *machine, const char *path, FreeRam
     const uint64_t after = KILN_DD_MEMORY_BYTES - end;
     // Frame buffers and the like that it does not declare must fit there too.
     free->bytes = KILN_MAX(KILN_MIN(after, machine->target->ram_bytes), program.zeroed);
+    free->at_most = KILN_MAX(after, program.zeroed);
     free->account = text_format(job->arena, "the program takes %s", text_size(job->arena, end));
     return true;
 }

@@ -47,6 +47,10 @@ const Recipe ps1_recipes[] = {
     {0},
 };
 
+uint32_t ps1_pitch(uint32_t rate) {
+    return kiln_vag_pitch(rate, KILN_VAG_PS1_CLOCK);
+}
+
 void ps1_add_defaults(Arena *arena, const Machine *machine, TargetDefaults *defaults) {
     const unsigned sound_bytes = (unsigned)machine->capacity[MEMORY_SOUND];
     if (machine->reverb_bytes)
@@ -62,6 +66,9 @@ static bool free_ram(Job *job, const Machine *machine, const char *path, FreeRam
     const uint64_t end = KILN_MAX(program.end, KILN_PSEXE_KERNEL_BYTES + program.stored);
     const uint64_t taken = end + KILN_PS1_STACK_BYTES + KILN_PS1_FRAMES_BYTES;
     free->bytes = KILN_PSEXE_RAM_BYTES - KILN_MIN(taken, (uint64_t)KILN_PSEXE_RAM_BYTES);
+    // A game may have no frames of Kiln's, or may load its scenes into a static buffer.
+    free->at_most = KILN_MAX(KILN_PSEXE_RAM_BYTES - KILN_MIN(end, (uint64_t)KILN_PSEXE_RAM_BYTES),
+                             program.zeroed);
     free->account = text_format(
         job->arena, "the program takes %s, its stack %s and its two frames %s",
         text_size(job->arena, end - KILN_PSEXE_KERNEL_BYTES),
@@ -75,7 +82,7 @@ const Target ps1_target = {
     .ram_bytes = 1600 << 10,
     .sound_start = PS1_SOUND_START,
     .sound_size = PS1_SOUND_SIZE,
-    .sound_clock = KILN_VAG_PS1_CLOCK,
+    .pitch = ps1_pitch,
     .memories =
         {
             [MEMORY_VIDEO] = VRAM_MEMORY,

@@ -15,6 +15,7 @@ enum { PS1_SOUND_START = 0x1010, PS1_SOUND_SIZE = 512 << 10 };
 
 extern const Recipe ps1_recipes[];
 
+uint32_t ps1_pitch(uint32_t rate);
 void ps1_add_defaults(Arena *arena, const Machine *machine, TargetDefaults *defaults);
 
 #endif

@@ -1,11 +1,11 @@
 // The Net Yaroze: a PlayStation with no disc of the game's, to which siocons sends each file.
 #include "converters/ps1/target.h"
 #include "converters/ps1/vram_memory.h"
-#include "formats/vag.h"
 
 // The resident library lies below the first. Programs are by custom linked at the second.
 #define DATA_START 0x80090000U
 #define USUAL_PROGRAM_START 0x80140000U
+#define DATA_LIMIT 0x801F0000U
 
 static uint64_t file_place(const Asset *asset, unsigned index) {
     (void)asset;
@@ -44,6 +44,9 @@ static bool load_list(Job *job, const Machine *machine, const Asset *assets, con
     KilnWriter list = arena_writer(job->arena);
     for (size_t i = 0; i < scene->assets.count; i++) {
         const Asset *asset = &assets[scene->assets.items[i]];
+        if (asset->place.ram_address + asset->shape.size > DATA_LIMIT)
+            return job_fail(job, asset->source,
+                            "would be loaded past %#X, over the stack; lower \"ram\"", DATA_LIMIT);
         kiln_write_text(&list, "local dload ");
         if (!write_name(job, &list, asset->source, asset->name))
             return false;
@@ -65,7 +68,7 @@ const Target yaroze_target = {
     .ram_bytes = USUAL_PROGRAM_START - DATA_START,
     .sound_start = PS1_SOUND_START,
     .sound_size = PS1_SOUND_SIZE,
-    .sound_clock = KILN_VAG_PS1_CLOCK,
+    .pitch = ps1_pitch,
     .memories =
         {
             [MEMORY_VIDEO] = VRAM_MEMORY,

@@ -67,8 +67,12 @@ static bool free_ram(Job *job, const Machine *machine, const char *path, FreeRam
             text_size(job->arena, program.end - KERNEL_BYTES),
             text_size(job->arena, RAM_BYTES - KERNEL_BYTES), text_size(job->arena, program.stored),
             text_size(job->arena, program.zeroed));
-    *free = (FreeRam){.bytes = KILN_MAX(RAM_BYTES - program.end, program.zeroed)};
+    free->bytes = free->at_most = KILN_MAX(RAM_BYTES - program.end, program.zeroed);
     return true;
+}
+
+static uint32_t pitch(uint32_t rate) {
+    return kiln_vag_pitch(rate, KILN_VAG_PS2_CLOCK);
 }
 
 static void add_defaults(Arena *arena, const Machine *machine, TargetDefaults *defaults) {
@@ -91,7 +95,7 @@ const Target ps2_target = {
     // Below lie the SPU2's own buffers and, by custom, one silent block.
     .sound_start = 0x5010,
     .sound_size = 2 << 20,
-    .sound_clock = KILN_VAG_PS2_CLOCK,
+    .pitch = pitch,
     .memories =
         {
             // PSMT4HL and PSMT4HH each take an eighth of their words.

@@ -128,3 +128,7 @@ row "ten times as many, against the clean build" "$(calc "$ten_cpu / $one_cpu")"
 row "  peak memory" "$ten_peak" MB '<=' 500
 timed 5 kiln build -q ten -o out
 row "  nothing to do" "$WALL" ms
+timed 1 kiln build -q ten -o out --report
+row "  its report" "$CPU" "ms CPU"
+row "  against the clean build" "$(calc "$CPU / $ten_cpu")" x '<=' 0.5
+row "  size" "$(calc "$(wc -c <out/report.html) / 1000000")" MB '<=' 30

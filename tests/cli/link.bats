@@ -151,6 +151,16 @@ shown() {
     done
 }
 
+@test "a model whose texture fit lowers is what it would be had a rule said so" {
+    picture art/wood.png 250x250
+    square art/crate.obj wood.png
+    manifest '{"fit": true, "ram": 51200}'
+    kiln build -q art -o out
+    manifest '{"rules": [{"match": "wood.png", "bpp": 4}]}'
+    kiln build -q art -o told
+    cmp out/crate.tmd told/crate.tmd
+}
+
 @test "a load list refuses a name that siocons cannot take" {
     picture 'art/a b.png' 8x8
     refuses 'siocons cannot load "a b.tim"' kiln build art -o out --target yaroze

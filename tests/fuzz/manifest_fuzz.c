@@ -22,7 +22,7 @@ static void read_manifest(Job *job, const Target *target) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Job *job = memory_job_new();
     memory_job_add(job, MANIFEST_NAME, (KilnBytes){data, size});
-    read_manifest(job, target_at((int)(size % 4)));
+    read_manifest(job, target_at((int)(size % 5)));
 
     const xmlNode *first;
     const Source source = source_in_memory(MANIFEST_NAME, (KilnBytes){data, size});

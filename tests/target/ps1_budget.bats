@@ -58,12 +58,22 @@ draws_everything() {
     ((BASH_REMATCH[1] >= 1024 && BASH_REMATCH[1] < 1024 + 64))
     equal "${lines[1]}" "done"
     draws_everything
+    make -s report
+    make -s
+    [ -s build/report.html ]
 
     leave_free -1024
     run ! make -s
     contains "$output" 'the scene "level" does not fit main RAM'
     contains "$output" " too much"
     contains "$output" "the program takes"
+
+    # "ram" speaks for a game with a smaller packet area, but cannot add to the console's.
+    sed -i '1s/{/{"ram": 4000000, /' art/kiln.json
+    make -s
+    head -c 2000000 /dev/zero >art/ballast.dat
+    run ! make -s
+    contains "$output" 'the scene "level" does not fit main RAM'
 }
 
 @test "a game with EMBED=1 is one PS-EXE, whose scenes count twice" {

@@ -5,13 +5,16 @@
 #include "converters/common/linking/machine.h"
 #include "converters/pack/spans.h"
 
+// How many arrangements a packer may try.
+enum { PACK_QUICKLY = VRAM_QUICK_TRIES, PACK_THOROUGHLY = VRAM_ALL_TRIES };
+
 typedef struct {
     Arena *arena;
     const Machine *machine;
     Asset *assets;
     AssetSet *scenes;
     size_t scene_count;
-    unsigned tries; // from VRAM_QUICK_TRIES to VRAM_ALL_TRIES
+    unsigned tries; // one of the two above
 } Packing;
 
 // One place to find: the assets that are to have it, and the scenes that need any of them.

@@ -31,6 +31,7 @@ typedef LIST(TargetDefault) TargetDefaults;
 
 typedef struct {
     uint64_t bytes;
+    uint64_t at_most;    // however the program is set up; not even "ram" can give a scene more
     const char *account; // what takes the rest, for messages; may be NULL
 } FreeRam;
 
@@ -43,8 +44,9 @@ typedef struct {
 struct Target {
     const char *name; // after --target
     int screen[2];
-    uint32_t ram_bytes; // the console's own, less a program, its stack and its frames
-    uint32_t sound_start, sound_size, sound_clock; // all 0 if it has no sound RAM
+    uint32_t ram_bytes;               // the console's own, less a program, its stack and its frames
+    uint32_t sound_start, sound_size; // both 0 if it has no sound RAM
+    uint32_t (*pitch)(uint32_t rate); // its sound chip's register for that rate; may be NULL
     TargetMemory memories[MEMORY_COUNT];
     FrameBudget frame;
 
