@@ -43,6 +43,7 @@ bool pcm_convert(Job *job, const char *input, const char *output, const PcmSetti
                          .loop_end = (uint32_t)sound->loop.end,
                          .big_endian = settings->big_endian};
     Output *written = output_open(job, output);
+    written->shape.kind = KILN_ASSET_PCM;
     if (!write_file(job, written, &pcm, &stream))
         return false;
     sound_close(&stream);

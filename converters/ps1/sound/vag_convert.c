@@ -134,6 +134,7 @@ bool vag_convert(Job *job, const char *input, const char *output, const VagSetti
                           KILN_ADPCM_BLOCK_BYTES;
 
     VagWriter writer = {.job = job, .vag = &vag, .output = output_open(job, output)};
+    writer.output->shape.kind = KILN_ASSET_SOUND;
     Output *written = writer.output;
     AdpcmPower power = {0};
     if (!write_file(&writer, &stream, &encoding, settings->raw, &power))
