@@ -28,7 +28,9 @@ static bool records_valid(const KilnFont *font) {
 
 KilnStatus kiln_font_view(KilnBytes file, KilnFont *font) {
     KilnReader reader = kiln_reader(file);
-    const KilnStatus status = kiln_sheet_read_header(&reader, KILN_FONT_MAGIC, &font->page_count);
+    uint16_t version;
+    const KilnStatus status =
+        kiln_sheet_read_header(&reader, KILN_FONT_MAGIC, &version, &font->page_count);
     if (status != KILN_OK)
         return status;
     font->line_height = kiln_read_le16(&reader);
@@ -37,7 +39,9 @@ KilnStatus kiln_font_view(KilnBytes file, KilnFont *font) {
     font->kerning_count = kiln_read_le32(&reader);
     font->glyphs = kiln_sheet_read_records(&reader, font->glyph_count, KILN_GLYPH_BYTES);
     font->kernings = kiln_sheet_read_records(&reader, font->kerning_count, KILN_KERNING_BYTES);
-    return reader.overrun ? KILN_TRUNCATED : records_valid(font) ? KILN_OK : KILN_DAMAGED;
+    if (reader.overrun)
+        return KILN_TRUNCATED;
+    return records_valid(font) ? KILN_OK : KILN_DAMAGED;
 }
 
 bool kiln_font_find(const KilnFont *font, uint32_t code, KilnGlyph *glyph) {

@@ -2,16 +2,17 @@
 
 enum { MAGIC_BYTES = 4 };
 
-KilnStatus kiln_sheet_read_header(KilnReader *reader, const char *magic, uint16_t *page_count) {
+KilnStatus kiln_sheet_read_header(KilnReader *reader, const char *magic, uint16_t *version,
+                                  uint16_t *page_count) {
     if (!kiln_has_text(kiln_read_bytes(reader, MAGIC_BYTES), 0, magic))
         return KILN_WRONG_FORMAT;
-    const unsigned version = kiln_read_le16(reader);
+    *version = kiln_read_le16(reader);
     *page_count = kiln_read_le16(reader);
     if (reader->overrun)
         return KILN_TRUNCATED;
-    if (version > KILN_SHEET_VERSION)
+    if (*version > KILN_SHEET_VERSION)
         return KILN_NEWER_VERSION;
-    return version && *page_count && *page_count <= KILN_SHEET_PAGE_LIMIT ? KILN_OK : KILN_DAMAGED;
+    return *version && *page_count && *page_count <= KILN_SHEET_PAGE_LIMIT ? KILN_OK : KILN_DAMAGED;
 }
 
 const uint8_t *kiln_sheet_read_records(KilnReader *reader, size_t count, size_t record_bytes) {
@@ -20,8 +21,8 @@ const uint8_t *kiln_sheet_read_records(KilnReader *reader, size_t count, size_t 
 }
 
 bool kiln_sheet_rect_valid(KilnSheetRect rect, unsigned page_count) {
-    return rect.page < page_count && rect.u + rect.width <= KILN_SHEET_PAGE_SIDE &&
-           rect.v + rect.height <= KILN_SHEET_PAGE_SIDE;
+    return rect.page < page_count && rect.u + rect.width <= KILN_SHEET_LARGEST_SIDE &&
+           rect.v + rect.height <= KILN_SHEET_LARGEST_SIDE;
 }
 
 bool kiln_sheet_name_valid(KilnBytes names, uint32_t offset) {

@@ -29,13 +29,18 @@ static bool records_valid(const KilnSprites *sprites) {
             tag.direction > KILN_PLAY_PING_PONG_REVERSE)
             return false;
     }
+    for (size_t i = 0; i < sprites->slice_count; i++)
+        if (!kiln_sheet_name_valid(sprites->names,
+                                   kiln_le32(sprites->slices + i * KILN_SPRITE_SLICE_BYTES)))
+            return false;
     return true;
 }
 
 KilnStatus kiln_sprites_view(KilnBytes file, KilnSprites *sprites) {
     KilnReader reader = kiln_reader(file);
+    uint16_t version;
     const KilnStatus status =
-        kiln_sheet_read_header(&reader, KILN_SPRITES_MAGIC, &sprites->page_count);
+        kiln_sheet_read_header(&reader, KILN_SPRITES_MAGIC, &version, &sprites->page_count);
     if (status != KILN_OK)
         return status;
     sprites->frame_count = kiln_read_le16(&reader);
@@ -45,7 +50,12 @@ KilnStatus kiln_sprites_view(KilnBytes file, KilnSprites *sprites) {
         kiln_sheet_read_records(&reader, sprites->frame_count, KILN_SPRITE_FRAME_BYTES);
     sprites->tags = kiln_sheet_read_records(&reader, sprites->tag_count, KILN_SPRITE_TAG_BYTES);
     sprites->names = kiln_read_bytes(&reader, names_size);
-    return reader.overrun ? KILN_TRUNCATED : records_valid(sprites) ? KILN_OK : KILN_DAMAGED;
+    sprites->slice_count = version > 1 ? kiln_read_le16(&reader) : 0;
+    sprites->slices =
+        kiln_sheet_read_records(&reader, sprites->slice_count, KILN_SPRITE_SLICE_BYTES);
+    if (reader.overrun)
+        return KILN_TRUNCATED;
+    return records_valid(sprites) ? KILN_OK : KILN_DAMAGED;
 }
 
 bool kiln_sprites_find_tag(const KilnSprites *sprites, const char *name, KilnSpriteTag *tag) {

@@ -11,6 +11,19 @@ KilnTileLayer kiln_tilemap_layer(const KilnTileMap *map, unsigned index) {
                            at[13]};
 }
 
+// `still` is where the view's corner would be with its middle on the parallax origin.
+static int32_t scrolled(int32_t corner, int32_t still, int32_t parallax) {
+    return still + (corner - still) * parallax / KILN_PARALLAX_ONE;
+}
+
+KilnMapCorner kiln_tilemap_corner(const KilnTileMap *map, const KilnTileLayer *layer,
+                                  const KilnMapView *view) {
+    const int32_t still_x = map->version > 1 ? map->origin_x - view->width / 2 : 0;
+    const int32_t still_y = map->version > 1 ? map->origin_y - view->height / 2 : 0;
+    return (KilnMapCorner){layer->x - scrolled(view->x, still_x, layer->parallax_x),
+                           layer->y - scrolled(view->y, still_y, layer->parallax_y)};
+}
+
 static KilnTileStep step_at(const KilnTileMap *map, size_t index) {
     const uint8_t *at = map->steps + index * KILN_TILE_STEP_BYTES;
     return (KilnTileStep){kiln_le16(at), kiln_le16(at + 2)};
@@ -21,7 +34,9 @@ static bool cell_valid(const KilnTileMap *map, unsigned cell) {
 }
 
 static bool records_valid(const KilnTileMap *map) {
-    if (!map->tile_width || !map->tile_height || map->tile_count > KILN_CELL_TILE)
+    if (!map->tile_width || !map->tile_height || map->tile_count > KILN_CELL_TILE ||
+        KILN_MIN(map->origin_x, map->origin_y) < -KILN_PARALLAX_ORIGIN_LIMIT ||
+        KILN_MAX(map->origin_x, map->origin_y) > KILN_PARALLAX_ORIGIN_LIMIT)
         return false;
     for (unsigned number = 1; number <= map->tile_count; number++) {
         const KilnTile tile = kiln_tilemap_tile(map, (uint16_t)number);
@@ -44,7 +59,8 @@ static bool records_valid(const KilnTileMap *map) {
 
 KilnStatus kiln_tilemap_view(KilnBytes file, KilnTileMap *map) {
     KilnReader reader = kiln_reader(file);
-    const KilnStatus status = kiln_sheet_read_header(&reader, KILN_TILEMAP_MAGIC, &map->page_count);
+    const KilnStatus status =
+        kiln_sheet_read_header(&reader, KILN_TILEMAP_MAGIC, &map->version, &map->page_count);
     if (status != KILN_OK)
         return status;
     map->width = kiln_read_le16(&reader);
@@ -62,7 +78,12 @@ KilnStatus kiln_tilemap_view(KilnBytes file, KilnTileMap *map) {
     map->cells = kiln_sheet_read_records(&reader, (size_t)map->layer_count * map->height,
                                          (size_t)2 * map->width);
     map->names = kiln_read_bytes(&reader, names_size);
-    return reader.overrun ? KILN_TRUNCATED : records_valid(map) ? KILN_OK : KILN_DAMAGED;
+    map->origin_x = map->version > 1 ? (int32_t)kiln_read_le32(&reader) : 0;
+    map->origin_y = map->version > 1 ? (int32_t)kiln_read_le32(&reader) : 0;
+    map->rest = kiln_read_bytes(&reader, kiln_reader_left(&reader));
+    if (reader.overrun)
+        return KILN_TRUNCATED;
+    return records_valid(map) ? KILN_OK : KILN_DAMAGED;
 }
 
 uint16_t kiln_tilemap_cell_at(const KilnTileMap *map, uint16_t cell, uint32_t milliseconds) {

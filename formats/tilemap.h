@@ -2,10 +2,12 @@
 //
 //     header "KMAP", u16 width, height, tile_width, tile_height, tile_count, step_count,
 //             layer_count, 0, u32 names_size, tiles, steps, layers, cells, names
-//     tile:  u8 page, u, v, 0, u16 first_step, step_count
+//     tile:  corner, u16 first_step, step_count
 //     step:  u16 cell, milliseconds
 //     layer: u32 name offset, s16 x, y, parallax_x, parallax_y, u8 visible, opacity, u16 0
 //     cells: u16 each; layer by layer from the back, top row first
+//
+// Version 2 goes on with s32 parallax_origin_x, y, and then what map_data.h reads.
 #ifndef KILN_FORMATS_TILEMAP_H
 #define KILN_FORMATS_TILEMAP_H
 
@@ -29,6 +31,7 @@ enum {
     KILN_CELL_FLIP_X = 0x8000,
 
     KILN_PARALLAX_ONE = 256,
+    KILN_PARALLAX_ORIGIN_LIMIT = 32767,
 };
 
 // `flips` holds KILN_CELL_FLIP_X, KILN_CELL_FLIP_Y, both or neither.
@@ -37,8 +40,10 @@ static inline uint16_t kiln_cell_flipped(uint16_t cell, unsigned flips) {
 }
 
 typedef struct {
-    uint8_t page, u, v;
+    uint8_t page;
+    uint16_t u, v;
     uint16_t first_step, step_count; // its animation; the count is 0 for a still tile
+    uint8_t palette;
 } KilnTile;
 
 typedef struct {
@@ -61,12 +66,29 @@ typedef struct {
     uint16_t tile_count, step_count, layer_count;
     const uint8_t *tiles, *steps, *layers, *cells;
     KilnBytes names;
+    uint16_t version;
+    int32_t origin_x, origin_y; // with the middle of the view here, parallax moves nothing
+    KilnBytes rest;
 } KilnTileMap;
 
 // Checks every record and cell, so that the calls below cannot fail for an index under its count.
 KilnStatus kiln_tilemap_view(KilnBytes file, KilnTileMap *map);
 
 KilnTileLayer kiln_tilemap_layer(const KilnTileMap *map, unsigned index);
+
+// The part of a map that the screen shows, in pixels.
+typedef struct {
+    int32_t x, y, width, height;
+} KilnMapView;
+
+typedef struct {
+    int32_t x, y;
+} KilnMapCorner;
+
+// Where a layer's top left corner is on the screen. Parallax counts as Tiled counts it, but in a
+// table of version 1 from the corners of the map and the view.
+KilnMapCorner kiln_tilemap_corner(const KilnTileMap *map, const KilnTileLayer *layer,
+                                  const KilnMapView *view);
 
 static inline uint16_t kiln_tilemap_cell(const KilnTileMap *map, unsigned layer, unsigned x,
                                          unsigned y) {
@@ -76,7 +98,9 @@ static inline uint16_t kiln_tilemap_cell(const KilnTileMap *map, unsigned layer,
 // The tile of a cell that is not empty.
 static inline KilnTile kiln_tilemap_tile(const KilnTileMap *map, uint16_t cell) {
     const uint8_t *at = map->tiles + ((size_t)(cell & KILN_CELL_TILE) - 1) * KILN_TILE_BYTES;
-    return KILN_LITERAL(KilnTile){at[0], at[1], at[2], kiln_le16(at + 4), kiln_le16(at + 6)};
+    const KilnSheetRect corner = kiln_sheet_corner(at);
+    return KILN_LITERAL(KilnTile){corner.page,       corner.u,          corner.v,
+                                  kiln_le16(at + 4), kiln_le16(at + 6), corner.palette};
 }
 
 // The cell to draw in place of `cell` at a given time: itself, unless its tile is animated.
@@ -89,8 +113,10 @@ typedef struct {
     const KilnTileStep *steps;
     const KilnTileLayer *layers;
     const uint16_t *cells;
+    int32_t origin_x, origin_y;
 } KilnTileMapContent;
 
+// The map's data is to follow.
 void kiln_tilemap_write(KilnWriter *writer, const KilnTileMapContent *content);
 
 KILN_END_C

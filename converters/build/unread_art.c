@@ -11,9 +11,8 @@ static const struct {
      "dds "
      "ktx ktx2 pcx lbm ppm pgm qoi",
      "a picture", "export it as PNG"},
-    {"ase aseprite", "a sprite", "export it as a sprite sheet, with its JSON"},
     {"ldtk", "a tile map", "export it for Tiled"},
-    {"ttf otf woff woff2", "a font", "export it as a BMFont"},
+    {"woff woff2", "a font", "convert it to TTF"},
     {"m4a aac wma ac3 caf au aup3", "a sound", "export it as WAV"},
     {"mod xm s3m mptm flp mmpz mscz", "a song", "export it as MIDI, or as WAV to stream it"},
     {"blend bbmodel 3ds max ma mb c4d lwo skp stl ply usd usda usdc usdz vox x3d md2 md3 abc",

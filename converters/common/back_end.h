@@ -28,6 +28,9 @@ typedef struct {
     // The option that keeps soft alpha, "" if there is none, or NULL if these settings lose none.
     const char *(*alpha_remedy)(const void *settings);
 
+    // May be NULL. Whether neighbouring texels are mixed as the pages are drawn.
+    bool (*is_filtered)(const void *settings);
+
     // May be NULL. Called on each prepared image of a sheet, before it is cut into pieces.
     bool (*adapt)(Job *job, const char *path, Effort effort, void *settings, Image *image);
 

@@ -241,7 +241,7 @@ static bool write_pages(Job *job, const Request *request, const void *given, con
 const TextureBackEnd bitmap_back_end = {
     .extension = "kbm",
     .settings_size = sizeof(BitmapSettings),
-    .page_side = KILN_SHEET_PAGE_SIDE,
+    .page_side = KILN_SHEET_LARGEST_SIDE,
     .check = check,
     .alpha_remedy = alpha_remedy,
     .write = write_pages,

@@ -30,7 +30,15 @@ bool parse_colour_key(const char *text, void *field);
      .help = "use the palette of this file"},                                                      \
     {"tile", OPTION_INTEGER, (base) + offsetof(ImageSettings, sheet.tile_side), "N",               \
      "cut a map's tiles into squares of this side, of which more are alike", 1,                    \
-     KILN_SHEET_PAGE_SIDE}
+     KILN_SHEET_PAGE_SIDE},                                                                        \
+    {"tiles-only", OPTION_FLAG, (base) + offsetof(ImageSettings, sheet.tiles_only),                \
+     .help = "leave out the pictures of a map's image layers and tile objects"},                   \
+    {"font-size", OPTION_INTEGER, (base) + offsetof(ImageSettings, sheet.font_size), "N",          \
+     "pixels to the em of a TrueType or OpenType font (default: 16)", 4, FONT_SIZE_LIMIT},         \
+    {"characters", OPTION_TEXT, (base) + offsetof(ImageSettings, sheet.characters), "TEXT",        \
+     .help = "the characters to take from such a font (default: ASCII's)"},                        \
+    {"characters-from", OPTION_FILES, (base) + offsetof(ImageSettings, sheet.character_files),     \
+     "FILE", .help = "also take those that this text uses; may be repeated"}
 // clang-format on
 
 #endif

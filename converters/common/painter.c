@@ -2,37 +2,135 @@
 
 #include <inttypes.h>
 
+#include "converters/common/pages.h"
+#include "converters/read/image/blend.h"
+#include "converters/reduce/image/quantise.h"
+
 enum { FRAMES_ACROSS = 16, GLYPHS_ACROSS = 32 };
 
-static bool start(Painter *painter, int64_t width, int64_t height) {
+// A picture is gone through twice: to learn which pages and palettes it needs, and then to draw it.
+typedef struct {
+    Painter *painter;
+    bool drawing, failed;
+    LIST(Image) sources;
+    uint16_t numbers[KILN_SHEET_PAGE_LIMIT][KILN_SHEET_PALETTE_LIMIT]; // of those, from 1
+} Painting;
+
+static const Image *source_of(Painting *painting, KilnSheetRect rect) {
+    Painter *painter = painting->painter;
+    uint16_t *number = &painting->numbers[rect.page][rect.palette];
+    if (!*number) {
+        const char *path;
+        Image image;
+        if (!page_find(painter->job, painter->path, painter->first_page, rect.page, &path) ||
+            !page_picture(painter->job, path, painter->palette + rect.palette, &image))
+            return NULL;
+        LIST_PUSH(painter->job->arena, &painting->sources, image);
+        *number = (uint16_t)painting->sources.count;
+    }
+    const Image *page = &painting->sources.items[*number - 1];
+    if (rect.u + rect.width <= (int)page->width && rect.v + rect.height <= (int)page->height)
+        return page;
+    (void)job_fail(painter->job, painter->path,
+                   "points outside its page %u; the two are not from one conversion", rect.page);
+    return NULL;
+}
+
+// `from` moves by `step` for each pixel. An indexed canvas has its clear colour at 0.
+static void paint_row(const Image *canvas, size_t to, const Image *page, int64_t from, int step,
+                      int64_t count) {
+    if (canvas->indices) {
+        uint8_t *restrict row = canvas->indices + to;
+        const uint8_t *restrict texels = page->indices + from;
+        for (int64_t x = 0; x < count; x++)
+            row[x] = texels[x * step] ? texels[x * step] : row[x];
+        return;
+    }
+    Rgba *row = canvas->pixels + to;
+    for (int64_t x = 0; x < count; x++) {
+        const Rgba texel = page->pixels[from + x * step];
+        row[x] = texel.a == 255 ? texel : layer_blend(LAYER_NORMAL, row[x], texel, 255);
+    }
+}
+
+// `flips` are a cell's. What falls outside the canvas is dropped.
+static void paint(Painting *painting, KilnSheetRect rect, int64_t left, int64_t top,
+                  unsigned flips) {
+    const Image *page = painting->failed ? NULL : source_of(painting, rect);
+    const Image *canvas = &painting->painter->canvas;
+    painting->failed = !page;
+    const int64_t x = KILN_MAX(-left, 0), count = KILN_MIN(rect.width, canvas->width - left) - x;
+    if (!page || !painting->drawing || count <= 0)
+        return;
+    const bool mirrored = flips & KILN_CELL_FLIP_X;
+    const int64_t u = rect.u + (mirrored ? rect.width - 1 - x : x);
+    for (int64_t y = KILN_MAX(-top, 0); y < KILN_MIN(rect.height, canvas->height - top); y++) {
+        const int64_t v = rect.v + (flips & KILN_CELL_FLIP_Y ? rect.height - 1 - y : y);
+        paint_row(canvas, (size_t)((top + y) * canvas->width + left + x), page, v * page->width + u,
+                  mirrored ? -1 : 1, count);
+    }
+}
+
+// A byte a pixel is a quarter of the memory and of the compressor's time.
+static bool share_indices(Painting *painting) {
+    Arena *arena = painting->painter->job->arena;
+    Image *sources = painting->sources.items, *canvas = &painting->painter->canvas;
+    const size_t count = painting->sources.count;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t at = 0; at < image_area(&sources[i]); at++)
+            if (sources[i].pixels[at].a % 255)
+                return false;
+        sources[i].indices = NULL;
+    }
+    const QuantiseSettings exact = {.space = {.bits = {8, 8, 8}, .alpha = ALPHA_CUT_OUT},
+                                    .colours = PALETTE_LIMIT,
+                                    .wants_clear = true};
+    if (!count || colours_needed(sources, count, &exact.space) > PALETTE_LIMIT)
+        return false;
+    const Quantised shared = quantise(arena, sources, count, &exact);
+    if (shared.palette.colours[0].a)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        sources[i].indices = shared.indices[i];
+    canvas->palette = arena_copy(arena, &shared.palette, sizeof(Palette));
+    canvas->indices = ARENA_NEW(arena, uint8_t, image_area(canvas));
+    return true;
+}
+
+static bool paint_twice(Painter *painter, int64_t width, int64_t height,
+                        void (*draw)(Painting *painting, const void *table), const void *table) {
     if (KILN_MAX(width, height) > IMAGE_SIDE_LIMIT)
         return job_fail(painter->job, painter->path,
                         "would make a picture of %" PRId64 "x%" PRId64
                         " pixels, and the limit is %d a side",
                         width, height, IMAGE_SIDE_LIMIT);
     painter->canvas =
-        image_new(painter->job->arena, (unsigned)KILN_MAX(width, 1), (unsigned)KILN_MAX(height, 1));
+        (Image){.width = (unsigned)KILN_MAX(width, 1), .height = (unsigned)KILN_MAX(height, 1)};
+    Painting painting = {.painter = painter};
+    draw(&painting, table);
+    if (painting.failed)
+        return false;
+    if (!share_indices(&painting))
+        painter->canvas =
+            image_new(painter->job->arena, painter->canvas.width, painter->canvas.height);
+    painting.drawing = true;
+    draw(&painting, table);
     return true;
 }
 
-// `flips` are a cell's. What falls outside the canvas is dropped.
-static bool paint(const Painter *painter, KilnSheetRect rect, int64_t left, int64_t top,
-                  unsigned flips) {
-    const Image *page = &painter->pages[rect.page], *canvas = &painter->canvas;
-    if (rect.u + rect.width > (int)page->width || rect.v + rect.height > (int)page->height)
-        return job_fail(painter->job, painter->path,
-                        "points outside its page %u; the two are not from one conversion",
-                        rect.page);
-    for (int64_t y = KILN_MAX(-top, 0); y < KILN_MIN(rect.height, canvas->height - top); y++) {
-        for (int64_t x = KILN_MAX(-left, 0); x < KILN_MIN(rect.width, canvas->width - left); x++) {
-            const int64_t u = rect.u + (flips & KILN_CELL_FLIP_X ? rect.width - 1 - x : x);
-            const int64_t v = rect.v + (flips & KILN_CELL_FLIP_Y ? rect.height - 1 - y : y);
-            const Rgba texel = page->pixels[v * page->width + u];
-            if (texel.a)
-                canvas->pixels[(top + y) * canvas->width + left + x] = texel;
-        }
+// --- Sprite sheets
+
+static void draw_frames(Painting *painting, const void *table) {
+    const KilnSprites *sprites = table;
+    const Image *canvas = &painting->painter->canvas;
+    for (unsigned i = 0; i < sprites->frame_count; i++) {
+        const int64_t width = canvas->width / KILN_MIN(sprites->frame_count, FRAMES_ACROSS);
+        const int64_t height =
+            (int64_t)canvas->height / KILN_DIVIDE_UP(sprites->frame_count, FRAMES_ACROSS);
+        const KilnSpriteFrame frame = kiln_sprites_frame(sprites, i);
+        paint(painting, frame.rect, i % FRAMES_ACROSS * width + frame.x,
+              i / FRAMES_ACROSS * height + frame.y, 0);
     }
-    return true;
 }
 
 bool paint_sprites(Painter *painter, const KilnSprites *sprites) {
@@ -41,15 +139,12 @@ bool paint_sprites(Painter *painter, const KilnSprites *sprites) {
         width = KILN_MAX(width, kiln_sprites_frame(sprites, i).full_width);
         height = KILN_MAX(height, kiln_sprites_frame(sprites, i).full_height);
     }
-    bool painted = start(painter, width * KILN_MIN(sprites->frame_count, FRAMES_ACROSS),
-                         height * KILN_DIVIDE_UP(sprites->frame_count, FRAMES_ACROSS));
-    for (unsigned i = 0; painted && i < sprites->frame_count; i++) {
-        const KilnSpriteFrame frame = kiln_sprites_frame(sprites, i);
-        painted = paint(painter, frame.rect, i % FRAMES_ACROSS * width + frame.x,
-                        i / FRAMES_ACROSS * height + frame.y, 0);
-    }
-    return painted;
+    return paint_twice(painter, width * KILN_MIN(sprites->frame_count, FRAMES_ACROSS),
+                       height * KILN_DIVIDE_UP(sprites->frame_count, FRAMES_ACROSS), draw_frames,
+                       sprites);
 }
+
+// --- Fonts
 
 // Where the pen stands for glyph `index`, given where it stood for the one before.
 static int64_t next_pen(const KilnFont *font, uint32_t index, int64_t pen) {
@@ -60,6 +155,17 @@ static int64_t next_pen(const KilnFont *font, uint32_t index, int64_t pen) {
            kiln_font_kerning(font, before.code, kiln_font_glyph(font, index).code);
 }
 
+static void draw_glyphs(Painting *painting, const void *table) {
+    const KilnFont *font = table;
+    int64_t pen = 0;
+    for (uint32_t i = 0; i < font->glyph_count; i++) {
+        const KilnGlyph glyph = kiln_font_glyph(font, i);
+        pen = next_pen(font, i, pen);
+        paint(painting, glyph.rect, pen + glyph.x,
+              (int64_t)(i / GLYPHS_ACROSS) * font->line_height + glyph.y, 0);
+    }
+}
+
 bool paint_font(Painter *painter, const KilnFont *font) {
     int64_t width = 0, pen = 0;
     for (uint32_t i = 0; i < font->glyph_count; i++) {
@@ -67,42 +173,60 @@ bool paint_font(Painter *painter, const KilnFont *font) {
         pen = next_pen(font, i, pen);
         width = KILN_MAX(width, pen + KILN_MAX(glyph.x + glyph.rect.width, glyph.advance));
     }
-    const int64_t line_height = font->line_height;
-    bool painted =
-        start(painter, width, line_height * KILN_DIVIDE_UP(font->glyph_count, GLYPHS_ACROSS));
-    for (uint32_t i = 0; painted && i < font->glyph_count; i++) {
-        const KilnGlyph glyph = kiln_font_glyph(font, i);
-        pen = next_pen(font, i, pen);
-        painted =
-            paint(painter, glyph.rect, pen + glyph.x, i / GLYPHS_ACROSS * line_height + glyph.y, 0);
-    }
-    return painted;
+    return paint_twice(painter, width,
+                       (int64_t)font->line_height *
+                           KILN_DIVIDE_UP(font->glyph_count, GLYPHS_ACROSS),
+                       draw_glyphs, font);
 }
 
-static bool paint_layer(const Painter *painter, const KilnTileMap *map, unsigned layer,
-                        int64_t left, int64_t top) {
-    for (unsigned y = 0; y < map->height; y++) {
+// --- Maps
+
+typedef struct {
+    const KilnTileMap *table;
+    const KilnMapData *data;
+    KilnMapView view; // starts where the backmost tile layer does
+} ShownMap;
+
+static void draw_tiles(Painting *painting, const ShownMap *shown, unsigned number) {
+    const KilnTileMap *map = shown->table;
+    const KilnTileLayer layer = kiln_tilemap_layer(map, number);
+    for (unsigned y = 0; layer.visible && y < map->height; y++) {
         for (unsigned x = 0; x < map->width; x++) {
-            const uint16_t cell = kiln_tilemap_cell_at(map, kiln_tilemap_cell(map, layer, x, y), 0);
+            const uint16_t cell =
+                kiln_tilemap_cell_at(map, kiln_tilemap_cell(map, number, x, y), 0);
             if (cell == KILN_CELL_EMPTY)
                 continue;
             const KilnTile tile = kiln_tilemap_tile(map, cell);
-            const KilnSheetRect rect = {tile.page, tile.u, tile.v, map->tile_width,
-                                        map->tile_height};
-            if (!paint(painter, rect, left + x * rect.width, top + y * rect.height, cell))
-                return false;
+            const KilnSheetRect rect = {tile.page,       tile.u,           tile.v,
+                                        map->tile_width, map->tile_height, tile.palette};
+            paint(painting, rect, (int64_t)x * rect.width + layer.x - shown->view.x,
+                  (int64_t)y * rect.height + layer.y - shown->view.y, cell);
         }
     }
-    return true;
 }
 
-bool paint_tilemap(Painter *painter, const KilnTileMap *map) {
-    bool painted = start(painter, (int64_t)map->width * map->tile_width,
-                         (int64_t)map->height * map->tile_height);
-    for (unsigned i = 0; painted && i < map->layer_count; i++) {
-        const KilnTileLayer back = kiln_tilemap_layer(map, 0), layer = kiln_tilemap_layer(map, i);
-        painted =
-            !layer.visible || paint_layer(painter, map, i, layer.x - back.x, layer.y - back.y);
+static void draw_part(void *painting, const KilnMapPart *part) {
+    paint(painting, part->rect, part->x, part->y, 0);
+}
+
+static void draw_layers(Painting *painting, const void *table) {
+    const ShownMap *shown = table;
+    for (unsigned i = 0; !shown->data && i < shown->table->layer_count; i++)
+        draw_tiles(painting, shown, i);
+    for (unsigned i = 0; shown->data && i < shown->data->counts[KILN_MAP_LAYERS]; i++) {
+        KilnMapLayer layer = kiln_mapdata_layer(shown->data, i);
+        layer.look.parallax_x = layer.look.parallax_y = KILN_PARALLAX_ONE;
+        if (layer.kind == KILN_TILE_LAYER)
+            draw_tiles(painting, shown, layer.number);
+        else if (layer.look.visible)
+            kiln_mapdata_draw(shown->data, &layer, &shown->view, draw_part, painting);
     }
-    return painted;
+}
+
+bool paint_tilemap(Painter *painter, const KilnTileMap *map, const KilnMapData *data) {
+    const int64_t width = (int64_t)map->width * map->tile_width;
+    const int64_t height = (int64_t)map->height * map->tile_height;
+    const KilnTileLayer back = map->layer_count ? kiln_tilemap_layer(map, 0) : (KilnTileLayer){0};
+    const ShownMap shown = {map, data, {back.x, back.y, (int32_t)width, (int32_t)height}};
+    return paint_twice(painter, width, height, draw_layers, &shown);
 }

@@ -21,20 +21,26 @@ static bool prepare(Job *job, const char *path, Image *image, const void *contex
 // A plain image is a sheet of one page, with no table.
 static bool load(Job *job, const char *path, const Preparation *preparation, Sheet *sheet) {
     const ImageSettings *settings = preparation->settings;
-    const SheetSettings reading = {.options = settings->sheet,
-                                   .page_side = preparation->back_end->page_side,
-                                   .prepare = prepare,
-                                   .context = preparation};
+    const TextureBackEnd *back_end = preparation->back_end;
+    const SheetSettings reading = {
+        .options = settings->sheet,
+        .page_side = back_end->page_side,
+        .border = back_end->is_filtered && back_end->is_filtered(settings),
+        .hard_alpha = !settings->alpha_cut && back_end->alpha_remedy(settings),
+        .prepare = prepare,
+        .context = preparation};
     if (path_has_extension(path, SHEET_EXTENSIONS))
-        return sheet_load(job, path, &reading, sheet);
+        return sheet_load(job, path, arena_copy(job->arena, &reading, sizeof reading), sheet);
     *sheet = (Sheet){.pages = ARENA_NEW(job->arena, Image, 1), .page_count = 1};
     return image_load(job, path, sheet->pages) && prepare(job, path, sheet->pages, preparation);
 }
 
 static bool output_table(Job *job, const char *first_page, const Sheet *sheet) {
+    KilnWriter bytes = arena_writer(job->arena);
+    sheet->write_table(job->arena, sheet, &bytes);
     const Output *table =
         output_asset(job, path_with_extension(job->arena, first_page, sheet->extension),
-                     KILN_ASSET_TABLE, sheet->table);
+                     KILN_ASSET_TABLE, kiln_written(&bytes));
     if (table)
         cJSON_AddNumberToObject(table->facts, "pages", (double)sheet->page_count);
     return table;

@@ -1,35 +1,26 @@
 // The three tables of 2D art in the table of formats.
 #include "converters/base/format.h"
 #include "converters/base/json.h"
-#include "converters/common/pages.h"
+#include "converters/common/map_facts.h"
 #include "converters/common/painter.h"
 
 // A view checks every record, so its answer is all that there is to report.
 static void report(KilnChecker *checker, KilnStatus status) {
+    static const char *const codes[] = {[KILN_WRONG_FORMAT] = "sheet-magic",
+                                        [KILN_TRUNCATED] = "sheet-truncated",
+                                        [KILN_DAMAGED] = "sheet-damaged",
+                                        [KILN_NEWER_VERSION] = "sheet-version"};
     if (status != KILN_OK)
-        kiln_report(checker, KILN_ERROR,
-                    status == KILN_TRUNCATED       ? "sheet-truncated"
-                    : status == KILN_NEWER_VERSION ? "sheet-version"
-                    : status == KILN_WRONG_FORMAT  ? "sheet-magic"
-                                                   : "sheet-damaged",
-                    "%s", kiln_status_text(status));
+        kiln_report(checker, KILN_ERROR, codes[status], "%s", kiln_status_text(status));
 }
 
 static bool viewed(Job *job, const Source *source, KilnStatus status) {
     return status == KILN_OK || job_fail(job, source->path, "%s", kiln_status_text(status));
 }
 
-static bool load_pages(Job *job, const Source *source, const ExportSettings *settings, size_t count,
-                       Painter *painter) {
-    Image *pages = ARENA_NEW(job->arena, Image, count);
-    *painter = (Painter){job, source->path, pages};
-    for (size_t i = 0; i < count; i++) {
-        const char *path;
-        if (!page_find(job, source->path, settings->with, i, &path) ||
-            !page_picture(job, path, settings->index, &pages[i]))
-            return false;
-    }
-    return true;
+static Painter painter_for(Job *job, const Source *source, const ExportSettings *settings) {
+    return (Painter){
+        .job = job, .path = source->path, .first_page = settings->with, .palette = settings->index};
 }
 
 // --- Sprite sheets
@@ -48,6 +39,17 @@ static bool read_sprites(Job *job, const Source *source, KilnSprites *sprites) {
     KilnBytes file;
     return source_bytes(job, source, &file) &&
            viewed(job, source, kiln_sprites_view(file, sprites));
+}
+
+static void describe_slice(cJSON *entry, KilnSpriteSlice slice) {
+    cJSON_AddStringToObject(entry, "name", slice.name);
+    cJSON_AddNumberToObject(entry, "frame", slice.frame);
+    cJSON_AddNumberToObject(entry, "x", slice.box.x);
+    cJSON_AddNumberToObject(entry, "y", slice.box.y);
+    cJSON_AddNumberToObject(entry, "width", slice.box.width);
+    cJSON_AddNumberToObject(entry, "height", slice.box.height);
+    cJSON_AddNumberToObject(entry, "pivot_x", slice.pivot_x);
+    cJSON_AddNumberToObject(entry, "pivot_y", slice.pivot_y);
 }
 
 static bool describe_sprites(Job *job, const Source *source, cJSON *facts) {
@@ -79,15 +81,16 @@ static bool describe_sprites(Job *job, const Source *source, cJSON *facts) {
         cJSON_AddStringToObject(entry, "direction", directions[tag.direction]);
         cJSON_AddNumberToObject(entry, "repeats", tag.repeats);
     }
+    cJSON *slices = sprites.slice_count ? cJSON_AddArrayToObject(facts, "slices") : NULL;
+    for (unsigned i = 0; i < sprites.slice_count; i++)
+        describe_slice(json_append_object(slices), kiln_sprites_slice(&sprites, i));
     return true;
 }
 
 static bool export_sprites(Job *job, const Source *source, const ExportSettings *settings) {
     KilnSprites sprites;
-    Painter painter;
-    return read_sprites(job, source, &sprites) &&
-           load_pages(job, source, settings, sprites.page_count, &painter) &&
-           paint_sprites(&painter, &sprites) &&
+    Painter painter = painter_for(job, source, settings);
+    return read_sprites(job, source, &sprites) && paint_sprites(&painter, &sprites) &&
            image_output_png(job, settings->output, &painter.canvas);
 }
 
@@ -132,10 +135,9 @@ static bool describe_font(Job *job, const Source *source, cJSON *facts) {
 
 static bool export_font(Job *job, const Source *source, const ExportSettings *settings) {
     KilnFont font;
-    Painter painter;
-    return read_font(job, source, &font) &&
-           load_pages(job, source, settings, font.page_count, &painter) &&
-           paint_font(&painter, &font) && image_output_png(job, settings->output, &painter.canvas);
+    Painter painter = painter_for(job, source, settings);
+    return read_font(job, source, &font) && paint_font(&painter, &font) &&
+           image_output_png(job, settings->output, &painter.canvas);
 }
 
 const Format font_format = {
@@ -155,19 +157,27 @@ static bool recognise_tilemap(KilnBytes head, uint64_t size) {
     return kiln_has_text(head, 0, KILN_TILEMAP_MAGIC);
 }
 
-static void check_tilemap(KilnBytes file, KilnChecker *checker) {
-    KilnTileMap map;
-    report(checker, kiln_tilemap_view(file, &map));
+// A table of version 1 has no data.
+static KilnStatus view_map(KilnBytes file, KilnTileMap *map, KilnMapData *data) {
+    const KilnStatus status = kiln_tilemap_view(file, map);
+    return status == KILN_OK && map->version > 1 ? kiln_mapdata_view(map, data) : status;
 }
 
-static bool read_tilemap(Job *job, const Source *source, KilnTileMap *map) {
+static void check_tilemap(KilnBytes file, KilnChecker *checker) {
+    KilnTileMap map;
+    KilnMapData data;
+    report(checker, view_map(file, &map, &data));
+}
+
+static bool read_tilemap(Job *job, const Source *source, KilnTileMap *map, KilnMapData *data) {
     KilnBytes file;
-    return source_bytes(job, source, &file) && viewed(job, source, kiln_tilemap_view(file, map));
+    return source_bytes(job, source, &file) && viewed(job, source, view_map(file, map, data));
 }
 
 static bool describe_tilemap(Job *job, const Source *source, cJSON *facts) {
     KilnTileMap map;
-    if (!read_tilemap(job, source, &map))
+    KilnMapData data;
+    if (!read_tilemap(job, source, &map, &data))
         return false;
     cJSON_AddNumberToObject(facts, "pages", map.page_count);
     cJSON_AddNumberToObject(facts, "width", map.width);
@@ -188,15 +198,17 @@ static bool describe_tilemap(Job *job, const Source *source, cJSON *facts) {
         cJSON_AddNumberToObject(entry, "opacity", layer.opacity);
         cJSON_AddBoolToObject(entry, "visible", layer.visible);
     }
+    if (map.version > 1)
+        map_add_facts(job->arena, facts, &data);
     return true;
 }
 
 static bool export_tilemap(Job *job, const Source *source, const ExportSettings *settings) {
     KilnTileMap map;
-    Painter painter;
-    return read_tilemap(job, source, &map) &&
-           load_pages(job, source, settings, map.page_count, &painter) &&
-           paint_tilemap(&painter, &map) &&
+    KilnMapData data;
+    Painter painter = painter_for(job, source, settings);
+    return read_tilemap(job, source, &map, &data) &&
+           paint_tilemap(&painter, &map, map.version > 1 ? &data : NULL) &&
            image_output_png(job, settings->output, &painter.canvas);
 }
 

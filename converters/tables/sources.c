@@ -16,7 +16,10 @@ static bool probe_sheet(Job *job, void *context) {
     Probe *probe = context;
     SheetKind kind = SHEET_NONE;
     const bool read = sheet_recognise(job, probe->path, &kind);
-    probe->recognised = kind != SHEET_NONE;
+    const char *twin = read ? sheet_exported_twin(job, probe->path, kind) : NULL;
+    if (twin)
+        job_note(job, probe->path, "is passed over for %s, which has its name", twin);
+    probe->recognised = kind != SHEET_NONE && kind != SHEET_TILE_SET && !twin;
     return read;
 }
 
@@ -65,7 +68,7 @@ const SourceType source_types[] = {
     {.name = "song", .what = "a song", .extensions = "mid midi rmi smf"},
     {.name = "sheet",
      .what = "a sprite sheet, font or tile map",
-     .extensions = "json xml fnt tmx",
+     .extensions = SHEET_SOURCE_EXTENSIONS,
      .recognise = is_sheet,
      .gathers = true},
     {.name = "instruments",

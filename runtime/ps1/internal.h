@@ -90,9 +90,19 @@ static inline void add_sprite(int depth, uint32_t page, uint32_t command, uint32
     packet[4] = size;
 }
 
+// A page's palettes are the rows of its CLUT.
+enum { CLUT_ROW = 1 << 6 };
+
+static inline KilnTexture with_palette(const KilnTexture *page, unsigned palette) {
+    KilnTexture texture = *page;
+    texture.clut = (uint16_t)(texture.clut + palette * CLUT_ROW);
+    return texture;
+}
+
 static inline void draw_sheet_rect(int depth, const KilnTexture *pages, const KilnLook *look,
                                    const KilnSheetRect *rect, int32_t x, int32_t y) {
-    kiln_draw_part(depth, &pages[rect->page], look,
+    const KilnTexture page = with_palette(&pages[rect->page], rect->palette);
+    kiln_draw_part(depth, &page, look,
                    &(ImagePart){rect->u, rect->v, rect->width, rect->height, x, y});
 }
 

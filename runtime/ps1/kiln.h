@@ -8,8 +8,8 @@
 #include "formats/archive.h"
 #include "formats/checker.h"
 #include "formats/font.h"
+#include "formats/map_data.h"
 #include "formats/sprites.h"
-#include "formats/tilemap.h"
 #include "formats/vab.h"
 #include "formats/vector.h"
 
@@ -315,6 +315,10 @@ void kiln_animation(int depth, const KilnSpriteSheet *sheet, const char *tag, ui
 // One layer, with the screen's corner at `x`, `y` of the map. The time moves animated tiles on.
 void kiln_map_layer(int depth, const KilnMap *map, unsigned layer, int32_t x, int32_t y,
                     uint32_t milliseconds);
+
+// The same for an image layer, or the tile objects of an object layer.
+void kiln_map_pictures(int depth, const KilnMap *map, const KilnMapData *data,
+                       const KilnMapLayer *layer, int32_t x, int32_t y);
 
 // UTF-8, formatted as by kiln_format(), up to 255 bytes. `centred` centres each line, across only.
 void kiln_text(int depth, const KilnTypeface *typeface, const KilnLook *look, const char *format,

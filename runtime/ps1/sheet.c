@@ -36,12 +36,13 @@ static void draw_cell(Brush *brush, const KilnMap *map, uint16_t cell) {
     // A screen takes hundreds of tiles, so the usual kind skips the general route.
     if (cell <= KILN_CELL_TILE && u + width <= KILN_PAGE_TEXELS && v + height <= KILN_PAGE_TEXELS) {
         add_sprite(brush->depth, page->page, brush->command, pair(look->x, look->y),
-                   pair(u | v << 8, page->clut), pair(width, height));
+                   pair(u | v << 8, page->clut + tile.palette * CLUT_ROW), pair(width, height));
         return;
     }
     look->flip_x = cell & KILN_CELL_FLIP_X;
     look->flip_y = cell & KILN_CELL_FLIP_Y;
-    kiln_draw_part(brush->depth, page, look,
+    const KilnTexture texture = with_palette(page, tile.palette);
+    kiln_draw_part(brush->depth, &texture, look,
                    &(ImagePart){tile.u, tile.v, width, height, look->flip_x ? -width : 0,
                                 look->flip_y ? -height : 0});
 }
@@ -53,8 +54,9 @@ void kiln_map_layer(int depth, const KilnMap *map, unsigned layer, int32_t x, in
         return;
     const KilnTileLayer found = kiln_tilemap_layer(table, layer);
     const int32_t width = table->tile_width, height = table->tile_height;
-    const int32_t left = found.x - x * found.parallax_x / KILN_PARALLAX_ONE; // on the screen
-    const int32_t top = found.y - y * found.parallax_y / KILN_PARALLAX_ONE;
+    const KilnMapCorner corner = kiln_tilemap_corner(
+        table, &found, &(KilnMapView){x, y, kiln_frame.width, kiln_frame.height});
+    const int32_t left = corner.x, top = corner.y;
     const int32_t first_column = KILN_MAX(-left, 0) / width;
     const int32_t columns = KILN_MIN(KILN_DIVIDE_UP(kiln_frame.width - left, width), table->width);
     const int32_t rows = KILN_MIN(KILN_DIVIDE_UP(kiln_frame.height - top, height), table->height);

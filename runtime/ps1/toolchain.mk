@@ -21,7 +21,7 @@ PS1_LINK := -nostdlib -static -no-pie -Wl,--build-id=none,--gc-sections,--nmagic
 	-T "$(KILN_HOME)/runtime/ps1/link.ld"
 
 PS1_FORMATS := archive clip crc32 debug_font font iso9660 lz4 mesh mesh_build mesh_tmd \
-	seq sequencer sheet sprites spu status tilemap tim tmd vab vag vector voices writer
+	seq sequencer sheet sprites spu status tilemap map_data map_query slices tim tmd vab vag vector voices writer
 PS1_SOURCES := $(PS1_FORMATS:%=formats/%.c) runtime/common/builtins.c runtime/common/embedded.c \
 	$(addprefix runtime/ps1/,$(sort $(filter %.c %.S,$(notdir $(wildcard $(PS1_HOME)/runtime/ps1/*)))))
 PS1_OBJECTS := $(PS1_SOURCES:%=$(PS1_BUILD)/kiln/%.o)

@@ -105,3 +105,39 @@ END
     echo '{"rules": [{"match": "*.tmx", "format": "ci4"}]}' >art/kiln.json
     refuses "the GP2X cannot show --format ci4" kiln build art -o gp2x --target gp2x
 }
+
+@test "a photograph is set upright, whichever way its EXIF says it lies" {
+    convert -size 16x8 xc:red xc:blue +append \( -size 16x8 xc:lime xc:white +append \) -append -quality 100 a.jpg
+    for way in 1 2 3 4 5 6 7 8; do
+        { printf '\xFF\xD8\xFF\xE1\0\42Exif\0\0MM\0*\0\0\0\10\0\1\1\22\0\3\0\0\0\1\0%b\0\0\0\0\0\0' "\\x0$way"
+          tail -c +3 a.jpg; } >b.jpg
+        kiln tim b.jpg --bpp 24 -o b.tim
+        convert b.jpg -auto-orient want.png
+        equal "$way $(compare -metric AE -fuzz 5% b.tim want.png null: 2>&1)" "$way 0"
+    done
+}
+
+@test "a BMP's masks are followed at every depth" {
+    picture want.png red lime blue
+    # bmp HEADER-BYTES BITS CODING MASKS PIXELS
+    bmp() {
+        printf 'BM\0\0\0\0\0\0\0\0\x8A\0\0\0%b\0\0\0\3\0\0\0\1\0\0\0\1\0%b\0%b\0\0\0' "$1" "$2" "$3" >a.bmp
+        truncate -s 54 a.bmp && printf %b "$4" >>a.bmp && truncate -s 138 a.bmp && printf %b "$5" >>a.bmp
+        kiln bitmap a.bmp --format rgba32 -o a.kbm && kiln export a.kbm -o a.png && pixels a.png
+    }
+    solid=$(pixels want.png)
+    equal "$(bmp '\x7C' '\x18' '\x03' '\0\0\xFF\0\0\xFF\0\0\xFF' '\0\0\xFF\0\xFF\0\xFF\0\0')" "$solid"
+    equal "$(bmp '\x28' '\x10' '\x03' '\0\xF8\0\0\xE0\x07\0\0\x1F' '\0\xF8\xE0\x07\x1F\0')" "$solid"
+    equal "$(bmp '\x28' '\x10' '\0' '' '\0\x7C\xE0\x03\x1F\0')" "$solid"
+    equal "$(bmp '\x28' '\x20' '\0' '' '\0\0\xFF\0\0\xFF\0\0\xFF\0\0\0')" "$solid"
+    equal "$(bmp '\x38' '\x20' '\x03' '\0\0\0\xFF\0\0\xFF\0\0\xFF\0\0\xFF' '\x80\0\0\xFF\xFF\0\xFF\0\0\xFF\0\0')" \
+        "ff000080 00ff00ff 0000ff00"
+}
+
+@test "off the PlayStation a frame may pass 256 pixels, and under a filter it has a border" {
+    convert -seed 1 -size 700x20 xc: +noise Random -channel RGB -threshold 50% PNG32:a.png
+    echo '{"frames":[{"frame":{"x":0,"y":0,"w":350,"h":20}},{"frame":{"x":350,"y":0,"w":350,"h":20}}]}' >a.json
+    kiln gs a.json --filter linear -o a.gsp
+    kiln export a.ksp -o b.png
+    equal "$(compare -metric AE a.png b.png null: 2>&1) $(fact a.ksp '[.frames[] | .u, .v]')" "0 [1,1,1,23]"
+}

@@ -1,7 +1,6 @@
 #!/usr/bin/env bats
 # Sprite sheets, fonts and tile maps. What kiln export draws from the table and the pages is held
 # against the same picture put together by ImageMagick.
-# shellcheck disable=SC2154 # bats sets stderr
 
 load ../support/common
 
@@ -175,8 +174,7 @@ map() {
  <objectgroup/>
 </map>
 END
-    run --separate-stderr kiln tim far.tmx -o far.tim
-    contains "$stderr" "far.tmx:6: warning: this <objectgroup> is left out"
+    kiln tim far.tmx -o far.tim
     equal "$(fact far.kmp '.layers[0] | [.x, .y, .parallax_x]')" "[-4,16,0.25]"
     convert one.png -size 8x8 xc:none one.png +append want.png
     draws far.kmp want.png
@@ -253,11 +251,9 @@ END
     draws parts.kmp want.png
 }
 
-@test "pages may be PXL and CLT files, and Tiled's JSON is named for what it is" {
+@test "pages may be PXL and CLT files" {
     tile_set
     kiln tim tiles.tsx --split -o tiles.tim
     draws tiles.kmp tiles.png
     draws tiles.kmp tiles.png --with tiles.pxl
-    echo '{"tiledversion":"1.9","layers":[]}' >map.json
-    refuses "save it as TMX" kiln tim map.json -o map.tim
 }

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "converters/ps1/texture/tim_convert.h"
+#include "converters/read/image/aseprite_file.h"
 #include "converters/read/image/bmp.h"
+#include "converters/read/image/orientation.h"
 #include "converters/read/image/png.h"
 #include "converters/read/image/png_rows.h"
 #include "converters/read/image/tga.h"
@@ -19,10 +21,12 @@ static bool ours_and_small(KilnBytes file) {
     const uint8_t *at = file.data;
     if (is_png(file))
         return small(kiln_be32(at + 16)) && small(kiln_be32(at + 20));
-    if (is_indexed_bmp(file) && kiln_le32(at + 14) == 12)
+    if (is_bmp(file) && kiln_le32(at + 14) == 12)
         return small(kiln_le16(at + 18)) && small(kiln_le16(at + 20));
-    if (is_indexed_bmp(file))
+    if (is_bmp(file))
         return small(kiln_le32(at + 18)) && small(kiln_le32(at + 22) + QUICK_SIDE / 2);
+    if (is_aseprite(file))
+        return false;
     if (kiln_has_text(file, 0, "GIF8"))
         return small(kiln_le16(at + 6)) && small(kiln_le16(at + 8));
     return is_tga(file) && small(kiln_le16(at + 12)) && small(kiln_le16(at + 14));
@@ -46,6 +50,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size < HEAD_BYTES)
         return 0;
     Job *job = memory_job_new();
+    if (exif_orientation(file) > 8)
+        abort();
     ImagePage source = {"a"};
     TimFile tim;
     if (!ours_and_small(file))

@@ -35,7 +35,7 @@ $(PS1_TESTS)/emulate: tests/target/ps1_emulate.c formats/bytes.h | $(SETUP)
 	$(call step,CC) $(CC) $(HOST_FLAGS) $(CFLAGS) $(LDFLAGS) $< -ldl -o $@
 
 build/results/target/ps1.tap build/results/target/ps1_demo.tap bench: $(PS1_RIG)
-build/results/target/ps1_budget.tap: $(PS1_RIG)
+build/results/target/ps1_budget.tap build/results/target/ps1_map.tap: $(PS1_RIG)
 build/results/target/ps1_demo.tap: build/demo/demo.cue
 
 -include $(wildcard $(PS1_TESTS)/*.d)

@@ -98,7 +98,7 @@ static void packed_pieces_stay_whole_and_inside_their_pages(void **state) {
     Random random = {1};
     for (unsigned largest = 4; largest <= KILN_SHEET_PAGE_SIDE; largest *= 4) {
         Sheet sheet = {0};
-        Atlas atlas = {job, "a.json", NULL, &sheet};
+        Atlas atlas = {job, "a.json", &(SheetSettings){.page_side = KILN_SHEET_PAGE_SIDE}, &sheet};
         for (uint8_t i = 0; i < 40; i++) {
             Image piece = image_new(job->arena, 1 + random_below(&random, largest),
                                     1 + random_below(&random, largest));
@@ -108,7 +108,7 @@ static void packed_pieces_stay_whole_and_inside_their_pages(void **state) {
         }
         assert_true(atlas_pack(&atlas));
         for (size_t i = 0; i < atlas.pieces.count; i++) {
-            const KilnSheetRect rect = atlas.pieces.items[i].rect;
+            const KilnSheetRect rect = sheet.rects[i];
             const Image *page = &sheet.pages[rect.page];
             assert_true(kiln_sheet_rect_valid(rect, (unsigned)sheet.page_count));
             assert_int_equal(image_area(&atlas.pieces.items[i].image), rect.width * rect.height);
@@ -125,11 +125,17 @@ static void sheets_are_told_from_other_files(void **state) {
         const char *path, *text;
         SheetKind kind;
     } files[] = {
-        {"a.JSON", "{\"frames\": [{\"frame\": {\"w\": 8}}]}", SHEET_ASEPRITE},
+        {"a.JSON", "{\"frames\": [{\"frame\": {\"w\": 8}}]}", SHEET_SPRITE_JSON},
         {"b.json", "{\"frames\": 60}", SHEET_NONE},
         {"c.xml", "<font><common lineHeight=\"8\"/></font>", SHEET_BMFONT},
         {"d.xml", "<iso_project/>", SHEET_NONE},
         {"e.fnt", "info face=\"\"\ncommon lineHeight=8", SHEET_BMFONT},
+        {"g.json", "{\"about\": \"frames frame w\", \"x\": [\"frames\", \"frame\", \"w\"]}",
+         SHEET_NONE},
+        {"h.json", "{\"layers\": [], \"tilesets\": [], \"tilewidth\": 8, \"tileheight\": 8}",
+         SHEET_TILED},
+        {"i.json", "{\"layers\": [], \"tilewidth\": 8}", SHEET_NONE},
+        {"j.ase", "ASEF swatches", SHEET_NONE},
         {"f.tmx", "", SHEET_TILED},
     };
     for (size_t i = 0; i < KILN_COUNT(files); i++) {

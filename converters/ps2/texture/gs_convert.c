@@ -4,7 +4,6 @@
 #include "converters/pack/gs_place.h"
 #include "converters/ps2/texture/gs_image.h"
 #include "converters/ps2/texture/tim2_image.h"
-#include "formats/sheet.h"
 
 static bool is_tim2(const char *output) {
     return path_has_extension(output, tim2_format.extensions);
@@ -32,6 +31,10 @@ static const char *alpha_remedy(const void *given) {
         return "--psm 32";
     const bool indexed = psm == GS_UNSET || kiln_gs_colours(kiln_gs_layout((unsigned)psm));
     return indexed && settings->palette_psm == KILN_PSMCT16 ? "--clut 32" : NULL;
+}
+
+static bool is_filtered(const void *settings) {
+    return ((const GsSettings *)settings)->filter != GS_NEAREST;
 }
 
 // Packs the pieces together. With no `at` they go to the top of memory, the likeliest place to be
@@ -137,8 +140,9 @@ static bool write_pages(Job *job, const Request *request, const void *given, con
 const TextureBackEnd gs_back_end = {
     .extension = "gsp",
     .settings_size = sizeof(GsSettings),
-    .page_side = KILN_SHEET_PAGE_SIDE,
+    .page_side = KILN_GS_MAX_SIDE,
     .check = check,
     .alpha_remedy = alpha_remedy,
+    .is_filtered = is_filtered,
     .write = write_pages,
 };

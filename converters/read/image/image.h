@@ -66,7 +66,8 @@ Image image_from_indices(Arena *arena, unsigned width, unsigned height, uint8_t 
 // Gives back an image's memory early. Its size stays.
 void image_release(Arena *arena, Image *image);
 
-// Any of IMAGE_EXTENSIONS, told by content. `name` is for messages.
+// Any of IMAGE_EXTENSIONS or an Aseprite file's first frame, told by content, and set upright.
+// `name` is for messages.
 bool image_load(Job *job, const char *path, Image *image);
 bool image_decode(Job *job, const char *name, KilnBytes file, Image *image);
 

@@ -3,7 +3,9 @@
 #include <inttypes.h>
 
 #include "converters/base/input.h"
+#include "converters/read/image/aseprite_file.h"
 #include "converters/read/image/bmp.h"
+#include "converters/read/image/orientation.h"
 #include "converters/read/image/png.h"
 #include "converters/read/image/stb.h"
 #include "converters/read/image/tga.h"
@@ -31,16 +33,22 @@ bool image_take_indices(Job *job, const char *name, uint8_t *indices, const Pale
     return true;
 }
 
+static bool first_frame(Job *job, const char *name, KilnBytes bytes, Image *image) {
+    AsepriteFile file;
+    return aseprite_parse(job, name, bytes, &file) && aseprite_flatten(&file, 0, image);
+}
+
 // `file` is the arena's, and is released.
-static bool decode_and_release(Job *job, const char *name, uint8_t *file, size_t size,
-                               Image *image) {
+static bool decode_as_stored(Job *job, const char *name, uint8_t *file, size_t size, Image *image) {
     const KilnBytes bytes = {file, size};
     bool decoded;
     if (!size)
         decoded = job_fail(job, name, "is empty");
     else if (is_png(bytes))
         decoded = png_decode(job, name, file, size, image);
-    else if (is_indexed_bmp(bytes))
+    else if (is_aseprite(bytes) && kiln_le32(file) == size)
+        decoded = first_frame(job, name, bytes, image);
+    else if (is_bmp(bytes))
         decoded = bmp_decode(job, name, bytes, image);
     else if (is_tga(bytes))
         decoded = tga_decode(job, name, bytes, image);
@@ -48,6 +56,15 @@ static bool decode_and_release(Job *job, const char *name, uint8_t *file, size_t
         return stb_decode(job, name, file, size, image);
     arena_release(job->arena, file);
     return decoded;
+}
+
+static bool decode_and_release(Job *job, const char *name, uint8_t *file, size_t size,
+                               Image *image) {
+    const unsigned orientation = exif_orientation((KilnBytes){file, size});
+    if (!decode_as_stored(job, name, file, size, image))
+        return false;
+    image_set_upright(job->arena, image, orientation);
+    return true;
 }
 
 bool image_decode(Job *job, const char *name, KilnBytes file, Image *image) {

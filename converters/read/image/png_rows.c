@@ -3,6 +3,8 @@
 #include <libdeflate.h>
 #include <string.h>
 
+#include "converters/read/image/inflate.h"
+
 // A chunk is its data's length, its name, the data, and a CRC of the name and the data.
 enum { SIGNATURE_BYTES = 8, NAME_AT = 4, DATA_AT = 8, CHUNK_OVERHEAD = 12 };
 
@@ -44,14 +46,9 @@ bool png_inflate_rows(Arena *arena, KilnBytes data, size_t channels, Image *imag
     const size_t raw_size = image->height * (1 + channels * image->width);
     const size_t end = image_area(image) * sizeof(Rgba) + image->height;
     uint8_t *buffer = ARENA_NEW(arena, uint8_t, end + 1), *raw = buffer + end - raw_size;
-    struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
-    if (!decompressor)
-        arena_exhausted(arena);
-    const enum libdeflate_result result =
-        libdeflate_zlib_decompress(decompressor, data.data, data.size, raw, raw_size, NULL);
-    libdeflate_free_decompressor(decompressor);
     image->pixels = (Rgba *)buffer;
-    if (result == LIBDEFLATE_SUCCESS && KERNEL_PICK(png_unfilter)(raw, channels, image))
+    if (inflate_exactly(arena, WRAPPED_IN_ZLIB, data, raw, raw_size) &&
+        KERNEL_PICK(png_unfilter)(raw, channels, image))
         return true;
     image_release(arena, image);
     return false;

@@ -20,10 +20,16 @@ bool atlas_load_image(Atlas *atlas, const char *from, unsigned line, const char 
     if (!path)
         return job_fail_at(job, from, line, "names the image \"%s\", which is not there%s", written,
                            input_accent_hint(written));
-    LIST_PUSH(job->arena, &atlas->sheet->images, path);
+    return image_load(job, path, image) && atlas_prepare_image(atlas, path, image);
+}
+
+bool atlas_prepare_image(Atlas *atlas, const char *path, Image *image) {
     const SheetSettings *settings = atlas->settings;
-    return image_load(job, path, image) &&
-           (!settings->prepare || settings->prepare(job, path, image, settings->context));
+    return !settings->prepare || settings->prepare(atlas->job, path, image, settings->context);
+}
+
+unsigned atlas_piece_side(const Atlas *atlas) {
+    return atlas->settings->page_side - 2 * atlas->settings->border;
 }
 
 bool atlas_spend(Atlas *atlas, int64_t texels) {
@@ -35,9 +41,10 @@ bool atlas_spend(Atlas *atlas, int64_t texels) {
 
 bool atlas_cut(Atlas *atlas, const Image *image, SheetRegion region, const char *what,
                Image *piece) {
-    if (!region.width || !region.height)
+    if (region.width <= 0 || region.height <= 0)
         region = (SheetRegion){0};
-    if (region.x + region.width > image->width || region.y + region.height > image->height)
+    if (region.x < 0 || region.y < 0 || region.x + region.width > image->width ||
+        region.y + region.height > image->height)
         return job_fail(atlas->job, atlas->path,
                         "%s, %" PRId64 "x%" PRId64 " at %" PRId64 ",%" PRId64
                         ", runs outside its %ux%u image; export both again",
@@ -64,6 +71,8 @@ void atlas_trim(Atlas *atlas, Image *piece, int64_t *x, int64_t *y) {
     }
     if (!right)
         left = top = 0;
+    if (right - left == piece->width && bottom - top == piece->height)
+        return;
     Image whole = *piece;
     *piece = image_crop(atlas->job->arena, &whole, left, top, right - left, bottom - top);
     image_release(atlas->job->arena, &whole);
@@ -93,26 +102,25 @@ const size_t *atlas_find(const Atlas *atlas, const Image *piece) {
     return index;
 }
 
-bool atlas_fail_full(const Atlas *atlas) {
-    return job_fail(atlas->job, atlas->path, "needs over %d texture pages; split it",
-                    KILN_SHEET_PAGE_LIMIT);
-}
-
 bool atlas_add(Atlas *atlas, Image *piece, const char *what, size_t *index) {
     Arena *arena = atlas->job->arena;
-    if (KILN_MAX(piece->width, piece->height) > KILN_SHEET_PAGE_SIDE)
+    if (KILN_MAX(piece->width, piece->height) > atlas_piece_side(atlas))
         return job_fail(atlas->job, atlas->path,
-                        "%s is %ux%u pixels, and a texture page is %d a side; split or shrink it",
-                        what, piece->width, piece->height, KILN_SHEET_PAGE_SIDE);
-    const size_t *known = atlas_find(atlas, piece);
+                        "%s is %ux%u pixels, and a texture page is %u a side; split or shrink it",
+                        what, piece->width, piece->height, atlas_piece_side(atlas));
+    const KilnBytes key = picture_key(arena, piece);
+    const size_t *known = map_find(&atlas->piece_index, key);
     *index = known ? *known : atlas->pieces.count;
     if (known) {
+        arena_release(arena, key.data);
         image_release(arena, piece);
     } else {
-        map_add(arena, &atlas->piece_index, picture_key(arena, piece), *index);
+        map_add(arena, &atlas->piece_index, key, *index);
         LIST_PUSH(arena, &atlas->pieces, (AtlasPiece){*piece});
         atlas->texels_kept += (int64_t)image_area(piece);
     }
     enum { ROOM = KILN_SHEET_PAGE_LIMIT * KILN_SHEET_PAGE_SIDE * KILN_SHEET_PAGE_SIDE };
-    return atlas->texels_kept <= ROOM || atlas_fail_full(atlas);
+    return atlas->texels_kept <= ROOM ||
+           job_fail(atlas->job, atlas->path,
+                    "has over %d texels in its distinct pictures; split it", ROOM);
 }

@@ -25,11 +25,12 @@ static int compare_heights(const void *first, const void *second) {
 }
 
 // Fails if a piece is wider than `width`, or the pages run out.
-static bool shelve(AtlasPiece *const *pieces, size_t count, unsigned width, Shelf *shelves,
-                   PageSizes *pages) {
+static bool shelve(AtlasPiece *const *pieces, size_t count, unsigned width, unsigned height,
+                   Shelf *shelves, PageSizes *pages) {
     *pages = (PageSizes){1};
     size_t shelf_count = 0;
-    size_t first_with_room[KILN_SHEET_PAGE_SIDE + 1] = {0}; // for each width; shelves only fill up
+    size_t first_with_room[KILN_SHEET_LARGEST_SIDE + 1] = {
+        0}; // for each width; shelves only fill up
     for (size_t i = 0; i < count; i++) {
         const Image *image = &pieces[i]->image;
         if (image->width > width)
@@ -39,8 +40,7 @@ static bool shelve(AtlasPiece *const *pieces, size_t count, unsigned width, Shel
             ++*at;
         if (*at == shelf_count) {
             unsigned page = 0;
-            while (page < KILN_SHEET_PAGE_LIMIT &&
-                   pages->heights[page] + image->height > KILN_SHEET_PAGE_SIDE)
+            while (page < KILN_SHEET_PAGE_LIMIT && pages->heights[page] + image->height > height)
                 page++;
             if (page == KILN_SHEET_PAGE_LIMIT)
                 return false;
@@ -49,9 +49,11 @@ static bool shelve(AtlasPiece *const *pieces, size_t count, unsigned width, Shel
             pages->count = KILN_MAX(pages->count, page + 1);
         }
         Shelf *shelf = &shelves[*at];
-        pieces[i]->rect =
-            (KilnSheetRect){(uint8_t)shelf->page, (uint8_t)shelf->used, (uint8_t)shelf->top,
-                            (uint16_t)image->width, (uint16_t)image->height};
+        pieces[i]->rect = (KilnSheetRect){.page = (uint8_t)shelf->page,
+                                          .u = (uint16_t)shelf->used,
+                                          .v = (uint16_t)shelf->top,
+                                          .width = (uint16_t)image->width,
+                                          .height = (uint16_t)image->height};
         shelf->used += image->width;
         pages->widths[shelf->page] = KILN_MAX(pages->widths[shelf->page], shelf->used);
     }
@@ -83,29 +85,56 @@ static Image blank_page(Arena *arena, const Image *fill, unsigned width, unsigne
     return page;
 }
 
+// A filter reads past a piece's edge, and must not find its neighbour there.
+static void add_border(Arena *arena, Image *piece, unsigned border) {
+    Image inner = *piece;
+    *piece = image_new(arena, inner.width + 2 * border, inner.height + 2 * border);
+    if (inner.indices) {
+        piece->indices = ARENA_NEW(arena, uint8_t, image_area(piece));
+        piece->palette = arena_copy(arena, inner.palette, sizeof *inner.palette);
+    }
+    for (size_t y = 0, to = 0; y < piece->height; y++) {
+        for (size_t x = 0; x < piece->width; x++, to++) {
+            const size_t row = KILN_CLAMP(y, border, border + inner.height - 1) - border;
+            const size_t from =
+                row * inner.width + KILN_CLAMP(x, border, border + inner.width - 1) - border;
+            piece->pixels[to] = inner.pixels[from];
+            if (inner.indices)
+                piece->indices[to] = inner.indices[from];
+        }
+    }
+    image_release(arena, &inner);
+}
+
 bool atlas_pack(Atlas *atlas) {
     Arena *arena = atlas->job->arena;
+    const unsigned side = atlas->settings->page_side, border = atlas->settings->border;
     LIST(AtlasPiece *) order = {0};
     for (size_t i = 0; i < atlas->pieces.count; i++)
         if (image_area(&atlas->pieces.items[i].image))
             LIST_PUSH(arena, &order, &atlas->pieces.items[i]);
+    for (size_t i = 0; border && i < order.count; i++)
+        add_border(arena, &order.items[i]->image, border);
     LIST_SORT(&order, compare_heights);
 
     // A small sheet gets the narrowest page that is no taller than it is wide.
     Shelf *shelves = ARENA_NEW(arena, Shelf, order.count);
     PageSizes sizes;
     for (unsigned width = NARROWEST_PAGE;; width *= 2) {
-        const bool fits = shelve(order.items, order.count, width, shelves, &sizes);
-        if (fits &&
-            (width == KILN_SHEET_PAGE_SIDE || (sizes.count == 1 && sizes.heights[0] <= width)))
+        const bool fits = shelve(order.items, order.count, width, side, shelves, &sizes);
+        if (fits && (width == side || (sizes.count == 1 && sizes.heights[0] <= width)))
             break;
-        if (width == KILN_SHEET_PAGE_SIDE)
-            return atlas_fail_full(atlas);
+        if (width == side)
+            return job_fail(atlas->job, atlas->path, "needs over %d texture pages; split it",
+                            KILN_SHEET_PAGE_LIMIT);
     }
 
     Sheet *sheet = atlas->sheet;
     sheet->page_count = sizes.count;
     sheet->pages = ARENA_NEW(arena, Image, sizes.count);
+    sheet->border = border;
+    sheet->rect_count = atlas->pieces.count;
+    sheet->rects = ARENA_NEW(arena, KilnSheetRect, sheet->rect_count);
     const Image fill = filler(arena, order.items, order.count);
     for (size_t i = 0; i < sizes.count; i++)
         sheet->pages[i] = blank_page(arena, &fill, sizes.widths[i], sizes.heights[i]);
@@ -113,6 +142,12 @@ bool atlas_pack(Atlas *atlas) {
         AtlasPiece *piece = order.items[i];
         image_paste(&sheet->pages[piece->rect.page], &piece->image, piece->rect.u, piece->rect.v);
         image_release(arena, &piece->image);
+        sheet->rects[piece - atlas->pieces.items] =
+            (KilnSheetRect){.page = piece->rect.page,
+                            .u = (uint16_t)(piece->rect.u + border),
+                            .v = (uint16_t)(piece->rect.v + border),
+                            .width = (uint16_t)(piece->rect.width - 2 * border),
+                            .height = (uint16_t)(piece->rect.height - 2 * border)};
     }
     return true;
 }

@@ -1,82 +1,16 @@
-// AngelCode's BMFont descriptions. The XML and the text form hold the same records.
+// A font from the records of a BMFont description.
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "converters/base/input.h"
-#include "converters/base/xml.h"
-#include "converters/read/sheet/atlas.h"
-#include "formats/font.h"
+#include "converters/base/encoding.h"
+#include "converters/read/sheet/bmfont_records.h"
+#include "converters/read/sheet/font_table.h"
 
 enum { LAST_CODE = 0x10FFFF, FALLBACK_ID = -1, OFFSET_LIMIT = 8192 };
 
-// An element, or a line of the form: tag key=value key="value".
-typedef struct {
-    const char *tag;
-    unsigned line;
-    const xmlNode *element;
-    const char *pairs;
-} Record;
-
-typedef LIST(Record) Records;
-
-static void collect_elements(Arena *arena, const xmlNode *parent, Records *records) {
-    for (const xmlNode *at = xml_first(parent); at; at = xml_next(at)) {
-        LIST_PUSH(arena, records, (Record){xml_name(at), xml_line(at), at});
-        collect_elements(arena, at, records);
-    }
-}
-
-static void collect_lines(Arena *arena, char *text, Records *records) {
-    for (unsigned number = 1; text; number++) {
-        char *line = text_cut(&text, strchr(text, '\n') ? "\n" : "\r");
-        line += strspn(line, " \t");
-        const char *tag = text_cut(&line, " \t");
-        if (line)
-            LIST_PUSH(arena, records, (Record){tag, number, .pairs = line});
-    }
-}
-
-static bool read_records(const Atlas *atlas, Records *records) {
-    Job *job = atlas->job;
-    KilnBytes file;
-    char *text;
-    const xmlNode *root;
-    if (!input_bytes(job, atlas->path, &file))
-        return false;
-    if (kiln_has_text(file, 0, "BMF"))
-        return job_fail(job, atlas->path, "is a binary BMFont file; export it as XML or text");
-    const Source source = source_in_memory(atlas->path, file);
-    if (!source_text(job, &source, &text))
-        return false;
-    if (text[strspn(text, " \t\r\n")] != '<')
-        collect_lines(job->arena, text, records);
-    else if (xml_read(job, atlas->path, &root))
-        collect_elements(job->arena, root, records);
-    else
-        return false;
-    return true;
-}
-
-// NULL if the record has no such key.
-static const char *value_of(Arena *arena, const Record *record, const char *key) {
-    if (record->element)
-        return xml_attribute(record->element, key);
-    for (const char *at = record->pairs; *at;) {
-        at += strspn(at, " \t\r");
-        const size_t key_length = strcspn(at, "= \t\r");
-        const bool found =
-            key_length == strlen(key) && text_order_any_case(at, key, key_length) == 0;
-        at += key_length + (at[key_length] == '=');
-        const bool quoted = *at == '"';
-        const size_t length = strcspn(at + quoted, quoted ? "\"" : " \t\r");
-        if (found)
-            return text_from_bytes(arena, (KilnBytes){(const uint8_t *)at + quoted, length});
-        at += quoted + length;
-        at += strspn(at, "\"");
-    }
-    return NULL;
-}
+// Padding, which may be negative, takes some writers' glyphs a little past the edge of their page.
+enum { OVERHANG = 4 };
 
 typedef struct {
     const char *key; // NULL ends a list
@@ -85,15 +19,27 @@ typedef struct {
     bool optional;
 } Field;
 
-// Some generators write fractions of a pixel, which are rounded.
-static bool read_fields(const Atlas *atlas, const Record *record, const Field *fields) {
+// Some generators write fractions of a pixel, which are rounded, and some in their user's way.
+static bool parse_number(Arena *arena, const char *text, double *number) {
+    char *copy = text_copy(arena, text), *end;
+    char *comma = strchr(copy, ',');
+    if (comma)
+        *comma = '.';
+    *number = strtod(copy, &end);
+    *number = *number == UINT32_MAX ? FALLBACK_ID : *number;
+    const bool whole = end != copy && !*end;
+    arena_release(arena, copy);
+    return whole;
+}
+
+static bool read_fields(const Atlas *atlas, const BmfontRecord *record, const Field *fields) {
     for (const Field *field = fields; field->key; field++) {
-        const char *text = value_of(atlas->job->arena, record, field->key);
+        const char *text = bmfont_value(atlas->job->arena, record, field->key);
         if (!text && field->optional)
             continue;
-        char *end = NULL;
-        const double number = text ? strtod(text, &end) : 0;
-        if (end == text || *end || !(number >= (double)field->low && number <= (double)field->high))
+        double number = 0;
+        if (!text || !parse_number(atlas->job->arena, text, &number) ||
+            !(number >= (double)field->low && number <= (double)field->high))
             return job_fail_at(atlas->job, atlas->path, record->line,
                                "this %s needs %s, a number from %" PRId64 " to %" PRId64,
                                record->tag, field->key, field->low, field->high);
@@ -103,22 +49,12 @@ static bool read_fields(const Atlas *atlas, const Record *record, const Field *f
 }
 
 typedef struct {
-    KilnGlyph glyph;
-    size_t piece, order;
-} Glyph;
-
-typedef struct {
-    KilnKerning kerning;
-    size_t order;
-} Kerning;
-
-typedef struct {
     Atlas *atlas;
+    FontTable *table;
     bool has_common;
-    int64_t line_height, base, packed;
+    int64_t packed;
+    const char *code_page; // of its ids, or NULL if they are Unicode
     Image pages[KILN_SHEET_PAGE_LIMIT];
-    LIST(Glyph) glyphs;
-    LIST(Kerning) kernings;
 } Font;
 
 // Turns one channel into the alpha of white pixels.
@@ -141,13 +77,13 @@ static bool is_grey_on_black(const Image *image) {
     return 3 * black > image_area(image);
 }
 
-static bool read_page(Font *font, const Record *record) {
+static bool read_page(Font *font, const BmfontRecord *record) {
     Atlas *atlas = font->atlas;
     int64_t id = 0;
     if (!read_fields(atlas, record,
                      (const Field[]){{"id", 0, KILN_SHEET_PAGE_LIMIT - 1, &id}, {0}}))
         return false;
-    const char *file = value_of(atlas->job->arena, record, "file");
+    const char *file = bmfont_value(atlas->job->arena, record, "file");
     if (!file || font->pages[id].pixels)
         return job_fail_at(atlas->job, atlas->path, record->line,
                            "this page needs a file, and an id of its own");
@@ -158,15 +94,27 @@ static bool read_page(Font *font, const Record *record) {
     return true;
 }
 
-static bool read_glyph(Font *font, const Record *record) {
+static SheetRegion without_overhang(SheetRegion region, const Image *page, int64_t *x, int64_t *y) {
+    int64_t right = region.x + region.width, bottom = region.y + region.height;
+    if (KILN_MAX(right - page->width, bottom - page->height) > OVERHANG)
+        return region;
+    right = KILN_MIN(right, page->width);
+    bottom = KILN_MIN(bottom, page->height);
+    const int64_t left = KILN_MAX(region.x, 0), top = KILN_MAX(region.y, 0);
+    *x += left - region.x;
+    *y += top - region.y;
+    return (SheetRegion){left, top, KILN_MAX(right - left, 0), KILN_MAX(bottom - top, 0)};
+}
+
+static bool read_glyph(Font *font, const BmfontRecord *record) {
     Atlas *atlas = font->atlas;
     SheetRegion region = {0};
     int64_t id = 0, x = 0, y = 0, advance = 0, page = 0, channels = 0;
     const Field fields[] = {{"id", FALLBACK_ID, LAST_CODE, &id},
-                            {"x", 0, IMAGE_SIDE_LIMIT, &region.x},
-                            {"y", 0, IMAGE_SIDE_LIMIT, &region.y},
-                            {"width", 0, IMAGE_SIDE_LIMIT, &region.width},
-                            {"height", 0, IMAGE_SIDE_LIMIT, &region.height},
+                            {"x", -OVERHANG, IMAGE_SIDE_LIMIT, &region.x},
+                            {"y", -OVERHANG, IMAGE_SIDE_LIMIT, &region.y},
+                            {"width", -OVERHANG, IMAGE_SIDE_LIMIT, &region.width},
+                            {"height", -OVERHANG, IMAGE_SIDE_LIMIT, &region.height},
                             {"xoffset", -OFFSET_LIMIT, OFFSET_LIMIT, &x, true},
                             {"yoffset", -OFFSET_LIMIT, OFFSET_LIMIT, &y, true},
                             {"xadvance", -OFFSET_LIMIT, OFFSET_LIMIT, &advance},
@@ -177,10 +125,11 @@ static bool read_glyph(Font *font, const Record *record) {
         return false;
     if (!font->pages[page].pixels)
         return job_fail_at(atlas->job, atlas->path, record->line,
-                           "this char is on page %" PRId64 ", which is not listed before it", page);
+                           "this char is on page %" PRId64 ", which is not listed", page);
     const char *what = text_format(atlas->job->arena, "char %" PRId64, id);
     Image piece;
-    if (!atlas_cut(atlas, &font->pages[page], region, what, &piece))
+    if (!atlas_cut(atlas, &font->pages[page], without_overhang(region, &font->pages[page], &x, &y),
+                   what, &piece))
         return false;
     // A packed font has a glyph in each channel, which bits 0 to 3 name in this order.
     static const size_t channel_order[] = {offsetof(Rgba, b), offsetof(Rgba, g), offsetof(Rgba, r),
@@ -188,16 +137,10 @@ static bool read_glyph(Font *font, const Record *record) {
     for (unsigned bit = 0; font->packed && bit < KILN_COUNT(channel_order); bit++)
         if (channels == 1 << bit)
             make_stencil(&piece, channel_order[bit]);
-    atlas_trim(atlas, &piece, &x, &y);
-    Glyph glyph = {{(uint32_t)id, .x = (int16_t)x, (int16_t)y, (int16_t)advance},
-                   .order = font->glyphs.count};
-    if (!atlas_add(atlas, &piece, what, &glyph.piece))
-        return false;
-    LIST_PUSH(atlas->job->arena, &font->glyphs, glyph);
-    return true;
+    return font_table_add_glyph(font->table, (uint32_t)id, &piece, x, y, advance);
 }
 
-static bool read_kerning(Font *font, const Record *record) {
+static bool read_kerning(Font *font, const BmfontRecord *record) {
     int64_t first = 0, second = 0, amount = 0;
     const Field fields[] = {{"first", FALLBACK_ID, LAST_CODE, &first},
                             {"second", FALLBACK_ID, LAST_CODE, &second},
@@ -205,87 +148,95 @@ static bool read_kerning(Font *font, const Record *record) {
                             {0}};
     if (!read_fields(font->atlas, record, fields))
         return false;
-    LIST_PUSH(
-        font->atlas->job->arena, &font->kernings,
-        (Kerning){{(uint32_t)first, (uint32_t)second, (int16_t)amount}, font->kernings.count});
+    font_table_add_pair(font->table, (uint32_t)first, (uint32_t)second, amount);
     return true;
 }
 
-static bool read_common(Font *font, const Record *record) {
+static bool read_common(Font *font, const BmfontRecord *record) {
     font->has_common = true;
-    return read_fields(font->atlas, record,
-                       (const Field[]){{"lineHeight", 0, UINT16_MAX, &font->line_height},
-                                       {"base", 0, UINT16_MAX, &font->base, true},
-                                       {"packed", 0, 1, &font->packed, true},
-                                       {0}});
+    return read_fields(
+        font->atlas, record,
+        (const Field[]){{"lineHeight", 0, UINT16_MAX, &font->table->line_height},
+                        {"base", -OFFSET_LIMIT, UINT16_MAX, &font->table->base, true},
+                        {"packed", 0, 1, &font->packed, true},
+                        {0}});
 }
 
-// Of two records for one glyph or pair, the later sorts first, and is the one kept.
-static int compare_glyphs(const void *first, const void *second) {
-    const Glyph *a = first, *b = second;
-    return a->glyph.code != b->glyph.code ? ORDER(a->glyph.code, b->glyph.code)
-                                          : ORDER(b->order, a->order);
+// --- Code pages
+
+// A font that is not Unicode names one of Windows' character sets, or in binary gives its number.
+// "ANSI" is the writer's own, and taken for the Western one.
+static bool read_info(Font *font, const BmfontRecord *record) {
+    static const char *const code_pages[][2] = {
+        {"ANSI DEFAULT 0 1", "CP1252"},  {"MAC 77", "MACINTOSH"},   {"SHIFTJIS 128", "CP932"},
+        {"HANGUL HANGEUL 129", "CP949"}, {"JOHAB 130", "JOHAB"},    {"GB2312 134", "CP936"},
+        {"CHINESEBIG5 136", "CP950"},    {"GREEK 161", "CP1253"},   {"TURKISH 162", "CP1254"},
+        {"VIETNAMESE 163", "CP1258"},    {"HEBREW 177", "CP1255"},  {"ARABIC 178", "CP1256"},
+        {"BALTIC 186", "CP1257"},        {"RUSSIAN 204", "CP1251"}, {"THAI 222", "CP874"},
+        {"EASTEUROPE 238", "CP1250"},    {"OEM 255", "CP437"},
+    };
+    Arena *arena = font->atlas->job->arena;
+    const char *unicode = bmfont_value(arena, record, "unicode");
+    const char *set = bmfont_value(arena, record, "charset");
+    for (size_t i = 0;
+         set && *set && unicode && strcmp(unicode, "0") == 0 && i < KILN_COUNT(code_pages); i++)
+        if (text_in_list(set, code_pages[i][0]))
+            font->code_page = code_pages[i][1];
+    return true;
 }
 
-static uint64_t pair_of(const Kerning *entry) {
-    return (uint64_t)entry->kerning.first << 32 | entry->kerning.second;
+static void translate(const uint32_t *codes, uint32_t *code) {
+    *code = *code <= UINT8_MAX ? codes[*code] : *code;
 }
 
-static int compare_kernings(const void *first, const void *second) {
-    const Kerning *a = first, *b = second;
-    return pair_of(a) != pair_of(b) ? ORDER(pair_of(a), pair_of(b)) : ORDER(b->order, a->order);
-}
-
-static void write_table(Font *font) {
-    const Atlas *atlas = font->atlas;
-    Arena *arena = atlas->job->arena;
-    LIST_SORT(&font->glyphs, compare_glyphs);
-    LIST_SORT(&font->kernings, compare_kernings);
-    LIST(KilnGlyph) glyphs = {0};
-    LIST(KilnKerning) kernings = {0};
-    for (size_t i = 0; i < font->glyphs.count; i++) {
-        Glyph *entry = &font->glyphs.items[i];
-        entry->glyph.rect = atlas->pieces.items[entry->piece].rect;
-        if (!i || entry->glyph.code != entry[-1].glyph.code)
-            LIST_PUSH(arena, &glyphs, entry->glyph);
+// BMFont writes only single bytes in a code page. A font with any larger id is from a program that
+// says unicode=0 whatever it writes.
+static void convert_to_unicode(const Font *font) {
+    FontTable *table = font->table;
+    for (size_t i = 0; i < table->glyphs.count; i++)
+        if ((int32_t)table->glyphs.items[i].glyph.code > UINT8_MAX)
+            return;
+    uint32_t codes[UINT8_MAX + 1];
+    for (unsigned id = 0; id <= UINT8_MAX; id++) {
+        const uint8_t byte = (uint8_t)id;
+        const KilnBytes wide =
+            encoding_convert(font->atlas->job->arena, "UTF-32LE", font->code_page, BYTES_OF(byte));
+        codes[id] = id >= 0x80 && wide.data && wide.size == 4 ? kiln_le32(wide.data) : id;
     }
-    for (size_t i = 0; i < font->kernings.count; i++) {
-        const Kerning *entry = &font->kernings.items[i];
-        if (entry->kerning.amount && (!i || pair_of(entry) != pair_of(entry - 1)))
-            LIST_PUSH(arena, &kernings, entry->kerning);
+    for (size_t i = 0; i < table->glyphs.count; i++)
+        translate(codes, &table->glyphs.items[i].glyph.code);
+    for (size_t i = 0; i < table->pairs.count; i++) {
+        translate(codes, &table->pairs.items[i].kerning.first);
+        translate(codes, &table->pairs.items[i].kerning.second);
     }
-    KilnWriter table = arena_writer(arena);
-    kiln_font_write(&table, &(KilnFontContent){atlas->sheet->page_count, glyphs.count,
-                                               kernings.count, (uint16_t)font->line_height,
-                                               (uint16_t)font->base, glyphs.items, kernings.items});
-    atlas->sheet->table = kiln_written(&table);
-    atlas->sheet->extension = KILN_FONT_EXTENSION;
 }
 
-bool bmfont_read(Atlas *atlas) {
+bool bmfont_read(Atlas *atlas, const cJSON *json) {
+    // In this order, wherever they stand in the file.
     static const struct {
         const char *tag;
-        bool (*read)(Font *font, const Record *record);
-    } readers[] = {{"common", read_common},
+        bool (*read)(Font *font, const BmfontRecord *record);
+    } readers[] = {{"info", read_info},
+                   {"common", read_common},
                    {"page", read_page},
                    {"char", read_glyph},
                    {"kerning", read_kerning}};
-    Records records = {0};
-    if (!read_records(atlas, &records))
+    BmfontRecords records = {0};
+    if (!bmfont_read_records(atlas, json, &records))
         return false;
     Font *font = ARENA_NEW(atlas->job->arena, Font, 1);
     font->atlas = atlas;
-    for (size_t i = 0; i < records.count; i++)
-        for (size_t j = 0; j < KILN_COUNT(readers); j++)
+    font->table = font_table_new(atlas);
+    for (size_t j = 0; j < KILN_COUNT(readers); j++)
+        for (size_t i = 0; i < records.count; i++)
             if (text_same_any_case(records.items[i].tag, readers[j].tag) &&
                 !readers[j].read(font, &records.items[i]))
                 return false;
-    if (!font->has_common || !font->glyphs.count)
+    if (!font->has_common || !font->table->glyphs.count)
         return job_fail(atlas->job, atlas->path,
                         "has no %s record, so it is not a whole BMFont file",
                         font->has_common ? "char" : "common");
-    if (!atlas_pack(atlas))
-        return false;
-    write_table(font);
-    return true;
+    if (font->code_page)
+        convert_to_unicode(font);
+    return font_table_finish(font->table);
 }

@@ -1,47 +1,111 @@
+// Tells sheets from other files of the same extensions.
 #include <string.h>
 
 #include "converters/base/input.h"
 #include "converters/base/json.h"
 #include "converters/base/path.h"
-#include "converters/read/sheet/sheet.h"
+#include "converters/read/image/aseprite_file.h"
+#include "converters/read/sheet/atlas.h"
 
 enum { HEAD_BYTES = 4096 };
 
-// A sheet with a slip in its syntax is still a sheet, so that the slip is reported.
-static bool lists_frames(Job *job, const char *path) {
+static const cJSON *member(const cJSON *object, const char *key) {
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+SheetKind sheet_kind_of_json(const cJSON *root) {
+    const cJSON *frames = member(root, "frames");
+    if (frames && member(member(frames->child, "frame"), "w"))
+        return SHEET_SPRITE_JSON;
+    if (member(member(root, "common"), "lineHeight") && member(root, "chars"))
+        return SHEET_BMFONT;
+    if (!member(root, "tilewidth") || !member(root, "tileheight"))
+        return SHEET_NONE;
+    if (member(root, "layers") && member(root, "tilesets"))
+        return SHEET_TILED;
+    return member(root, "image") || member(root, "tiles") ? SHEET_TILE_SET : SHEET_NONE;
+}
+
+// One that is damaged, but starts as a sheet does, is left for its reader to refuse.
+static SheetKind kind_of_json_file(Job *job, const char *path, const char *head) {
     const cJSON *root = json_peek(job, path);
-    const cJSON *frames = cJSON_GetObjectItemCaseSensitive(root, "frames");
-    const cJSON *frame = cJSON_GetObjectItemCaseSensitive(frames ? frames->child : NULL, "frame");
-    return !root || cJSON_HasObjectItem(frame, "w");
+    if (root)
+        return sheet_kind_of_json(root);
+    return strstr(head, "\"frames\"") && strstr(head, "\"frame\"") && strstr(head, "\"w\"")
+               ? SHEET_SPRITE_JSON
+               : SHEET_NONE;
+}
+
+static SheetKind kind_of_head(Job *job, const char *path, KilnBytes head) {
+    // Adobe's swatches and 3ds Max's ASCII scenes are .ase too.
+    if (path_has_extension(path, "ase"))
+        return is_aseprite(head) ? SHEET_ASEPRITE : SHEET_NONE;
+    // Without its zero bytes, the words of a UTF-16 file read the same.
+    char text[HEAD_BYTES + 1];
+    size_t length = 0;
+    for (size_t i = 0; i < head.size; i++)
+        if (head.data[i])
+            text[length++] = (char)head.data[i];
+    text[length] = '\0';
+    if (path_has_extension(path, "json"))
+        return kind_of_json_file(job, path, text);
+    const bool font = text_starts_with(text, "BMF") || (text_find_any_case(text, "common") &&
+                                                        text_find_any_case(text, "lineHeight"));
+    return font ? SHEET_BMFONT : SHEET_NONE;
 }
 
 bool sheet_recognise(Job *job, const char *path, SheetKind *kind) {
-    *kind = path_has_extension(path, "tmx tsx") ? SHEET_TILED : SHEET_NONE;
+    static const struct {
+        const char *extensions;
+        SheetKind kind;
+    } plain[] = {{"tmx tmj", SHEET_TILED},
+                 {"tsx tsj", SHEET_TILE_SET},
+                 {"aseprite", SHEET_ASEPRITE},
+                 {"ttf otf ttc", SHEET_OUTLINE_FONT}};
+    *kind = SHEET_NONE;
+    for (size_t i = 0; i < KILN_COUNT(plain); i++)
+        if (path_has_extension(path, plain[i].extensions))
+            *kind = plain[i].kind;
     if (*kind || !path_has_extension(path, SHEET_EXTENSIONS))
         return true;
     Source source = {0};
-    char head[HEAD_BYTES + 1];
+    uint8_t head[HEAD_BYTES];
     const bool read = source_open(job, path, &source) &&
                       source_read(job, &source, 0, head, KILN_MIN(source.size, HEAD_BYTES));
     source_close(&source);
-    if (!read)
-        return false;
-    // Without its zero bytes, the words of a UTF-16 file read the same.
-    size_t length = 0;
-    for (size_t i = 0; i < KILN_MIN(source.size, HEAD_BYTES); i++)
-        if (head[i])
-            head[length++] = head[i];
-    head[length] = '\0';
+    if (read)
+        *kind = kind_of_head(job, path, (KilnBytes){head, KILN_MIN(source.size, HEAD_BYTES)});
+    return read;
+}
 
-    if (path_has_extension(path, "json")) {
-        if (strstr(head, "\"frames\"") && strstr(head, "\"frame\"") && strstr(head, "\"w\"") &&
-            lists_frames(job, path))
-            *kind = SHEET_ASEPRITE;
-    } else if (strncmp(head, "BMF", 3) == 0 ||
-               (text_find_any_case(head, "common") && text_find_any_case(head, "lineHeight"))) {
-        *kind = SHEET_BMFONT;
+// The extensions of the files that stand in for a source of this kind and name.
+static const char *twin_extensions(const char *path, SheetKind kind) {
+    if (kind == SHEET_ASEPRITE)
+        return "json fnt xml tmx tmj " IMAGE_EXTENSIONS;
+    if (kind == SHEET_OUTLINE_FONT && path_has_extension(path, "ttf"))
+        return "json fnt xml " IMAGE_EXTENSIONS;
+    if (kind == SHEET_OUTLINE_FONT)
+        return "json fnt xml ttf " IMAGE_EXTENSIONS;
+    if (kind == SHEET_BMFONT && path_has_extension(path, "json"))
+        return "fnt xml";
+    if (kind == SHEET_TILED && path_has_extension(path, "json"))
+        return "tmx tmj";
+    return path_has_extension(path, "tmj") ? "tmx" : "";
+}
+
+const char *sheet_exported_twin(Job *job, const char *path, SheetKind kind) {
+    Arena *arena = job->arena;
+    const Texts extensions = text_words(arena, twin_extensions(path, kind));
+    for (size_t i = 0; i < extensions.count; i++) {
+        const char *twin =
+            input_find(job, path_directory(arena, path),
+                       path_with_extension(arena, path_name(path), extensions.items[i]));
+        SheetKind other = SHEET_NONE;
+        if (twin && (path_has_extension(twin, IMAGE_EXTENSIONS) ||
+                     (sheet_recognise(job, twin, &other) && other && other != SHEET_TILE_SET)))
+            return twin;
     }
-    return true;
+    return NULL;
 }
 
 const char *sheet_page_path(Arena *arena, const char *first_page, size_t page) {

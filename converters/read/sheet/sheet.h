@@ -3,32 +3,61 @@
 #define KILN_READ_SHEET_SHEET_H
 
 #include "converters/read/image/image.h"
+#include "formats/sheet.h"
 
-#define SHEET_EXTENSIONS "json xml fnt tmx tsx"
+// A tile set is only converted when it is asked for by name.
+#define SHEET_SOURCE_EXTENSIONS "json xml fnt tmx tmj aseprite ase ttf otf ttc"
+#define SHEET_EXTENSIONS SHEET_SOURCE_EXTENSIONS " tsx tsj"
 
-typedef enum { SHEET_NONE, SHEET_ASEPRITE, SHEET_BMFONT, SHEET_TILED } SheetKind;
+typedef enum {
+    SHEET_NONE,
+    SHEET_ASEPRITE,
+    SHEET_SPRITE_JSON,
+    SHEET_BMFONT,
+    SHEET_OUTLINE_FONT,
+    SHEET_TILED,
+    SHEET_TILE_SET,
+} SheetKind;
 
-// What a file is, from its extension and, for .json, .xml and .fnt, its first few kilobytes. A file
-// that cannot be read is an error. This needs no XML library.
+// What a file is, from its extension and, where that is shared, its content. A file that cannot be
+// read is an error. This needs no XML library.
 bool sheet_recognise(Job *job, const char *path, SheetKind *kind);
 
-typedef struct {
-    Image *pages; // at least one, each at most 256 a side; to be put on one palette
+// The file beside `path` that was exported from it, or is its twin in another form; or NULL. The
+// two would be converted to one name.
+const char *sheet_exported_twin(Job *job, const char *path, SheetKind kind);
+
+typedef struct Sheet {
+    Image *pages; // at least one
     size_t page_count;
-    KilnBytes table;       // as formats/sprites.h, font.h or tilemap.h lay it out
+    KilnSheetRect *rects; // of its distinct pictures; a back end may set their palettes
+    size_t rect_count;
+    unsigned border; // texels round each of those that repeat its edge
+    bool is_font;
+
+    // Appends the table, as formats/sprites.h, font.h or tilemap.h lay it out.
+    void (*write_table)(Arena *arena, const struct Sheet *sheet, KilnWriter *table);
+    void *content;         // for that
     const char *extension; // of the table's file
-    Texts images;          // the image files that were read
 } Sheet;
+
+enum { DEFAULT_FONT_SIZE = 16, FONT_SIZE_LIMIT = 256 };
 
 // What a user can ask of a sheet. All zeros are the defaults.
 typedef struct {
-    int tile_side; // to which a map's tiles are cut; 0 leaves them whole
+    int tile_side;          // to which a map's tiles are cut; 0 leaves them whole
+    bool tiles_only;        // leave out the pictures of image layers and tile objects
+    int font_size;          // pixels to the em
+    const char *characters; // with those of the files, in place of ASCII's
+    Texts character_files;
 } SheetOptions;
 
 // How the source's pixels are to be taken.
 typedef struct {
     SheetOptions options;
     unsigned page_side;
+    unsigned border;
+    bool hard_alpha; // the pages will have only clear and solid texels
     // Called on each image once it is loaded, as for a colour key. May be NULL.
     bool (*prepare)(Job *job, const char *path, Image *image, const void *context);
     const void *context;

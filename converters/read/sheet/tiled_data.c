@@ -1,20 +1,13 @@
 #include "converters/read/sheet/tiled_data.h"
 
-#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "converters/base/base64.h"
+#include "converters/read/image/inflate.h"
+#include "converters/read/sheet/tiled_file.h"
 
 #define BLANKS " \t\r\n"
-
-static char *text_inside(Arena *arena, const xmlNode *element) {
-    KilnWriter text = arena_writer(arena);
-    for (const xmlNode *at = element->children; at; at = at->next)
-        if (at->type == XML_TEXT_NODE || at->type == XML_CDATA_SECTION_NODE)
-            kiln_write_text(&text, (const char *)at->content);
-    return written_text(&text);
-}
 
 static bool read_csv(const char *text, uint32_t *ids, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -32,15 +25,8 @@ static bool read_csv(const char *text, uint32_t *ids, size_t count) {
 static bool unpack(Arena *arena, KilnBytes packed, const char *compression, void *to, size_t size) {
     if (!*compression)
         return packed.size == size && memcpy(to, packed.data, size);
-    struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
-    if (!decompressor)
-        arena_exhausted(arena);
-    const enum libdeflate_result result =
-        (text_in_list(compression, "gzip")
-             ? libdeflate_gzip_decompress
-             : libdeflate_zlib_decompress)(decompressor, packed.data, packed.size, to, size, NULL);
-    libdeflate_free_decompressor(decompressor);
-    return result == LIBDEFLATE_SUCCESS;
+    const bool gzip = text_in_list(compression, "gzip");
+    return inflate_exactly(arena, gzip ? WRAPPED_IN_GZIP : WRAPPED_IN_ZLIB, packed, to, size);
 }
 
 static bool read_base64(Arena *arena, char *text, const char *compression, uint32_t *ids,
@@ -66,7 +52,7 @@ bool tiled_read_ids(Job *job, const char *path, const xmlNode *data, const xmlNo
                            *compression ? compression : encoding);
     bool whole;
     if (encoding) {
-        char *text = text_inside(job->arena, holder);
+        char *text = tiled_text(job->arena, holder);
         whole = text_in_list(encoding, "csv")
                     ? read_csv(text, ids, count)
                     : read_base64(job->arena, text, compression, ids, count);

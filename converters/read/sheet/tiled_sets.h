@@ -4,12 +4,13 @@
 
 #include "converters/base/xml.h"
 #include "converters/read/sheet/atlas.h"
+#include "formats/map_data.h"
 
-// The bits of an id. The diagonal flip comes first, and swaps the axes.
-#define ID_FLIP_X 0x80000000u
-#define ID_FLIP_Y 0x40000000u
-#define ID_DIAGONAL 0x20000000u
-#define ID_TILE 0x0FFFFFFFu
+// Without the bit that only hexagonal maps use, and without flips if there is no tile.
+static inline uint32_t tiled_clean_id(uint32_t id) {
+    const uint32_t flips = KILN_TILE_ID_FLIP_X | KILN_TILE_ID_FLIP_Y | KILN_TILE_ID_DIAGONAL;
+    return id & KILN_TILE_ID_NUMBER ? id & (KILN_TILE_ID_NUMBER | flips) : 0;
+}
 
 typedef struct {
     const char *path; // of the file that holds it
@@ -31,7 +32,10 @@ typedef struct {
 } TileFrame;
 
 typedef struct {
+    uint32_t id;
     const TileSet *set;
+    const xmlNode *details; // its <tile>, or NULL
+    bool in_a_layer;
     const Image *image;     // flipped as its id says, as are its frames
     LIST(TileFrame) frames; // none for a still tile
     uint64_t loop_milliseconds;
@@ -43,9 +47,9 @@ typedef struct {
     Atlas *atlas;
     int64_t grid_width, grid_height; // of the source's cells
     int64_t cell_width, cell_height; // of ours, which divide them
-    LIST(TileSet) all;
+    LIST(TileSet *) all;
     LIST(const Image *) images;
-    LIST(const TilePicture *) pictures;
+    LIST(TilePicture *) pictures;
     Map image_index, picture_index; // by id
 
     // The last image that a tile had for its own: the next may well be cut from it too.
@@ -54,14 +58,20 @@ typedef struct {
     Image held;
 } TileSets;
 
-// Adds a <tileset> of the atlas's own file, reading the TSX file that it names, if any. All are
-// added before any picture is asked for.
+// Adds a <tileset> of the atlas's own file, reading the file that it names, if any.
 bool tile_sets_add(TileSets *sets, const xmlNode *element);
+
+// Turns an id of the <tileset> `element` of a template into the map's own, adding that set if the
+// map lacks it.
+bool tile_sets_adopt(TileSets *sets, const char *path, const xmlNode *element, uint32_t *id);
+
+// Loads an <image> of the file at `path`.
+bool tiled_load_image(Atlas *atlas, const char *path, const xmlNode *element, Image *image);
 
 // Whether a set has a picture for one of its own ids.
 bool tile_set_has(const TileSet *set, uint32_t id);
 
-// The picture for one of a layer's ids, flips and all, or NULL after an error about `line`.
-const TilePicture *tile_sets_picture(TileSets *sets, uint32_t id, unsigned line);
+// The picture for one of the map's ids, flips and all, or NULL after an error about `line`.
+TilePicture *tile_sets_picture(TileSets *sets, uint32_t id, unsigned line);
 
 #endif

@@ -175,13 +175,23 @@ static uint32_t stack_number(Tiles *tiles, StackKey key, const TilePicture *pict
     return (uint32_t)tiles->stacks.count;
 }
 
+static bool keeps_its_size(const TileSets *sets, const TilePicture *picture) {
+    const TileSet *set = picture->set;
+    const char *size = xml_attribute(set->element, "tilerendersize");
+    return !size || !text_in_list(size, "grid") ||
+           (picture->widest == sets->grid_width && picture->tallest == sets->grid_height) ||
+           job_fail_at(sets->atlas->job, set->path, xml_line(set->element),
+                       "has a tile that is scaled to the map's grid; draw it at that size instead");
+}
+
 // Puts the tile that stands at x, y on the stack of each cell that it covers.
 static bool stand_tile(Tiles *tiles, const TiledLayer *layer, int64_t x, int64_t y,
                        uint32_t *stacks) {
     const uint32_t id = layer->ids[y * layer->width + x];
-    const TilePicture *picture = tile_sets_picture(&tiles->sets, id, layer->line);
-    if (!picture)
+    TilePicture *picture = tile_sets_picture(&tiles->sets, id, layer->line);
+    if (!picture || (!picture->in_a_layer && !keeps_its_size(&tiles->sets, picture)))
         return false;
+    picture->in_a_layer = true;
     const SheetRegion reach = tiles_reach(tiles, picture);
     tiles->parts_drawn += reach.width * reach.height;
     if (tiles->parts_drawn > PART_LIMIT || tiles->stacks.count > STACK_LIMIT)
@@ -207,7 +217,7 @@ bool tiles_draw_layer(Tiles *tiles, const TiledLayer *layer, uint16_t *cells) {
         for (int64_t column = 0; column < layer->width; column++) {
             const int64_t x = layer->leftwards ? layer->width - 1 - column : column;
             const int64_t y = layer->upwards ? layer->height - 1 - row : row;
-            if (layer->ids[y * layer->width + x] & ID_TILE &&
+            if (layer->ids[y * layer->width + x] & KILN_TILE_ID_NUMBER &&
                 !stand_tile(tiles, layer, x, y, stacks))
                 return false;
         }
