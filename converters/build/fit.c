@@ -159,6 +159,12 @@ static const char *options_text(Arena *arena, const Variant *variant) {
     return text;
 }
 
+static uint64_t most_cost(const Variant *variant) {
+    const Memory memory = variant->unit->recipe->lowering->memory;
+    return KILN_MAX(cost_of(variant, memory),
+                    memory == MEMORY_MAIN ? cost_of(variant, MEMORY_MAIN_LOADED) : 0);
+}
+
 void fit_report(Build *build) {
     Job *job = build->job;
     for (size_t i = 0; i < build->units.count; i++) {
@@ -169,8 +175,7 @@ void fit_report(Build *build) {
         const double psnr = variant->step.record->products.items[0].quality.psnr;
         job_note(job, unit->members.items[0].path,
                  "lowered to %s so that its scene fits; it now takes %s%s",
-                 options_text(job->arena, variant),
-                 text_size(job->arena, cost_of(variant, unit->recipe->lowering->memory)),
+                 options_text(job->arena, variant), text_size(job->arena, most_cost(variant)),
                  psnr > 0 ? text_format(job->arena, ", at %.1f dB", psnr) : "");
     }
 }

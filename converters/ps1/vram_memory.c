@@ -121,7 +121,12 @@ static bool add_pin(Job *job, const Machine *machine, const Asset *asset, VramBl
     const char *key = block.bpp ? "at" : "clut-at";
     if (!block.pinned || !block.rect.width)
         return true;
-    if (!vram_legal(&block))
+    // A finished TIM's own place may cross a page: its game is made for that.
+    const AssetShape *shape = &asset->shape;
+    const bool at_home = block.bpp && shape->finished && block.rect.x == shape->x &&
+                         block.rect.y == shape->y && shape->x + shape->cells <= VRAM_WIDTH &&
+                         shape->y + shape->height <= VRAM_HEIGHT;
+    if (!at_home && !vram_legal(&block))
         return job_fail(job, asset->source, "cannot have \"%s\" %d,%d: its %d by %d cells must %s",
                         key, block.rect.x, block.rect.y, block.rect.width, block.rect.height,
                         broken_rule(&block));

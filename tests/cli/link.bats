@@ -87,6 +87,7 @@ shown() {
 
 @test "keep-place leaves a finished TIM, and the TMD that shows it, as they are" {
     finished_model one 1
+    kiln tim -q source/one/wood.png --bpp 16 --at 560,250 -o art/one/across_pages.tim
     manifest '{"rules": [{"match": "**", "keep-place": true}]}'
     kiln build -q art -o out
     diff -r art/one out/one
