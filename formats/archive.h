@@ -33,16 +33,17 @@ enum {
 
 // These numbers are stored in files. An entry of a kind that a later release added reads as a file.
 typedef enum {
-    KILN_ASSET_FILE = 0,      // copied unchanged
-    KILN_ASSET_TABLE = 1,     // a sprite sheet's, a font's or a tile map's
-    KILN_ASSET_MODEL = 2,     // TMD
-    KILN_ASSET_SONG = 3,      // SEQ
-    KILN_ASSET_BITMAP = 4,    // Nintendo 64 or GP2X pixels
-    KILN_ASSET_PCM = 5,       // Nintendo 64 or GP2X sound
-    KILN_ASSET_BANK = 6,      // VAB; its samples belong at `address`
-    KILN_ASSET_SOUND = 7,     // VAG; its samples belong at `address`
-    KILN_ASSET_TIM = 8,       // says itself where it belongs
-    KILN_ASSET_GS = 9,        // a PS2 texture packet, likewise
+    KILN_ASSET_FILE = 0,   // copied unchanged
+    KILN_ASSET_TABLE = 1,  // a sprite sheet's, a font's or a tile map's
+    KILN_ASSET_MODEL = 2,  // TMD
+    KILN_ASSET_SONG = 3,   // SEQ
+    KILN_ASSET_BITMAP = 4, // Nintendo 64 or GP2X pixels
+    KILN_ASSET_PCM = 5,    // Nintendo 64 or GP2X sound
+    KILN_ASSET_BANK = 6,   // VAB; its samples belong at `address`
+    KILN_ASSET_SOUND = 7,  // VAG; its samples belong at `address`
+    KILN_ASSET_TIM = 8,    // says itself where it belongs
+    KILN_ASSET_GS = 9,     // a PS2 texture packet, likewise
+    KILN_ASSET_LEVEL = 10,
     KILN_ASSET_DEFERRED = 12, // any of 6 to 9 that takes turns in its place: kept, not uploaded
     KILN_ASSET_KINDS,
 } KilnAssetKind;

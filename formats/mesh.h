@@ -59,8 +59,8 @@ typedef struct {
 // How polygons are drawn, apart from what their GPU command says.
 enum {
     KILN_RUN_TWO_SIDED = 1 << 0,
-    KILN_RUN_FLOOR = 1 << 1,  // sorted by the farthest corner, behind whatever stands on them
-    KILN_RUN_GROUND = 1 << 2, // floors with nothing to hide beneath them, sorted further back still
+    KILN_RUN_FLOOR = 1 << 1,   // sorted by the farthest corner, behind whatever stands on them
+    KILN_RUN_GROUND = 1 << 2,  // the same, and KILN_GROUND_PUSH more: they hide nothing near
     KILN_RUN_CUT_OUT = 1 << 3, // the texture has clear texels, which fog must not fill
 };
 

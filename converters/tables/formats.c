@@ -11,6 +11,7 @@
     ROW(bitmap)                                                                                    \
     ROW(font)                                                                                      \
     ROW(gs_packet)                                                                                 \
+    ROW(level)                                                                                     \
     ROW(pcm)                                                                                       \
     ROW(psexe)                                                                                     \
     ROW(sep)                                                                                       \

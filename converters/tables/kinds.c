@@ -12,6 +12,7 @@
     ROW(KILN_ASSET_SOUND, vag)                                                                     \
     ROW(KILN_ASSET_TIM, tim)                                                                       \
     ROW(KILN_ASSET_GS, gs)                                                                         \
+    ROW(KILN_ASSET_LEVEL, level)                                                                   \
     ROW(KILN_ASSET_DEFERRED, deferred)
 
 #define DECLARE(number, name) extern const AssetKind name##_kind;

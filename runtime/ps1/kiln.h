@@ -8,6 +8,7 @@
 #include "formats/archive.h"
 #include "formats/checker.h"
 #include "formats/font.h"
+#include "formats/level.h"
 #include "formats/map_data.h"
 #include "formats/sprites.h"
 #include "formats/vab.h"
@@ -383,6 +384,10 @@ void kiln_model_draw(const KilnModel *model, const KilnPose *pose);
 void kiln_model_draw_matrix(const KilnModel *model, const KilnMatrix *matrix, int32_t depth_bias);
 
 KilnMatrix kiln_pose_matrix(const KilnPose *pose);
+
+// A level takes none of the scene's memory. formats/level.h has its markers, doors and collision.
+KilnStatus kiln_scene_level(const KilnScene *scene, const char *name, KilnLevel *level);
+void kiln_level_draw(const KilnLevel *level);
 
 typedef struct {
     int32_t x, y; // on the screen

@@ -47,7 +47,9 @@ static bool choose_material(Conversion *conversion) {
     const bool textured = primitive->uvs, painted = primitive->colours && !primitive->alpha_only;
     conversion->unlit = settings->lighting == LIGHTING_AUTO ? source->unlit || (textured && painted)
                                                             : settings->lighting == LIGHTING_OFF;
-    const bool lit_texture = textured && !conversion->unlit;
+    const bool baked = settings->lighting == LIGHTING_BAKED;
+    conversion->unlit |= baked && source->unlit;
+    const bool lit_texture = textured && !conversion->unlit && !baked;
     const bool keeps_colour = source->colour_multiplies || (!textured && !painted);
     const Rgba tint =
         lit_texture && keeps_colour ? rgba_from(source->colour) : (Rgba){255, 255, 255, 255};

@@ -15,7 +15,8 @@ enum {
     MODEL_UNITS_PER_METRE = 512, // steps of 2 mm, and 64 m each way from the origin
 };
 
-typedef enum { LIGHTING_AUTO, LIGHTING_ON, LIGHTING_OFF } Lighting;
+// LIGHTING_BAKED is for levels, whose corners keep both their normals and their colours.
+typedef enum { LIGHTING_AUTO, LIGHTING_ON, LIGHTING_OFF, LIGHTING_BAKED } Lighting;
 typedef enum { SHADING_SOURCE, SHADING_FLAT, SHADING_SMOOTH } Shading;
 
 // All zeros are the defaults. It holds no pointers.
@@ -24,16 +25,17 @@ typedef struct {
     UpAxis up;
     Lighting lighting;
     Shading shading;
-    int blend;        // the GPU's blend mode for semi-transparent polygons, 0 to 3
-    int subdivide;    // the longest edge allowed, in TMD units; 0 for any
-    int polygons;     // the most triangles, a quad counting as two; 0 for any
-    bool two_sided;   // every face, whatever its material says
-    bool one_sided;   // none, whatever its material says
-    bool recentre;    // the middle of the model becomes the origin
-    bool all_packets; // also those that the Net Yaroze library cannot draw
-    bool triangles;   // no quads
-    bool join;        // one object
-    bool local;       // each object's vertices count from its pivot
+    int blend;          // the GPU's blend mode for semi-transparent polygons, 0 to 3
+    int subdivide;      // the longest edge allowed, in TMD units; 0 for any
+    int polygons;       // the most triangles, a quad counting as two; 0 for any
+    bool keeps_borders; // when it is reduced: a level's objects meet along them
+    bool two_sided;     // every face, whatever its material says
+    bool one_sided;     // none, whatever its material says
+    bool recentre;      // the middle of the model becomes the origin
+    bool all_packets;   // also those that the Net Yaroze library cannot draw
+    bool triangles;     // no quads
+    bool join;          // one object
+    bool local;         // each object's vertices count from its pivot
 } ModelSettings;
 
 typedef struct {

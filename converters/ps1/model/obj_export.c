@@ -20,13 +20,14 @@ typedef struct {
     bool coloured; // every vertex, because some readers allow no mixture
     size_t vertex_count, uv_count, normal_count;
     size_t first_vertex, first_normal; // of the object
+    Vector origin;                     // likewise
 } Exporter;
 
 enum { WHITE = 0xFFFFFF };
 
-static void write_vector(KilnWriter *text, const char *key, KilnTmdVector vector, double unit) {
-    write_format(text, "%s %.11g %.11g %.11g", key, vector.x / unit, -vector.y / unit,
-                 -vector.z / unit);
+static void write_vector(KilnWriter *text, const char *key, Vector vector, double unit) {
+    write_format(text, "%s %.11g %.11g %.11g", key, vector.x / unit, (0 - vector.y) / unit,
+                 (0 - vector.z) / unit);
 }
 
 static void write_colour(KilnWriter *text, uint32_t colour, double full) {
@@ -35,7 +36,8 @@ static void write_colour(KilnWriter *text, uint32_t colour, double full) {
 }
 
 static size_t add_vertex(Exporter *exporter, KilnTmdVector vertex, uint32_t colour, double full) {
-    write_vector(&exporter->text, "v", vertex, exporter->legend->units_per_metre);
+    write_vector(&exporter->text, "v", vector_add(vector_from(vertex), exporter->origin),
+                 exporter->legend->units_per_metre);
     if (exporter->coloured)
         write_colour(&exporter->text, colour, full);
     kiln_write_text(&exporter->text, "\n");
@@ -58,12 +60,15 @@ static void begin_object(Exporter *exporter, const KilnTmdObject *object, uint32
         write_format(&exporter->text, "o %s\n", text_printable(exporter->arena, names[number]));
     else
         write_format(&exporter->text, "o object%u\n", number);
+    const KilnVector *origins = exporter->legend->object_origins;
+    if (origins)
+        exporter->origin = (Vector){origins[number].x, origins[number].y, origins[number].z};
     exporter->first_vertex = exporter->vertex_count + 1;
     exporter->first_normal = exporter->normal_count + 1;
     for (uint32_t i = 0; i < object->vertex_count; i++)
         add_vertex(exporter, kiln_tmd_vector(object->vertices, i), WHITE, 255);
     for (uint32_t i = 0; i < object->normal_count; i++, exporter->normal_count++) {
-        write_vector(&exporter->text, "vn", kiln_tmd_vector(object->normals, i),
+        write_vector(&exporter->text, "vn", vector_from(kiln_tmd_vector(object->normals, i)),
                      KILN_TMD_NORMAL_LENGTH);
         kiln_write_text(&exporter->text, "\n");
     }

@@ -34,7 +34,7 @@ static bool make_meshes(const FaceContext *context, size_t *aim, Mesh *meshes) {
     FaceContext cutting = *context;
     const size_t whole = meshes_triangles(meshes, count);
     if (whole > *aim) {
-        meshes_simplify(meshes, count, *aim);
+        meshes_simplify(meshes, count, *aim, context->settings->keeps_borders);
         cutting.tilings = cut_everywhere(context);
     }
     *aim = KILN_MIN(*aim, whole);

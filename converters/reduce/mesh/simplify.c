@@ -265,7 +265,7 @@ static void free_arena(void *arena) {
     arena_free(arena);
 }
 
-void meshes_simplify(Mesh *meshes, size_t count, size_t triangles) {
+void meshes_simplify(Mesh *meshes, size_t count, size_t triangles, bool keeps_borders) {
     const size_t before = meshes_triangles(meshes, count);
     if (before <= triangles)
         return;
@@ -277,9 +277,10 @@ void meshes_simplify(Mesh *meshes, size_t count, size_t triangles) {
 
     const float any_error = 2; // times the model's size
     uint32_t *indices = ARENA_NEW(scratch, uint32_t, 3 * before);
-    const size_t index_count = meshopt_simplify(
-        indices, simplifier.indices, 3 * before, distinct_positions(&simplifier),
-        simplifier.vertices.count, 3 * sizeof(float), 3 * triangles, any_error, 0, NULL);
+    const size_t index_count =
+        meshopt_simplify(indices, simplifier.indices, 3 * before, distinct_positions(&simplifier),
+                         simplifier.vertices.count, 3 * sizeof(float), 3 * triangles, any_error,
+                         keeps_borders ? meshopt_SimplifyLockBorder : 0, NULL);
 
     Mesh *reduced = ARENA_NEW(scratch, Mesh, count);
     for (size_t i = 0; i < count; i++)

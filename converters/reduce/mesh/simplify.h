@@ -12,6 +12,6 @@ size_t meshes_triangles(const Mesh *meshes, size_t count);
 //
 // Vertices stay where they were, with their joints. A new face shows only what one piece of its
 // texture showed, though it may cross into another copy of a texture that repeats.
-void meshes_simplify(Mesh *meshes, size_t count, size_t triangles);
+void meshes_simplify(Mesh *meshes, size_t count, size_t triangles, bool keeps_borders);
 
 #endif

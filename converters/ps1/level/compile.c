@@ -1,0 +1,458 @@
+// A scanned level to its file. See level.h for the stages.
+#include "converters/base/output.h"
+#include "converters/ps1/level/level.h"
+#include "converters/ps1/model/face_packet.h"
+
+static int16_t fixed(double value) {
+    return (int16_t)round(value * KILN_ONE);
+}
+
+KilnMatrix console_matrix(const Transform *transform) {
+    const Vector columns[3] = {transform->x, transform->y, transform->z};
+    KilnMatrix matrix = {.position = whole_vector(transform->origin)};
+    for (size_t i = 0; i < 3; i++)
+        kiln_matrix_set_column(
+            &matrix, i,
+            (KilnVector){fixed(columns[i].x), fixed(columns[i].y), fixed(columns[i].z)});
+    return matrix;
+}
+
+void write_with_matrix(KilnWriter *writer, const void *item, size_t size) {
+    uint8_t *bytes = kiln_write_space(writer, size);
+    memcpy(bytes, item, size);
+    kiln_put_le16(bytes + offsetof(KilnMatrix, position) - 2, 0);
+}
+
+bool is_exact_placement(const KilnMatrix *matrix) {
+    for (size_t i = 0; i < 9; i++)
+        if (matrix->at[i / 3][i % 3] && kiln_magnitude(matrix->at[i / 3][i % 3]) != KILN_ONE)
+            return false;
+    return true;
+}
+
+uint8_t placement_flags(const KilnMatrix *matrix) {
+    bool turned = false;
+    for (size_t i = 0; i < 9; i++)
+        turned |= matrix->at[i / 3][i % 3] != (i % 4 ? 0 : KILN_ONE);
+    return (turned ? KILN_PLACED_TURNED : 0) |
+           (kiln_matrix_mirrors(matrix) ? KILN_PLACED_MIRRORED : 0);
+}
+
+static bool is_drawn(const PlacedObject *placed) {
+    return !(placed->use.roles & ROLE_HIDDEN);
+}
+
+// --- Objects -------------------------------------------------------------------------------------
+
+typedef struct {
+    Mesh *whole; // as they were scanned
+    Mesh *drawn; // reduced, and cut for their textures and their light; empty if hidden
+    KilnMeshPolygon **polygons;
+    size_t *placements;
+    bool baked;
+} LevelObjects;
+
+// Whether halving every longer edge leaves no more than `limit` faces, counting each copy.
+static bool can_subdivide(const ScannedLevel *scanned, const LevelObjects *objects, double longest,
+                          size_t limit) {
+    for (size_t i = 0; i < scanned->model.objects.count; i++) {
+        if (!objects->placements[i])
+            continue;
+        Mesh copy = objects->whole[i];
+        Arena *arena = copy.arena;
+        copy.corners =
+            (Welder){arena_copy(arena, copy.corners.records, copy.corners.count * sizeof(Corner)),
+                     copy.corners.count};
+        copy.faces.items = arena_copy(arena, copy.faces.items, copy.faces.count * sizeof(Face));
+        const bool fits = mesh_subdivide(&copy, longest, limit / objects->placements[i]);
+        welder_release(arena, &copy.corners);
+        arena_release(arena, copy.faces.items);
+        if (!fits)
+            return false;
+        limit -= copy.faces.count * objects->placements[i];
+    }
+    return true;
+}
+
+// Light is known only at corners, so they should be about 2 m apart. That may add a quarter to a
+// large level's faces, and bring a small one's up to a few thousand.
+static int choose_longest_edge(const ScannedLevel *scanned, const LevelObjects *objects,
+                               const LevelSettings *settings) {
+    enum { WANTED_EDGE = KILN_METRE * 21 / 10, AFFORDABLE_FACES = 3000 };
+    if (settings->model.subdivide)
+        return settings->model.subdivide;
+    if (!objects->baked || settings->model.polygons)
+        return LONGEST_LEVEL_EDGE;
+    size_t faces = 0;
+    for (size_t i = 0; i < scanned->model.objects.count; i++)
+        faces += objects->whole[i].faces.count * objects->placements[i];
+    int longest = WANTED_EDGE;
+    while (longest < LONGEST_LEVEL_EDGE &&
+           !can_subdivide(scanned, objects, longest, KILN_MAX(faces + faces / 4, AFFORDABLE_FACES)))
+        longest = longest * 3 / 2;
+    return KILN_MIN(longest, LONGEST_LEVEL_EDGE);
+}
+
+// Whether the nearest face above a point is seen from behind.
+static bool encloses(const Mesh *mesh, Vector point) {
+    point = vector_add(point, (Vector){0.31, 0, 0.17}); // off every edge
+    double nearest = INFINITY;
+    bool behind = false;
+    for (const Face *face = mesh->faces.items; face < mesh->faces.items + mesh->faces.count;
+         face++) {
+        for (unsigned last = 2; last < face_sides(face); last++) {
+            const Vector a = vector_subtract(mesh_position(mesh, face->corners[0]), point);
+            const Vector b = vector_subtract(mesh_position(mesh, face->corners[last - 1]), point);
+            const Vector c = vector_subtract(mesh_position(mesh, face->corners[last]), point);
+            const double u = vector_cross(b, c).y, v = vector_cross(c, a).y,
+                         w = vector_cross(a, b).y;
+            const double height = -(u * a.y + v * b.y + w * c.y) / (u + v + w);
+            if (u * v > 0 && v * w > 0 && height > 0 && height < nearest) {
+                nearest = height;
+                behind = u < 0;
+            }
+        }
+    }
+    return behind;
+}
+
+// A closed mesh needs no second side, unless it is a room: a cube whose faces were never turned
+// inward. It is taken for one if a marker, a lamp or another object is in it, or it is all there
+// is.
+static bool is_room(const ScannedLevel *scanned, const PlacedObject *placed, const Mesh *mesh) {
+    enum { LOWEST_ROOM = 2 * KILN_METRE - 8, MOST_PROBES = 16 };
+    BoundingBox box = EMPTY_BOX;
+    for (uint32_t i = 0; i < mesh->corners.count; i++)
+        box_add(&box, mesh_position(mesh, i));
+    const Vector size = vector_subtract(box.high, box.low);
+    if (!(fmin(size.y, fmin(size.x, size.z)) >= LOWEST_ROOM))
+        return false;
+    const Transform inverse = transform_inverse(&placed->transform);
+    const size_t markers = scanned->markers.size / sizeof(KilnMarker),
+                 lights = scanned->lights.count;
+    size_t probes = 0;
+    for (size_t i = 0; i < markers + lights + scanned->placed.count && probes < MOST_PROBES; i++) {
+        Vector at;
+        if (i < markers) {
+            KilnMarker marker;
+            memcpy(&marker, scanned->markers.data + i * sizeof marker, sizeof marker);
+            if (marker.kind > KILN_MARKER_CAMERA)
+                continue;
+            at = vector_add(vector_from_whole(marker.matrix.position), (Vector){0, -16, 0});
+        } else if (i < markers + lights) {
+            if (scanned->lights.items[i - markers].kind == MODEL_SUN)
+                continue;
+            at = scanned->lights.items[i - markers].position;
+        } else {
+            const PlacedObject *other = &scanned->placed.items[i - markers - lights];
+            if (other->use.shared || (other == placed && scanned->placed.count > 1))
+                continue;
+            at = other->transform.origin;
+        }
+        at = transform_point(&inverse, at);
+        if (boxes_meet(&box, &(BoundingBox){at, at}) && ++probes && encloses(mesh, at))
+            return true;
+    }
+    return false;
+}
+
+static bool make_objects(LevelBuilder *builder, const LevelSettings *settings,
+                         const PlacedTexture *textures, LevelObjects *objects) {
+    Job *job = builder->job;
+    const ScannedLevel *scanned = builder->scanned;
+    const size_t count = scanned->model.objects.count;
+    const Lighting lighting = settings->model.lighting;
+    *objects = (LevelObjects){.whole = ARENA_NEW(job->arena, Mesh, count),
+                              .polygons = ARENA_NEW(job->arena, KilnMeshPolygon *, count),
+                              .placements = ARENA_NEW(job->arena, size_t, count),
+                              .baked = lighting == LIGHTING_AUTO
+                                           ? scanned->lights.count || !scanned->painted
+                                           : lighting == LIGHTING_ON};
+    for (size_t i = 0; i < scanned->placed.count; i++)
+        objects->placements[scanned->placed.items[i].object] += is_drawn(&scanned->placed.items[i]);
+
+    ScannedModel drawn = scanned->model;
+    drawn.objects.items =
+        arena_copy(job->arena, drawn.objects.items, count * sizeof(ScannedObject));
+    size_t faces = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!scanned_mesh(job, builder->path, &drawn, &drawn.objects.items[i], &objects->whole[i]))
+            return false;
+        drawn.objects.items[i].faces.size *= objects->placements[i] > 0;
+        faces += drawn.objects.items[i].faces.size;
+    }
+    if (!faces)
+        return job_fail(job, builder->path,
+                        "holds nothing to draw: every face is for collision only");
+
+    ModelSettings cutting = settings->model;
+    cutting.subdivide = choose_longest_edge(scanned, objects, settings);
+    const FaceContext context = face_context(job, builder->path, &drawn, &cutting, textures);
+    if (!face_context_meshes(&context, (size_t)cutting.polygons, &objects->drawn))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        objects->polygons[i] = mesh_polygons(&context, &objects->drawn[i]);
+    for (const PlacedObject *placed = scanned->placed.items;
+         placed < scanned->placed.items + scanned->placed.count; placed++) {
+        const Mesh *mesh = &objects->drawn[placed->object];
+        if (!is_room(scanned, placed, &objects->whole[placed->object]))
+            continue;
+        for (size_t i = 0; i < mesh->faces.count; i++)
+            if (drawn.materials[mesh->faces.items[i].material].two_sided)
+                objects->polygons[placed->object][i].flags |= KILN_RUN_TWO_SIDED;
+    }
+    return true;
+}
+
+// --- The soup ------------------------------------------------------------------------------------
+
+// A mirrored face's ring is taken the other way round from its first corner.
+static void add_faces(LevelBuilder *builder, const LevelObjects *objects, uint32_t owner,
+                      double brightness) {
+    const PlacedObject *placed = &builder->scanned->placed.items[owner];
+    const Mesh *mesh = &objects->drawn[placed->object];
+    const KilnMatrix matrix = console_matrix(&placed->transform);
+    const bool exact = is_exact_placement(&matrix),
+               mirrored = transform_mirrors(&placed->transform);
+    for (size_t i = 0; i < mesh->faces.count; i++) {
+        const Face *source = &mesh->faces.items[i];
+        const KilnMeshPolygon *polygon = &objects->polygons[placed->object][i];
+        const bool textured = polygon->command & KILN_TMD_TEXTURED;
+        SoupFace face = {
+            .sides = (uint8_t)face_sides(source),
+            .command = polygon->command & (uint8_t) ~(KILN_TMD_QUAD | KILN_TMD_GOURAUD),
+            .flags = polygon->flags,
+            .unlit = builder->scanned->model.materials[source->material].unlit,
+            .see_through = polygon->command & KILN_TMD_BLENDED ||
+                           polygon->flags & KILN_RUN_CUT_OUT || placed->use.roles & ROLE_DOOR,
+            .page = polygon->page,
+            .clut = polygon->clut,
+            .owner = owner};
+        const float full =
+            (float)((textured ? KILN_TMD_NEUTRAL_TINT / 255.0 : 1) * (face.unlit ? 1 : brightness));
+        for (unsigned side = 0; side < face.sides; side++) {
+            const Corner *corner = mesh_corner(mesh, source->corners[side]);
+            const KilnTmdVector at = corner->position;
+            const uint16_t uv = polygon->corners[gpu_corner(side)].uv;
+            face.corners[mirrored && side ? face.sides - side : side] = (SoupCorner){
+                .at = exact ? kiln_matrix_apply(&matrix, (KilnVector){at.x, at.y, at.z})
+                            : whole_vector(transform_point(&placed->transform, vector_from(at))),
+                .normal = model_vector(
+                    transform_direction(&placed->transform, vector_from(corner->normal))),
+                .colour = {corner->colour.r * full, corner->colour.g * full,
+                           corner->colour.b * full},
+                .texel = {(float)(uv & 0xFF), (float)(uv >> 8)}};
+        }
+        LIST_PUSH(builder->job->arena, &builder->soup, face);
+    }
+}
+
+// A copy that mending has changed is no longer one. Nor can a copy be shared if it joins a
+// neighbour and the console would round its vertices otherwise, which would open a crack.
+static Mending make_soup(LevelBuilder *builder, const LevelObjects *objects, double brightness) {
+    Arena *arena = builder->job->arena;
+    const ScannedLevel *scanned = builder->scanned;
+    SoupOwner *owners = ARENA_NEW(arena, SoupOwner, scanned->placed.count);
+    for (uint32_t i = 0; i < scanned->placed.count; i++) {
+        const PlacedObject *placed = &scanned->placed.items[i];
+        owners[i].keeps_shape =
+            placed->use.shared && objects->drawn[placed->object].faces.count >= FEWEST_SHARED_FACES;
+        add_faces(builder, objects, i, brightness);
+    }
+    const Mending mending = soup_mend(arena, &builder->soup, owners);
+    builder->shared = ARENA_NEW(arena, bool, scanned->placed.count);
+    for (size_t i = 0; i < scanned->placed.count; i++) {
+        const KilnMatrix matrix = console_matrix(&scanned->placed.items[i].transform);
+        builder->shared[i] = owners[i].keeps_shape && !owners[i].changed &&
+                             (!owners[i].seamed || is_exact_placement(&matrix));
+    }
+    BoundingBox box = EMPTY_BOX;
+    for (size_t i = 0; i < builder->soup.count; i++) {
+        const BoundingBox face = soup_box(&builder->soup.items[i]);
+        box_add_box(&box, &face);
+    }
+    if (builder->soup.count) {
+        builder->header.low = whole_vector(box.low);
+        builder->header.high = whole_vector(box.high);
+    }
+    return mending;
+}
+
+// --- The file ------------------------------------------------------------------------------------
+
+static size_t file_size(const LevelBuilder *builder) {
+    size_t size = sizeof builder->header;
+    for (size_t i = 0; i < KILN_LEVEL_SECTIONS; i++)
+        size += KILN_ROUND_UP(builder->sections[i].size, 4);
+    return size;
+}
+
+typedef struct {
+    const char *name;
+    size_t polygons;
+} LevelPart;
+
+static int compare_parts(const void *a, const void *b) {
+    return ORDER(((const LevelPart *)b)->polygons, ((const LevelPart *)a)->polygons);
+}
+
+// `excess` starts the message.
+static bool fail_too_large(const LevelBuilder *builder, const LevelObjects *objects,
+                           const char *excess) {
+    enum { MOST_NAMED = 5 };
+    Arena *arena = builder->job->arena;
+    const ScannedModel *model = &builder->scanned->model;
+    LIST(LevelPart) parts = {ARENA_NEW(arena, LevelPart, model->objects.count)};
+    Map numbers = {0};
+    for (size_t i = 0; i < model->objects.count; i++) {
+        const char *name = model->objects.items[i].name;
+        if (map_add(arena, &numbers, text_bytes(name), parts.count))
+            parts.items[parts.count++].name = name;
+        parts.items[*map_find(&numbers, text_bytes(name))].polygons +=
+            objects->placements[i] ? objects->drawn[i].faces.count * objects->placements[i]
+                                   : objects->whole[i].faces.count;
+    }
+    LIST_SORT(&parts, compare_parts);
+    KilnWriter list = arena_writer(arena);
+    for (size_t i = 0; i < KILN_MIN(parts.count, MOST_NAMED); i++)
+        write_format(&list, "%s\"%s\" (%zu)", i ? ", " : "", parts.items[i].name,
+                     parts.items[i].polygons);
+    return job_fail(builder->job, builder->path,
+                    "%s; its largest parts, in polygons with all their copies, are %s; use "
+                    "--polygons, --leave-out or "
+                    "--no-collision, or make it several levels",
+                    excess, written_text(&list));
+}
+
+static bool check_size(const LevelBuilder *builder, const LevelObjects *objects, size_t size,
+                       size_t limit) {
+    Arena *arena = builder->job->arena;
+    return size <= limit ||
+           fail_too_large(builder, objects,
+                          text_format(arena, "takes at least %s, and --memory allows %s",
+                                      text_size(arena, size), text_size(arena, limit)));
+}
+
+static uint8_t *assemble(LevelBuilder *builder) {
+    KilnLevelHeader *header = &builder->header;
+    uint8_t *file = ARENA_NEW(builder->job->arena, uint8_t, file_size(builder));
+    size_t offset = sizeof *header;
+    for (KilnLevelSection i = 0; i < KILN_LEVEL_SECTIONS; i++) {
+        const KilnWriter *section = &builder->sections[i];
+        header->sections[i].offset = (uint32_t)offset;
+        header->sections[i].count = (uint32_t)(section->size / kiln_level_item_size(i));
+        if (section->size)
+            memcpy(file + offset, section->data, section->size);
+        offset += KILN_ROUND_UP(section->size, 4);
+    }
+    memcpy(file, header, sizeof *header);
+    return file;
+}
+
+static bool finish(LevelBuilder *builder, const Request *request, const LevelSettings *settings,
+                   const Mending *mending) {
+    Job *job = builder->job;
+    uint8_t *file = assemble(builder);
+    const KilnBytes bytes = {file, file_size(builder)};
+    KilnLevel level;
+    if (kiln_level_open(&level, bytes) != KILN_OK)
+        return job_fail(job, builder->path,
+                        "made a level that Kiln cannot open; please report this");
+    const KilnLevelView worst = level_worst_view(job->arena, &level);
+    memcpy(file + offsetof(KilnLevelHeader, worst_view), &worst, sizeof worst);
+    // The runtime keeps a thirty-second of the area for overlays.
+    if (worst.packet_bytes > (uint32_t)settings->packet_bytes / 32 * 31)
+        job_warn(
+            job, builder->path,
+            "its worst view, %s, takes %u packet bytes for %u polygons, and the packet area is "
+            "%d; raise KilnSetup.packet_bytes and --packet-bytes, hide the distance with fog, "
+            "or use --polygons",
+            level_view_place(job->arena, &level), worst.packet_bytes, worst.polygons,
+            settings->packet_bytes);
+
+    Output *output = output_asset(job, request->output, KILN_ASSET_LEVEL, bytes);
+    if (!output)
+        return false;
+    level_describe(job->arena, &level, output->facts);
+    cJSON_AddNumberToObject(output->facts, "scale", builder->scanned->model.totals.scale);
+    cJSON_AddNumberToObject(output->facts, "welded_vertices", (double)mending->welded);
+    cJSON_AddNumberToObject(output->facts, "mended_junctions", (double)mending->junctions);
+    return true;
+}
+
+static void bake(LevelBuilder *builder, const Tracer *tracer, const LevelSettings *settings,
+                 Effort effort) {
+    static const unsigned rays[] = {[EFFORT_FAST] = 4, [EFFORT_NORMAL] = 12, [EFFORT_BEST] = 64};
+    const BakeSettings baking = {.lights = builder->scanned->lights.items,
+                                 .light_count = builder->scanned->lights.count,
+                                 .ambient = settings->ambient * settings->ambient,
+                                 .rays = rays[effort]};
+    const double gain = soup_bake(builder->job, &builder->soup, tracer, &baking);
+    if (gain != 1)
+        job_note(builder->job, builder->path,
+                 "its lights would leave it %s, so are taken at %.3g times their power; "
+                 "--brightness adjusts that",
+                 gain > 1 ? "black" : "white", gain);
+}
+
+bool level_compile(Job *job, const Request *request, const LevelSettings *settings, KilnBytes bytes,
+                   const PlacedTexture *textures) {
+    static const unsigned patience[] = {[EFFORT_FAST] = 0, [EFFORT_NORMAL] = 1, [EFFORT_BEST] = 6};
+    Arena *arena = job->arena;
+    ScannedLevel scanned = {0};
+    LevelBuilder builder = {
+        .job = job,
+        .path = request->inputs.items[0],
+        .scanned = &scanned,
+        .header = {.magic = {'K', 'L', 'E', 'V'}, .version = KILN_LEVEL_VERSION}};
+    LevelObjects objects;
+    if (!scanned_level_read(job, builder.path, bytes, &scanned) ||
+        !make_objects(&builder, settings, textures, &objects))
+        return false;
+    for (size_t i = 0; i < KILN_LEVEL_SECTIONS; i++)
+        builder.sections[i] = arena_writer(arena);
+    kiln_write_bytes(&builder.sections[KILN_LEVEL_MARKERS], scanned.markers.data,
+                     scanned.markers.size);
+    kiln_write_bytes(&builder.sections[KILN_LEVEL_PROPERTIES], scanned.properties.data,
+                     scanned.properties.size);
+    kiln_write_bytes(&builder.sections[KILN_LEVEL_TEXT], scanned.text.data, scanned.text.size);
+    builder.header.metre = (uint32_t)scanned.metre;
+    builder.header.door_count = (uint16_t)scanned.door_count;
+
+    // Refuses what is hopeless before any ray is cast.
+    enum { LEAST_POLYGON_BYTES = 12, MOST_PLACED_POLYGONS = 1000000 };
+    const size_t limit = (size_t)settings->memory * 1024;
+    size_t stored = 0, placed = 0;
+    for (size_t i = 0; i < scanned.model.objects.count; i++) {
+        stored += objects.drawn[i].faces.count;
+        placed += objects.drawn[i].faces.count * objects.placements[i];
+    }
+    if (!check_size(&builder, &objects, stored * LEAST_POLYGON_BYTES, limit))
+        return false;
+    if (placed > MOST_PLACED_POLYGONS)
+        return fail_too_large(&builder, &objects,
+                              text_format(arena, "has %zu polygons, and the most is %d", placed,
+                                          MOST_PLACED_POLYGONS));
+
+    const Mending mending = make_soup(&builder, &objects, settings->brightness);
+    for (size_t i = 0; settings->model.polygons && i < scanned.model.objects.count; i++)
+        if (objects.placements[i])
+            objects.whole[i] = objects.drawn[i]; // collide with what is seen
+    if (!level_write_solids(&builder, objects.whole))
+        return fail_too_large(&builder, &objects, "has more to collide with than a level can hold");
+    const Tracer tracer = tracer_new(arena, &builder.soup);
+    if (objects.baked)
+        bake(&builder, &tracer, settings, request->effort);
+    soup_choose_sorting(arena, &builder.soup);
+    const size_t clusters = level_write_clusters(&builder, objects.drawn);
+    if (clusters > KILN_LEVEL_CLUSTERS)
+        return fail_too_large(&builder, &objects,
+                              text_format(arena, "has %zu clusters and copies, and the most is %d",
+                                          clusters, KILN_LEVEL_CLUSTERS));
+    if (!check_size(&builder, &objects, file_size(&builder), limit))
+        return false;
+    if (patience[request->effort])
+        level_write_visibility(&builder, &tracer, patience[request->effort]);
+    return check_size(&builder, &objects, file_size(&builder), limit) &&
+           finish(&builder, request, settings, &mending);
+}

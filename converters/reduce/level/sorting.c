@@ -1,0 +1,59 @@
+// The console sorts whole faces by one depth. A face that hides nothing can be sorted well behind
+// its place at no cost, and then whatever stands before it, in the level or not, is drawn over it.
+#include "converters/reduce/level/soup.h"
+
+static const double ON_PLANE = 4; // units
+static const double FLOOR_SLOPE = 0.7;
+
+typedef struct {
+    Vector normal;
+    double offset;
+} FacePlane;
+
+// Whether some corner of `face` is on the given side of a plane.
+static bool reaches(const SoupFace *face, const FacePlane *plane, double side) {
+    for (unsigned i = 0; i < face->sides; i++)
+        if ((vector_dot(plane->normal, soup_position(face, i)) - plane->offset) * side > ON_PLANE)
+            return true;
+    return false;
+}
+
+// Whether an eye can have `near` before it and `far` behind that, with both facing it.
+static bool may_hide(const Soup *soup, const FacePlane *planes, size_t near, size_t far) {
+    const SoupFace *a = &soup->items[near], *b = &soup->items[far];
+    const bool behind = reaches(b, &planes[near], -1);
+    return behind &&
+           (reaches(a, &planes[far], 1) || (soup_is_two_sided(b) && reaches(a, &planes[far], -1)));
+}
+
+void soup_choose_sorting(Arena *arena, Soup *soup) {
+    BoundingBox *boxes = ARENA_NEW(arena, BoundingBox, soup->count);
+    FacePlane *planes = ARENA_NEW(arena, FacePlane, soup->count);
+    for (size_t i = 0; i < soup->count; i++) {
+        const SoupFace *face = &soup->items[i];
+        // A two-sided floor is taken to be seen from above.
+        const Vector normal = vector_unit(soup_normal(face));
+        planes[i].normal = vector_scale(normal, soup_is_two_sided(face) && normal.y > 0 ? -1 : 1);
+        planes[i].offset = vector_dot(planes[i].normal, soup_centre(face));
+        boxes[i] = soup_box(face);
+    }
+    const BoxTree tree = box_tree(arena, boxes, soup->count, 4, INFINITY);
+
+    for (size_t i = 0; i < soup->count; i++) {
+        SoupFace *face = &soup->items[i];
+        const bool floor = -planes[i].normal.y > FLOOR_SLOPE;
+        if (face->see_through || (soup_is_two_sided(face) && !floor))
+            continue;
+        // What is further off than this is sorted behind it even so.
+        const BoundingBox around = box_grown(boxes[i], KILN_GROUND_PUSH + box_width(&boxes[i]) / 2);
+        bool hides = false;
+        for (BoxSearch near = {&tree, around}; !hides && box_search(&near);)
+            hides = boxes_meet(&around, &boxes[near.item]) && may_hide(soup, planes, i, near.item);
+        if (!hides)
+            face->flags |= KILN_RUN_FLOOR | KILN_RUN_GROUND;
+        else if (floor)
+            face->flags |= KILN_RUN_FLOOR;
+    }
+    arena_release(arena, boxes);
+    arena_release(arena, planes);
+}

@@ -1,0 +1,92 @@
+// A polygon soup: every face that a level draws, where it stands, in the console's axes and whole
+// units. Unlike a Mesh it may pass 16 bits, and its faces share nothing.
+#ifndef KILN_REDUCE_LEVEL_SOUP_H
+#define KILN_REDUCE_LEVEL_SOUP_H
+
+#include "converters/read/model/source_model.h"
+#include "converters/reduce/level/box_tree.h"
+#include "formats/mesh.h"
+
+typedef struct {
+    KilnVector at;
+    ModelVector normal;
+    float colour[3]; // the GPU's, which baking multiplies; it may pass 255
+    float texel[2];
+} SoupCorner;
+
+// A ring that runs anticlockwise from the front. A quad is drawn as corners 0-1-2 and 0-2-3.
+typedef struct {
+    SoupCorner corners[4];
+    uint8_t sides;
+    uint8_t command, flags; // as a KilnMeshPolygon's, without KILN_TMD_QUAD and _GOURAUD
+    bool unlit;
+    bool see_through; // it hides nothing, and casts no shadow
+    uint16_t page, clut;
+    uint32_t owner;   // the placed object that it came from
+    uint32_t cluster; // once it has one
+} SoupFace;
+
+typedef LIST(SoupFace) Soup;
+
+static inline Vector vector_from_whole(KilnVector at) {
+    return (Vector){at.x, at.y, at.z};
+}
+
+// As round_unit(), for any place in a level.
+static inline KilnVector whole_vector(Vector at) {
+    return (KilnVector){(int32_t)floor(at.x + 0.5013), (int32_t)floor(at.y + 0.5013),
+                        (int32_t)floor(at.z + 0.5013)};
+}
+
+static inline Vector soup_position(const SoupFace *face, unsigned corner) {
+    return vector_from_whole(face->corners[corner].at);
+}
+
+// Twice its area long.
+static inline Vector soup_normal(const SoupFace *face) {
+    return vector_cross(
+        vector_subtract(soup_position(face, 2), soup_position(face, 0)),
+        vector_subtract(soup_position(face, face->sides == 4 ? 3 : 0), soup_position(face, 1)));
+}
+
+static inline Vector soup_centre(const SoupFace *face) {
+    Vector sum = {0};
+    for (unsigned i = 0; i < face->sides; i++)
+        sum = vector_add(sum, soup_position(face, i));
+    return vector_scale(sum, 1.0 / face->sides);
+}
+
+static inline BoundingBox soup_box(const SoupFace *face) {
+    BoundingBox box = EMPTY_BOX;
+    for (unsigned i = 0; i < face->sides; i++)
+        box_add(&box, soup_position(face, i));
+    return box;
+}
+
+static inline bool soup_is_two_sided(const SoupFace *face) {
+    return face->flags & KILN_RUN_TWO_SIDED;
+}
+
+// --- mend.c --------------------------------------------------------------------------------------
+
+typedef struct {
+    bool keeps_shape; // given: others are to be welded to it, where there is a choice
+    bool changed;     // a corner of it was moved, or a face cut
+    bool seamed;      // it shares an edge that it would otherwise leave open
+} SoupOwner;
+
+typedef struct {
+    size_t welded, junctions;
+} Mending;
+
+// Along edges that only one face has: welds corners that nearly meet, and gives a face a corner
+// wherever another's lies on its edge, since rounding would open a crack there on the screen. Each
+// owner's faces must lie together, and stay so.
+Mending soup_mend(Arena *arena, Soup *soup, SoupOwner *owners);
+
+// --- sorting.c -----------------------------------------------------------------------------------
+
+// Gives floors KILN_RUN_FLOOR, and faces that hide nothing near them KILN_RUN_GROUND as well.
+void soup_choose_sorting(Arena *arena, Soup *soup);
+
+#endif

@@ -1,0 +1,292 @@
+// Rays start on a cluster's faces, and mark every cell that they cross as one that sees it. After
+// a first scatter they are aimed where there is doubt: at the unmarked cells beside marked ones,
+// as variations of a ray that is known to have got that far. The search ends when that finds no
+// more.
+#include "converters/reduce/level/visibility.h"
+
+#include <string.h>
+
+#include "converters/reduce/level/occluders.h"
+
+enum {
+    FINEST_SHIFT = 10,         // 2 m
+    HEADROOM = 4 * KILN_METRE, // above the level, for a camera
+    SURROUND = KILN_METRE / 4, // on its other sides
+    CELLS_A_CLUSTER = 48,      // at most, in the grid, which bounds the table's bytes
+    FEWEST_CELLS = 512,
+    MOST_CELLS = 65536,
+    SEEING_CELLS = 256, // at most, on average, for a cluster, which bounds the time
+    TRIAL_CLUSTERS = 8,
+    SCATTERED_RAYS = 128, // in each round
+    AIMED_RAYS = 2,       // in each round, from each marked cell to each unmarked beside it
+    QUIET_RAYS = 2000,    // in a row that find nothing, to end a search
+    MOST_RAYS = 24000,
+    TASKS = 16,
+};
+
+// A ray that crossed a cell.
+typedef struct {
+    ModelVector origin, inside;
+    uint32_t face;
+    uint32_t search; // that marked the cell
+} Witness;
+
+typedef struct {
+    const Soup *soup;
+    Occluders occluders;
+    Visibility grid;
+    size_t cluster_count;
+    unsigned patience;
+    uint32_t *faces, *starts; // the faces of each cluster
+    double *areas;            // for each of those, summed from its cluster's first
+    Witness *witnesses;       // a grid's worth for each task
+    uint32_t *marked;         // likewise
+} Sighting;
+
+typedef struct {
+    const Sighting *sighting;
+    uint32_t number; // the cluster's, plus 1
+    Sampler sampler;
+    Witness *witnesses;
+    uint32_t *marked;
+    size_t marked_count, rays, rays_at_last_find;
+} Search;
+
+// The walk of Amanatides and Woo.
+static void mark_cells(Search *search, uint32_t face, Vector origin, Vector direction,
+                       double reach) {
+    const Visibility *grid = &search->sighting->grid;
+    const double width = 1 << grid->shift;
+    const Vector offset = vector_subtract(origin, vector_from_whole(grid->origin));
+    const double start[3] = {offset.x, offset.y, offset.z};
+    const double along[3] = {direction.x, direction.y, direction.z};
+    const int32_t strides[3] = {1, (int32_t)grid->size[0],
+                                (int32_t)(grid->size[0] * grid->size[1])};
+    double next[3], steps[3];
+    int32_t moves[3], left[3], cell = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const int32_t at = (int32_t)start[axis] >> grid->shift;
+        const bool forward = along[axis] >= 0;
+        const double slope = 1 / fmax(fabs(along[axis]), 1e-12);
+        next[axis] = fabs((at + forward) * width - start[axis]) * slope;
+        steps[axis] = width * slope;
+        moves[axis] = forward ? strides[axis] : -strides[axis];
+        left[axis] = forward ? (int32_t)grid->size[axis] - 1 - at : at;
+        cell += at * strides[axis];
+    }
+    for (double entry = 0;;) {
+        int axis = next[1] < next[0];
+        axis = next[2] < next[axis] ? 2 : axis;
+        const double leave = KILN_MIN(next[axis], reach);
+        Witness *witness = &search->witnesses[cell];
+        if (witness->search != search->number) {
+            search->marked[search->marked_count++] = (uint32_t)cell;
+            search->rays_at_last_find = search->rays;
+        }
+        *witness = (Witness){.origin = model_vector(origin),
+                             .inside = model_vector(
+                                 vector_add(origin, vector_scale(direction, (entry + leave) / 2))),
+                             .face = face,
+                             .search = search->number};
+        if (next[axis] >= reach || !left[axis]--)
+            return;
+        entry = next[axis];
+        next[axis] += steps[axis];
+        cell += moves[axis];
+    }
+}
+
+// Gives false, having spent no ray, if the face looks the other way.
+static bool cast(Search *search, uint32_t number, Vector on_face, Vector direction) {
+    const Sighting *sighting = search->sighting;
+    const SoupFace *face = &sighting->soup->items[number];
+    const Vector normal = soup_normal(face);
+    const double facing = vector_dot(normal, direction);
+    if (facing == 0 || (facing < 0 && !soup_is_two_sided(face)))
+        return false;
+    const Vector origin =
+        vector_add(on_face, vector_scale(vector_unit(normal), facing < 0 ? -1 : 1));
+    direction = vector_unit(direction);
+    search->rays++;
+    mark_cells(search, number, origin, direction,
+               occluders_reach(&sighting->occluders, origin, direction, INFINITY));
+    return true;
+}
+
+// By area as often as not: a small face may be near the eye.
+static uint32_t choose_face(Search *search) {
+    const Sighting *sighting = search->sighting;
+    size_t low = sighting->starts[search->number - 1], high = sighting->starts[search->number] - 1;
+    if (sample_share(&search->sampler) < 0.5)
+        return sighting->faces[low + sample_below(&search->sampler, high - low + 1)];
+    const double area = sample_share(&search->sampler) * sighting->areas[high];
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (sighting->areas[middle] < area)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return sighting->faces[low];
+}
+
+static void scatter(Search *search) {
+    const uint32_t face = choose_face(search);
+    const Vector origin = sample_face(&search->sampler, &search->sighting->soup->items[face]);
+    const Vector direction = sample_direction(&search->sampler);
+    if (!cast(search, face, origin, direction))
+        cast(search, face, origin, vector_scale(direction, -1));
+}
+
+static Vector clamped(Vector point, const BoundingBox *box) {
+    return (Vector){KILN_CLAMP(point.x, box->low.x, box->high.x),
+                    KILN_CLAMP(point.y, box->low.y, box->high.y),
+                    KILN_CLAMP(point.z, box->low.z, box->high.z)};
+}
+
+// From the witness's face or any other, to the cell's side near where the witness passed. Targets
+// spill over and are brought back, so that many lie on the cell's edges, where a view just touches.
+static void aim(Search *search, const Witness *witness, const BoundingBox *cell) {
+    Sampler *sampler = &search->sampler;
+    const double width = cell->high.x - cell->low.x;
+    const double spread = sample_share(sampler);
+    const Vector target = clamped(vector_add(vector_from_model(witness->inside),
+                                             vector_scale(sample_cube(sampler), width * spread)),
+                                  cell);
+    uint32_t face = sample_share(sampler) < 0.4 ? witness->face : choose_face(search);
+    for (int tries = 0; tries < 4; tries++, face = choose_face(search)) {
+        const Vector origin = sample_face(sampler, &search->sighting->soup->items[face]);
+        if (cast(search, face, origin, vector_subtract(target, origin)))
+            return;
+    }
+}
+
+static void aim_beside(Search *search, uint32_t cell) {
+    const Visibility *grid = &search->sighting->grid;
+    const uint32_t strides[3] = {1, grid->size[0], grid->size[0] * grid->size[1]};
+    const uint32_t here[3] = {cell % strides[1], cell % strides[2] / strides[1], cell / strides[2]};
+    for (unsigned side = 0; side < 6; side++) {
+        const unsigned axis = side / 2;
+        uint32_t at[3] = {here[0], here[1], here[2]};
+        at[axis] += side % 2 ? 1 : UINT32_MAX;
+        if (at[axis] >= grid->size[axis])
+            continue;
+        const Witness *beside = &search->witnesses[at[0] + at[1] * strides[1] + at[2] * strides[2]];
+        for (int i = 0; i < AIMED_RAYS && beside->search != search->number; i++) {
+            const double width = 1 << grid->shift;
+            const Vector low = vector_add(vector_from_whole(grid->origin),
+                                          vector_scale((Vector){at[0], at[1], at[2]}, width));
+            const BoundingBox box = {low, vector_add(low, (Vector){width, width, width})};
+            const BoundingBox within = box_grown(box, -2);
+            aim(search, &search->witnesses[cell], &within);
+        }
+    }
+}
+
+static Search search_from(const Sighting *sighting, size_t task, size_t cluster,
+                          size_t quiet_rays) {
+    Search search = {.sighting = sighting,
+                     .number = (uint32_t)cluster + 1,
+                     .sampler = {cluster},
+                     .witnesses = sighting->witnesses + task * sighting->grid.cell_count,
+                     .marked = sighting->marked + task * sighting->grid.cell_count};
+    const size_t most_rays = MOST_RAYS * sighting->patience;
+    bool more = sighting->starts[cluster] != sighting->starts[cluster + 1];
+    for (size_t round = 0; more && round < most_rays / SCATTERED_RAYS; round++) {
+        for (int i = 0; i < SCATTERED_RAYS; i++)
+            scatter(&search);
+        for (size_t i = 0; i < search.marked_count; i++)
+            aim_beside(&search, search.marked[i]);
+        more = search.rays - search.rays_at_last_find < quiet_rays && search.rays < most_rays;
+    }
+    return search;
+}
+
+// A task takes whole bytes of the rows, so that no two write to one.
+static void search_clusters(void *context, size_t task) {
+    const Sighting *sighting = context;
+    const Visibility *grid = &sighting->grid;
+    for (size_t cluster = 0; cluster < sighting->cluster_count; cluster++) {
+        if (cluster / 8 % TASKS != task)
+            continue;
+        const Search search = search_from(sighting, task, cluster, QUIET_RAYS * sighting->patience);
+        for (size_t i = 0; i < search.marked_count; i++)
+            grid->rows[search.marked[i] * grid->row_bytes + cluster / 8] |=
+                (uint8_t)(1 << cluster % 8);
+    }
+}
+
+static void gather_clusters(Arena *arena, Sighting *sighting) {
+    const Soup *soup = sighting->soup;
+    uint32_t *starts = ARENA_NEW(arena, uint32_t, sighting->cluster_count + 2);
+    for (size_t i = 0; i < soup->count; i++)
+        starts[soup->items[i].cluster + 2]++;
+    for (size_t i = 2; i < sighting->cluster_count + 2; i++)
+        starts[i] += starts[i - 1];
+    sighting->faces = ARENA_NEW(arena, uint32_t, soup->count);
+    for (uint32_t i = 0; i < soup->count; i++)
+        sighting->faces[starts[soup->items[i].cluster + 1]++] = i;
+    sighting->starts = starts;
+    sighting->areas = ARENA_NEW(arena, double, soup->count);
+    for (size_t i = 0; i < soup->count; i++) {
+        const SoupFace *face = &soup->items[sighting->faces[i]];
+        const double before = i == starts[face->cluster] ? 0 : sighting->areas[i - 1];
+        sighting->areas[i] = before + vector_length(soup_normal(face));
+    }
+}
+
+static Visibility lay_grid(BoundingBox box, unsigned shift) {
+    box = box_grown(box, SURROUND);
+    box.low.y -= HEADROOM;
+    const KilnVector size = whole_vector(vector_subtract(box.high, box.low));
+    Visibility grid = {.origin = whole_vector(box.low),
+                       .size = {(uint32_t)(size.x >> shift) + 1, (uint32_t)(size.y >> shift) + 1,
+                                (uint32_t)(size.z >> shift) + 1},
+                       .shift = shift};
+    const uint64_t cells = (uint64_t)grid.size[0] * grid.size[1] * grid.size[2];
+    grid.cell_count = (size_t)KILN_MIN(cells, UINT32_MAX);
+    return grid;
+}
+
+// In the open, where each cluster is seen from afar, small cells would cost much and tell little.
+static bool is_too_fine(Arena *arena, Sighting *sighting) {
+    const size_t cells = sighting->grid.cell_count, clusters = sighting->cluster_count;
+    if (cells > KILN_CLAMP(CELLS_A_CLUSTER * clusters, FEWEST_CELLS, MOST_CELLS))
+        return true;
+    arena_release(arena, sighting->witnesses);
+    arena_release(arena, sighting->marked);
+    sighting->witnesses = ARENA_NEW(arena, Witness, (TASKS + 1) * cells);
+    sighting->marked = ARENA_NEW(arena, uint32_t, (TASKS + 1) * cells);
+    const size_t trials = KILN_MIN(TRIAL_CLUSTERS, clusters);
+    size_t seeing = 0;
+    for (size_t i = 0; i < trials; i++)
+        seeing += search_from(sighting, TASKS, i * clusters / trials, 0).marked_count;
+    return seeing > SEEING_CELLS * trials;
+}
+
+Visibility soup_visibility(const Job *job, const Soup *soup, const Tracer *tracer,
+                           size_t cluster_count, unsigned patience) {
+    Arena *arena = job->arena;
+    if (!soup->count)
+        return (Visibility){0};
+    Sighting sighting = {.soup = soup,
+                         .occluders = occluders_new(job, soup, tracer),
+                         .cluster_count = cluster_count,
+                         .patience = patience};
+    gather_clusters(arena, &sighting);
+    BoundingBox box = EMPTY_BOX;
+    for (size_t i = 0; i < soup->count; i++) {
+        const BoundingBox face = soup_box(&soup->items[i]);
+        box_add_box(&box, &face);
+    }
+    unsigned shift = FINEST_SHIFT;
+    do
+        sighting.grid = lay_grid(box, shift++);
+    while (is_too_fine(arena, &sighting));
+
+    sighting.grid.row_bytes = KILN_DIVIDE_UP(cluster_count, 8);
+    sighting.grid.rows = arena_alloc(arena, sighting.grid.cell_count, sighting.grid.row_bytes);
+    job_parallel(job, TASKS, search_clusters, &sighting);
+    arena_release(arena, sighting.witnesses);
+    return sighting.grid;
+}
