@@ -141,9 +141,9 @@ void tmd_find_textures(Job *job, KilnBytes bytes, const Asset *assets, const Num
         warned = true;
         if (!holders.pixels || lacks_palette)
             job_warn(job, model->source,
-                     "shows a %s at %d,%d in VRAM, where no finished TIM says that it lies; add "
-                     "its TIM, "
-                     "or list that area under \"reserved\"",
+                     "shows a %s at %d,%d in VRAM, where no finished TIM of this build says that "
+                     "it lies; add its TIM, skip the image that has replaced that, or list the "
+                     "area under \"reserved\"",
                      holders.pixels ? "palette" : "texture",
                      holders.pixels ? (int)kiln_tmd_clut_x(clut) : shown.left / shown.texels_a_cell,
                      holders.pixels ? (int)kiln_tmd_clut_y(clut) : shown.top);
