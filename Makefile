@@ -1,9 +1,10 @@
 # Kiln. `make` builds build/kiln; the other goals are setup, demo, test, lint, fuzz, bench,
-# install, uninstall, dist, deb and clean.
+# install, uninstall, dist, deb, windows, test-windows and clean.
 
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
+OUT := build
 
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
@@ -14,6 +15,9 @@ all:
 
 # --- Sources ---------------------------------------------------------------------------------
 
+MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
+SYSTEM := $(if $(findstring mingw,$(MACHINE))$(findstring windows,$(MACHINE)),windows,posix)
+
 TOOLS := $(basename $(notdir $(wildcard cli/tools/*.c))) \
 	$(patsubst %_tool.c,%,$(notdir $(wildcard converters/*/*_tool.c converters/*/*/*_tool.c)))
 # Only this program links Assimp. With ASSIMP=no, FBX and COLLADA get a message instead.
@@ -21,9 +25,9 @@ ASSIMP ?= yes
 ASSIMP_SOURCES := cli/assimp_main.c $(wildcard converters/read/model/assimp/*.c)
 PROGRAMS := kiln $(TOOLS:%=kiln-%) $(if $(filter yes,$(ASSIMP)),kiln-assimp)
 LIBRARY_SOURCES := build/generated/report_page.c $(filter-out cli/main.c cli/kiln.c $(ASSIMP_SOURCES), \
-	$(sort $(wildcard formats/*.c converters/*/*.c converters/*/*/*.c cli/*.c cli/*/*.c)))
-AVX2_SOURCES := $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)), \
-	$(filter %_kernel.c,$(LIBRARY_SOURCES)))
+	$(sort $(wildcard formats/*.c converters/*/*.c converters/*/*/*.c cli/*.c cli/tools/*.c \
+	cli/os/$(SYSTEM)/*.c)))
+AVX2_SOURCES := $(if $(filter x86_64-%,$(MACHINE)),$(filter %_kernel.c,$(LIBRARY_SOURCES)))
 
 # --- Flags -----------------------------------------------------------------------------------
 
@@ -43,7 +47,31 @@ HOST_FLAGS = -std=c11 -D_GNU_SOURCE -ffp-contract=off -pthread -I. $(LIBRARY_CFL
 AVX2_FLAGS := -mavx2 -mpclmul -DKERNEL_FOR_AVX2
 # Each program keeps only the code and the shared libraries that it uses.
 SECTIONS := -ffunction-sections -fdata-sections
-HOST_LIBS = -pthread -Wl,--gc-sections,--as-needed $(LIBRARY_LIBS) -lmeshoptimizer -lm
+AR_FLAGS := rcs --thin
+SYSTEM_LIBS := -pthread -Wl,--gc-sections,--as-needed
+HOST_LIBS = $(SYSTEM_LIBS) $(LIBRARY_LIBS) -lmeshoptimizer $(LATE_LIBS) -lm
+
+ifeq ($(SYSTEM),windows)
+EXE := .exe
+# gcc cannot align the stack for AVX there, and a data section would put zeros into the file.
+AVX2_FLAGS += $(if $(findstring mingw,$(MACHINE)),-Xassembler -muse-unaligned-vector-move)
+SECTIONS := -ffunction-sections
+SYSTEM_LIBS := -Wl,--gc-sections,--stack,8388608
+LATE_LIBS := -lstdc++
+WARNINGS += -Wno-float-conversion # which MinGW's own isnan() draws
+else ifneq ($(findstring darwin,$(MACHINE)),)
+AR_FLAGS := rcs
+SYSTEM_LIBS := -Wl,-dead_strip,-dead_strip_dylibs -liconv
+endif
+
+# Debian builds stb as a library. Most systems have its headers alone: STB=headers.
+ifeq ($(STB),headers)
+LIBRARIES := $(filter-out stb,$(LIBRARIES))
+LIBRARY_SOURCES += build/stb.c
+build/stb.c:
+	$(call step,WRITE) printf '#define STB_%s_IMPLEMENTATION\n#include <stb_%s.h>\n' \
+		IMAGE image TRUETYPE truetype > $@
+endif
 
 # A short line for each step; V=1 shows the commands.
 step = $(if $(V),,@printf '  %-6s %s\n' '$1' '$(or $2,$@)';) mkdir -p $(@D);
@@ -75,23 +103,23 @@ $(TOOLS:%=$1/objects/cli/main-%.o): $1/objects/cli/main-%.o: cli/main.c | $(SETU
 	$$(call step,CC) $2 $$(HOST_FLAGS) $$(CPPFLAGS) $3 -DTOOL=$$*_tool -MMD -MP -c $$< -o $$@
 
 $1/libkiln.a: $(LIBRARY_SOURCES:%.c=$1/objects/%.o) $(AVX2_SOURCES:%.c=$1/objects/%.avx2.o)
-	$$(call step,AR) rm -f $$@; $$(AR) rcs --thin $$@ $$^
+	$$(call step,AR) rm -f $$@; $$(AR) $(AR_FLAGS) $$@ $$^
 
-$1/kiln: $1/objects/cli/kiln.o $1/libkiln.a
-	$$(call step,LINK) $2 $3 $$(LDFLAGS) $$^ -pthread -Wl,--gc-sections -o $$@
+$1/kiln$(EXE): $1/objects/cli/kiln.o $1/libkiln.a
+	$$(call step,LINK) $2 $3 $$(LDFLAGS) $$^ $(SYSTEM_LIBS) -o $$@
 
-$(TOOLS:%=$1/kiln-%): $1/kiln-%: $1/objects/cli/main-%.o $1/libkiln.a
+$(TOOLS:%=$1/kiln-%$(EXE)): $1/kiln-%$(EXE): $1/objects/cli/main-%.o $1/libkiln.a
 	$$(call step,LINK) $2 $3 $$(LDFLAGS) $$^ $$(HOST_LIBS) -o $$@
 
-$1/kiln-assimp: $(ASSIMP_SOURCES:%.c=$1/objects/%.o) $1/libkiln.a
-	$$(call step,LINK) $2 $3 $$(LDFLAGS) $$^ $$(HOST_LIBS) -lassimp -o $$@
+$1/kiln-assimp$(EXE): $(ASSIMP_SOURCES:%.c=$1/objects/%.o) $1/libkiln.a
+	$$(call step,LINK) $2 $3 $$(LDFLAGS) $$^ $$(shell $$(PKG_CONFIG) --libs assimp) $$(HOST_LIBS) -o $$@
 
 -include $(wildcard $1/objects/*/*.d $1/objects/*/*/*.d $1/objects/*/*/*/*.d $1/objects/*/*/*/*/*.d)
 endef
 
-$(eval $(call variant,build,$$(CC),$$(CFLAGS)))
+$(eval $(call variant,$(OUT),$$(CC),$$(CFLAGS)))
 
-all: $(PROGRAMS:%=build/%)
+all: $(PROGRAMS:%=$(OUT)/%$(EXE))
 
 build/generated/report_page.c: converters/link/report_page.html
 	$(call step,EMBED) { echo 'const char report_page_html[] = {'; \

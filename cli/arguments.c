@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "cli/os.h"
+
 const Choice effort_choices[] = {
     {"fast", EFFORT_FAST}, {"normal", EFFORT_NORMAL}, {"best", EFFORT_BEST}, {0}};
 
@@ -96,7 +98,7 @@ bool arguments_parse(Job *job, const Tool *tool, char *const *words, Arguments *
         if (options_ended || (*words)[0] != '-' || !(*words)[1]) {
             if (!**words)
                 return job_misuse(job, "an input's name is empty; is a variable not set?");
-            LIST_PUSH(job->arena, &arguments->request.inputs, *words);
+            LIST_PUSH(job->arena, &arguments->request.inputs, os_path_argument(job->arena, *words));
             continue;
         }
         options_ended = strcmp(*words, "--") == 0;
@@ -112,6 +114,8 @@ bool arguments_parse(Job *job, const Tool *tool, char *const *words, Arguments *
         if (!value)
             return job_misuse(job, "--%s needs a value: %s", option->name,
                               option_value_name(job->arena, option));
+        if (option->kind == OPTION_FILE || option->kind == OPTION_FILES)
+            value = os_path_argument(job->arena, value);
         const char *expected =
             option_set(job->arena, option, value, index < set.own_count ? settings : arguments);
         if (expected)

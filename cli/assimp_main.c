@@ -8,8 +8,13 @@
 static KilnBytes read_input(Arena *arena) {
     enum { CHUNK = 64 * 1024 };
     KilnWriter input = arena_writer(arena);
-    for (size_t count = CHUNK; count == CHUNK; input.size -= CHUNK - count)
-        count = fread(kiln_write_space(&input, CHUNK), 1, CHUNK, stdin);
+    int handle;
+    FileInfo info;
+    if (os_open("-", &handle, &info) == 0)
+        for (size_t count = CHUNK; count == CHUNK; input.size -= CHUNK - count) {
+            const uint64_t offset = input.size;
+            os_read(handle, offset, kiln_write_space(&input, CHUNK), CHUNK, &count);
+        }
     return kiln_written(&input);
 }
 
@@ -27,9 +32,8 @@ static const char *answer(Arena *arena) {
         return fault;
     KilnWriter output = arena_writer(arena);
     transfer_model(&(Transfer){.arena = arena, .writer = &output}, &model);
-    return fwrite(output.data, 1, output.size, stdout) == output.size && !fflush(stdout)
-               ? NULL
-               : "its reply could not be written";
+    return os_write(OS_STANDARD_OUTPUT, kiln_written(&output)) ? "its reply could not be written"
+                                                               : NULL;
 }
 
 int main(int count, char **words) {
@@ -40,6 +44,7 @@ int main(int count, char **words) {
     static Arena arena; // all of it goes with the process
     static jmp_buf escape;
     arena.escape = &escape;
+    os_start();
     if (setjmp(escape)) {
         fputs("it needs too much memory\n", stderr);
         return 1;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "converters/base/output.h"
+#include "converters/base/path.h"
 
 // Make has no way to quote these: a line end, a recipe's ';', an archive member's "name(member)",
 // a last backslash, or a leading '~'. It would need '%' and '|' spelt one way before the colon and
@@ -19,7 +20,9 @@ static void write_name(KilnWriter *rules, const char *name) {
                      "define endef export ifdef ifeq ifndef ifneq else endif include -include "
                      "sinclude override private undefine unexport vpath load -load"))
         kiln_write_text(rules, "./");
-    for (const char *at = name; *at; at++) {
+    // Make and Ninja both take a drive's colon as it is.
+    kiln_write_bytes(rules, name, path_root_length(name));
+    for (const char *at = name + path_root_length(name); *at; at++) {
         if (needs_wildcard(name, at))
             kiln_write_u8(rules, '?');
         else if (*at == '$')

@@ -110,12 +110,28 @@ static int stage(Job *job, Output *output) {
     return error;
 }
 
+static int write_zeros(const Staged *staged, size_t count) {
+    static const uint8_t zeros[4096];
+    if (staged->temporary && count >= sizeof zeros)
+        return os_extend(staged->handle, count);
+    int error = 0;
+    for (size_t done = 0; done < count && !error; done += sizeof zeros)
+        error = os_write(staged->handle, (KilnBytes){zeros, KILN_MIN(count - done, sizeof zeros)});
+    return error;
+}
+
+static FileInfo examine_program(void) {
+    Arena arena = {0};
+    const FileInfo info = os_examine(os_program_path(&arena));
+    arena_free(&arena);
+    return info;
+}
+
 static int write_output(Job *job, Output *output, KilnBytes bytes, bool last) {
     int error = output->host_state ? 0 : stage(job, output);
     Staged *staged = output->host_state;
     if (!error)
-        error = bytes.data ? os_write(staged->handle, bytes)
-                           : os_write_zeros(staged->handle, bytes.size, staged->temporary);
+        error = bytes.data ? os_write(staged->handle, bytes) : write_zeros(staged, bytes.size);
     if (!error && staged->signer)
         signer_add(staged->signer, bytes);
     if (!error && last) {
@@ -137,7 +153,7 @@ static const FolderHost folders = {
     .sign = os_sign,
     .signature = os_signature,
     .now_ns = os_now_ns,
-    .examine_program = os_examine_program,
+    .examine_program = examine_program,
 };
 
 static const Host host = {
@@ -149,7 +165,6 @@ static const Host host = {
     .write = write_output,
     .make_directory = make_directory,
     .parallel = os_parallel,
-    .isolate = os_isolate,
     .programs = &os_programs,
     .folders = &folders,
 };

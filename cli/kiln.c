@@ -1,6 +1,5 @@
 // `kiln NAME` runs the program kiln-NAME that sits beside it. Each of those links only the
 // libraries it needs, because loading them all takes longer than converting a small texture.
-#include <stdio.h>
 #include <string.h>
 
 #include "cli/home.h"
@@ -31,64 +30,72 @@ static const struct {
     {"export", "console file back to PNG, WAV, OBJ, MIDI or a folder"},
 };
 
-static int print_usage(FILE *stream) {
-    fputs("usage: kiln TOOL [options] FILE...\n\n", stream);
-    for (size_t i = 0; i < KILN_COUNT(tools); i++)
-        fprintf(stream, "  %-8s %s\n", tools[i].name, tools[i].summary);
-    fputs("\nA tool's options: kiln TOOL --help. The manual: man kiln\n", stream);
-    return fflush(stream) != 0;
+enum { EXIT_WRONG_USAGE = 2 };
+
+static int print(int handle, const char *text) {
+    return os_write(handle, text_bytes(text)) != 0;
 }
 
-// For the shells' completion scripts.
-static int print_tools(void) {
-    for (size_t i = 0; i < KILN_COUNT(tools); i++)
-        printf("%s\t%s\n", tools[i].name, tools[i].summary);
-    return fflush(stdout) != 0;
-}
-
-static int print_line(const char *text) {
-    return puts(text) < 0 || fflush(stdout) != 0;
-}
-
-static int print_home(void) {
-    Arena arena = {0};
-    const char *home = home_find(&arena);
-    if (!home)
-        fputs("kiln: error: " HOME_MISSING "\n", stderr);
-    const int status = !home || print_line(home);
-    arena_free(&arena);
+static int fail(Arena *arena, int status, const char *text) {
+    print(OS_STANDARD_ERROR, text_format(arena, "kiln: error: %s\n", text));
     return status;
 }
 
-int main(int argc, char **argv) {
-    if (argc < 2) {
-        print_usage(stderr);
-        return 2;
-    }
-    if (strcmp(argv[1], "--version") == 0)
-        return print_line("kiln " KILN_VERSION);
-    if (strcmp(argv[1], "--home") == 0)
-        return print_home();
-    if (strcmp(argv[1], "--completions") == 0)
-        return print_tools();
-    char help_flag[] = "--help";
-    char *help_words[] = {argv[2], help_flag, NULL};
-    const bool wants_help = text_in_list(argv[1], "help --help -h");
-    if (wants_help && argc == 2)
-        return print_usage(stdout);
+static const char *tool_list(Arena *arena, const char *row_format) {
+    KilnWriter list = arena_writer(arena);
+    for (size_t i = 0; i < KILN_COUNT(tools); i++)
+        write_format(&list, row_format, tools[i].name, tools[i].summary);
+    return written_text(&list);
+}
 
-    char **words = wants_help ? help_words : argv + 1;
+static int print_usage(Arena *arena, int handle) {
+    return print(handle, text_format(arena,
+                                     "usage: kiln TOOL [options] FILE...\n\n%s\n"
+                                     "A tool's options: kiln TOOL --help. The manual: man kiln\n",
+                                     tool_list(arena, "  %-8s %s\n")));
+}
+
+static int print_home(Arena *arena) {
+    const char *home = home_find(arena);
+    return home ? print(OS_STANDARD_OUTPUT, text_format(arena, "%s\n", home))
+                : fail(arena, 1, HOME_MISSING);
+}
+
+static int start_tool(Arena *arena, char *const *words) {
     const char *names[KILN_COUNT(tools)];
     for (size_t i = 0; i < KILN_COUNT(tools); i++) {
         names[i] = tools[i].name;
-        if (strcmp(words[0], names[i]) == 0) {
-            const int error = os_become_tool(names[i], words);
-            fprintf(stderr, "kiln: error: cannot run kiln-%s, which belongs beside kiln: %s\n",
-                    names[i], strerror(error));
-            return 1;
-        }
+        if (strcmp(words[0], names[i]) == 0)
+            return fail(arena, 1,
+                        text_format(arena, "cannot run kiln-%s, which belongs beside kiln: %s",
+                                    names[i], strerror(os_become_tool(names[i], words))));
     }
-    fprintf(stderr, "kiln: error: there is no tool \"%s\"; did you mean \"%s\"?\n", words[0],
-            text_nearest(words[0], names, KILN_COUNT(names)));
-    return 2;
+    return fail(arena, EXIT_WRONG_USAGE,
+                text_format(arena, "there is no tool \"%s\"; did you mean \"%s\"?", words[0],
+                            text_nearest(words[0], names, KILN_COUNT(names))));
+}
+
+static int run(Arena *arena, char *const *words) {
+    if (!words[0]) {
+        print_usage(arena, OS_STANDARD_ERROR);
+        return EXIT_WRONG_USAGE;
+    }
+    if (strcmp(words[0], "--version") == 0)
+        return print(OS_STANDARD_OUTPUT, "kiln " KILN_VERSION "\n");
+    if (strcmp(words[0], "--home") == 0)
+        return print_home(arena);
+    if (strcmp(words[0], "--completions") == 0) // for the shells' completion scripts
+        return print(OS_STANDARD_OUTPUT, tool_list(arena, "%s\t%s\n"));
+    if (!text_in_list(words[0], "help --help -h"))
+        return start_tool(arena, words);
+    char help_flag[] = "--help";
+    return words[1] ? start_tool(arena, (char *const[]){words[1], help_flag, NULL})
+                    : print_usage(arena, OS_STANDARD_OUTPUT);
+}
+
+int main(int argc, char **argv) {
+    Arena arena = {0};
+    const int status = run(&arena, os_arguments(&arena, argv) + (argc > 0));
+    arena_free(&arena);
+    return status;
 }

@@ -1,4 +1,5 @@
-// Every call to the operating system, so that a port touches the folder os/ alone.
+// Every call to the operating system, so that a port touches the folder os/ alone. Each system
+// also defines converters/base/encoding.h.
 // A function that gives an int gives 0 or an errno value.
 #ifndef KILN_CLI_OS_H
 #define KILN_CLI_OS_H
@@ -10,12 +11,15 @@ enum { OS_STANDARD_OUTPUT = 1, OS_STANDARD_ERROR = 2 };
 // Makes a closed pipe or a file size limit an error to report, not a signal to die of.
 void os_start(void);
 
+// main()'s arguments in UTF-8, and one that names a file as Kiln spells paths, with slashes.
+char *const *os_arguments(Arena *arena, char *const *argv);
+const char *os_path_argument(Arena *arena, const char *word);
+
 // Replaces this process with kiln-NAME from the same folder. Returns only on failure.
 int os_become_tool(const char *name, char *const *words);
 
 bool os_is_terminal(int handle);
 void os_sleep(unsigned milliseconds);
-FileInfo os_examine_program(void); // the running executable
 const char *os_program_path(Arena *arena);
 int64_t os_now_ns(void); // by the clock that stamps files
 
@@ -30,7 +34,7 @@ int os_open_device(const char *path, int *handle); // for writing
 int os_create_temporary(Arena *arena, const char *directory, const char **path, int *handle);
 int os_read(int handle, uint64_t offset, void *buffer, size_t size, size_t *count);
 int os_write(int handle, KilnBytes bytes);
-int os_write_zeros(int handle, size_t count, bool as_hole);
+int os_extend(int handle, size_t count); // with zeros, which may take no room on the disk
 int os_open_store(const char *path, bool afresh, int *handle); // to read and write; made if absent
 int os_write_at(int handle, uint64_t offset, KilnBytes bytes);
 int os_lock(int handle); // waits; lasts until the file is closed or the process ends
@@ -61,16 +65,5 @@ void os_limit_self(unsigned seconds);
 
 unsigned os_core_count(void);
 void os_parallel(unsigned threads, size_t count, ParallelTask task, void *context);
-
-// For tasks that call os_isolate(). A child inherits every lock that another thread held at the
-// fork, and would wait for it for ever. So only one of these threads runs at a time, and it gives
-// up its turn while it waits for its child. No other threads may be running.
-void os_parallel_in_turns(unsigned threads, size_t count, ParallelTask task, void *context);
-void os_give_turn(void);
-void os_take_turn(void);
-
-// Runs `task` in a child process with capped memory, and appends what it wrote to `reply`.
-// Gives ETIMEDOUT after `seconds` of CPU time, and ECANCELED if the child crashed.
-int os_isolate(unsigned seconds, IsolatedTask task, void *context, KilnWriter *reply);
 
 #endif

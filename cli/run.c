@@ -90,8 +90,10 @@ static int exit_status(const Job *job, bool succeeded) {
 int tool_main(const Tool *tool, int argc, char **argv) {
     Arena arena = {0};
     Job job = {.arena = &arena};
-    Invocation invocation = {
-        .tool = tool, .program = argc ? argv[0] : "", .words = argv + (argc > 0)};
+    char *const *words = os_arguments(&arena, argv);
+    Invocation invocation = {.tool = tool,
+                             .program = argc ? os_path_argument(&arena, words[0]) : "",
+                             .words = words + (argc > 0)};
     os_start();
     disk_host_attach(&job);
     const bool succeeded = job_run(&job, NULL, invoke, &invocation);

@@ -19,7 +19,14 @@
 // With underscores, since other SDKs define `printf` and `noreturn` as macros.
 #define KILN_NORETURN __attribute__((__noreturn__))
 #define KILN_ALIGNED(bytes) __attribute__((__aligned__(bytes)))
-#define KILN_PRINTF(format_index)                                                                  \
-    __attribute__((__format__(__printf__, format_index, (format_index) + 1)))
+#if defined(__MINGW32__) &&                                                                        \
+    !defined(__clang__) // where plain printf means Microsoft's, which has no %zu
+#define KILN_FORMAT(format_index, first)                                                           \
+    __attribute__((__format__(__gnu_printf__, format_index, first)))
+#else
+#define KILN_FORMAT(format_index, first)                                                           \
+    __attribute__((__format__(__printf__, format_index, first)))
+#endif
+#define KILN_PRINTF(format_index) KILN_FORMAT(format_index, (format_index) + 1)
 
 #endif

@@ -2,7 +2,8 @@
 # KILN_SAMPLES may name a folder of other tools' files; the tests that need it skip without it.
 
 PACKAGES_test += libcmocka-dev bats jq imagemagick ffmpeg midicsv libxml2-utils
-PACKAGES_lint += clang clang-format clang-tidy shellcheck mandoc git $(PACKAGES_test)
+PACKAGES_lint += clang clang-format clang-tidy shellcheck mandoc git musl-tools \
+	gcc-mingw-w64-x86-64-posix $(PACKAGES_test)
 PACKAGES_fuzz += clang libclang-rt-dev libcmocka-dev
 PACKAGES_bench += jq
 
@@ -41,9 +42,11 @@ build/results/unit/%.tap: build/sanitized/tests/unit/% FORCE
 	$(call step,TEST,$<) CMOCKA_MESSAGE_OUTPUT=TAP $(IN_TIME) $< > $@ 2>&1 \
 		|| echo "not ok - status $$?" >> $@
 
+run_bats = $(call step,TEST,$<) MAKEFLAGS= MAKELEVEL= $1 $(IN_TIME) bats --tap \
+	--print-output-on-failure $< > $@ 2>&1 || grep -q '^not ok' $@ || echo "not ok - bats failed or hung" >> $@
+
 build/results/%.tap: tests/%.bats $(PROGRAMS:%=build/sanitized/%) FORCE
-	$(call step,TEST,$<) MAKEFLAGS= MAKELEVEL= $(IN_TIME) bats --tap --print-output-on-failure \
-		$< > $@ 2>&1 || grep -q '^not ok' $@ || echo "not ok - bats failed or hung" >> $@
+	$(call run_bats)
 
 test: $(TEST_RESULTS)
 	@sh tests/support/summarise.sh $^
@@ -88,6 +91,10 @@ build/lint/formats/%: LINT_GCC = gcc -std=c11 -I. $(WARNINGS) -ffreestanding -no
 	-isystem $(shell gcc -print-file-name=include)
 # Without these flags the C library declares nothing beyond C11.
 build/lint/converters/%: LINT_GCC = gcc $(filter-out -D_GNU_SOURCE -pthread,$(HOST_FLAGS))
+WINDOWS_LINTED := build/lint/cli/os/windows/% build/lint/tests/windows/%
+$(WINDOWS_LINTED): LINT_GCC = $(WINDOWS_CC) -std=c11 -I. $(WARNINGS)
+$(WINDOWS_LINTED): LINT_CLANG_FLAGS = --target=x86_64-w64-mingw32 \
+	-isystem /usr/x86_64-w64-mingw32/include -std=c11 -I. $(WARNINGS)
 $(AVX2_SOURCES:%=build/lint/%.ok): LINT_CLANG_FLAGS += $(AVX2_FLAGS)
 
 build/lint/%.c.ok: %.c .clang-format .clang-tidy | $(SETUP)
@@ -113,7 +120,11 @@ build/lint/headers.ok: FORCE | $(SETUP)
 	$(call step,LINT,headers) find formats converters cli -name '*.h' ! -path 'cli/os/*' | sort | \
 		sed 's/.*/#include "&"/' | gcc $(HOST_FLAGS) -Werror -fsyntax-only -xc -
 
-lint: build/lint/layers.ok build/lint/headers.ok $(patsubst %,build/lint/%.ok, \
+# The rest is held to C11 above.
+build/lint/musl.ok: $(wildcard cli/os/posix/*.c) | $(SETUP)
+	$(call step,LINT,musl) musl-gcc $(HOST_FLAGS) -Werror -fsyntax-only $^ && touch $@
+
+lint: build/lint/musl.ok build/lint/layers.ok build/lint/headers.ok $(patsubst %,build/lint/%.ok, \
 	$(LINT_SOURCES) $(LINT_HEADERS) $(LINT_SCRIPTS) $(call only,$(wildcard man/*.[1-7])))
 
 -include $(wildcard $(LINT_SOURCES:%=build/lint/%.ok.d))

@@ -27,16 +27,20 @@ DATA_FILES = $(foreach file,$(HOME_FILES),$(file):share/kiln/$(file)) \
 	cli/packaging/completion.fish:share/fish/vendor_completions.d/kiln.fish
 
 # Not part of `all`, which a cross compiler must be able to finish.
-build/kiln.schema.json: build/kiln-build
+build/kiln.schema.json: build/kiln-build$(EXE)
 	$(call step,SCHEMA) $< --schema > $@
 
+# $(call install_data,ROOT,PAIRS)
+install_data = for pair in $2; do to="$1/$${pair\#*:}"; \
+	mkdir -p "$${to%/*}" && install -m 644 "$${pair%:*}" "$$to" || exit; done
+
 install: all build/kiln.schema.json
-	install -D -t "$(ROOT_DIR)/bin" $(PROGRAMS:%=build/%)
-	@for pair in $(DATA_FILES); do \
-		install -D -m 644 "$${pair%:*}" "$(ROOT_DIR)/$${pair#*:}" || exit; done
+	mkdir -p "$(ROOT_DIR)/bin"
+	install $(PROGRAMS:%=build/%$(EXE)) "$(ROOT_DIR)/bin"
+	@$(call install_data,$(ROOT_DIR),$(DATA_FILES))
 
 uninstall:
-	@for pair in $(PROGRAMS:%=:bin/%) $(DATA_FILES); do rm -f "$(ROOT_DIR)/$${pair#*:}" || exit; done
+	@for pair in $(PROGRAMS:%=:bin/%$(EXE)) $(DATA_FILES); do rm -f "$(ROOT_DIR)/$${pair#*:}" || exit; done
 	@for folder in "$(ROOT_DIR)/share/kiln" "$(ROOT_DIR)/share/doc/kiln"; do \
 		[ ! -d "$$folder" ] || find "$$folder" -type d -empty -delete; done
 
@@ -50,3 +54,5 @@ deb: all
 	rm -rf build/deb
 	+$(MAKE) --no-print-directory install PREFIX=/usr DESTDIR=build/deb/debian/kiln
 	sh cli/packaging/make-deb.sh $(VERSION) build/deb build
+
+include cli/packaging/windows/rules.mk

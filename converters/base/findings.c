@@ -12,9 +12,9 @@ static FindingTally *tally_for(Findings *findings, KilnSeverity severity, const 
     return &findings->tallies.items[findings->tallies.count - 1];
 }
 
-__attribute__((format(printf, 4, 0))) static void collect(KilnChecker *checker,
-                                                          KilnSeverity severity, const char *code,
-                                                          const char *format, va_list arguments) {
+KILN_FORMAT(4, 0)
+static void collect(KilnChecker *checker, KilnSeverity severity, const char *code,
+                    const char *format, va_list arguments) {
     Findings *findings = (Findings *)checker;
     Arena *arena = findings->arena;
     findings->totals[severity]++;

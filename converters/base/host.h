@@ -22,7 +22,6 @@ static inline KilnBytes file_identity(const FileInfo *info) {
 }
 
 typedef void (*ParallelTask)(void *context, size_t index);
-typedef void (*IsolatedTask)(void *context, KilnWriter *reply);
 
 typedef struct {
     const char *const *words; // the program's name, its arguments, and NULL
@@ -87,9 +86,8 @@ typedef struct {
     int (*write)(Job *job, Output *output, KilnBytes bytes, bool last);
     int (*make_directory)(Job *job, const char *path);
 
-    // A host without these runs the tasks on the calling thread.
+    // A host without this runs the tasks on the calling thread.
     void (*parallel)(unsigned threads, size_t count, ParallelTask task, void *context);
-    int (*isolate)(unsigned seconds, IsolatedTask task, void *context, KilnWriter *reply);
 
     const ProgramHost *programs; // NULL if it can start none
     const FolderHost *folders;   // NULL if it cannot serve a build

@@ -205,7 +205,11 @@ static const char *find_entry(Job *job, const char *directory, const char *name)
 }
 
 static const char *find_from(Job *job, const char *directory, char *rest) {
-    const char *found = *rest == '/' ? "/" : directory;
+    const size_t root = path_root_length(rest);
+    const char *found = root ? text_format(job->arena, "%.*s", (int)root, rest) : directory;
+    // A server cannot be listed, and where there are drives and servers letter case does not count.
+    if (root > 1)
+        return input_examine(job, rest).kind != FILE_ABSENT ? rest : NULL;
     while (found && rest) {
         const char *part = text_cut(&rest, "/");
         found = *part ? find_entry(job, found, part) : found;

@@ -82,11 +82,4 @@ void job_depend(Job *job, const char *path, FileInfo info);
 // A task must not use the job or its arena: allocate its memory beforehand.
 void job_parallel(const Job *job, size_t count, ParallelTask task, void *context);
 
-// Runs `work` in a process of its own, for a library that may crash, hang or eat all memory on a
-// bad file; any of those becomes an error about `subject`. Only the bytes written to `result`,
-// the messages and the dependencies come back.
-typedef bool (*IsolatedWork)(Job *job, void *context, KilnWriter *result);
-bool job_isolate(Job *job, const char *subject, unsigned seconds, IsolatedWork work, void *context,
-                 KilnBytes *result);
-
 #endif

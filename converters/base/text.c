@@ -20,8 +20,8 @@ KilnBytes text_bytes(const char *text) {
     return (KilnBytes){(const uint8_t *)text, strlen(text)};
 }
 
-__attribute__((format(printf, 2, 0))) static void
-write_vformat(KilnWriter *writer, const char *format, va_list arguments) {
+KILN_FORMAT(2, 0)
+static void write_vformat(KilnWriter *writer, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
     char line[256];

@@ -11,8 +11,7 @@ char *text_copy(Arena *arena, const char *text);
 char *text_from_bytes(Arena *arena, KilnBytes bytes);
 KilnBytes text_bytes(const char *text);
 char *text_format(Arena *arena, const char *format, ...) KILN_PRINTF(2);
-char *text_vformat(Arena *arena, const char *format, va_list arguments)
-    __attribute__((format(printf, 2, 0)));
+char *text_vformat(Arena *arena, const char *format, va_list arguments) KILN_FORMAT(2, 0);
 
 // Where `part` first stands in `bytes`, or NULL.
 const uint8_t *bytes_find(KilnBytes bytes, KilnBytes part);

@@ -1,6 +1,6 @@
 #ifndef KILN_BASE_VERSION_H
 #define KILN_BASE_VERSION_H
 
-#define KILN_VERSION "0.1.0"
+#define KILN_VERSION "0.2.0"
 
 #endif

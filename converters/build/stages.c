@@ -38,7 +38,6 @@ void scan_prepare(Unit *unit) {
         .work = scan,
         .context = unit,
         .weight = member->source->info.size,
-        .isolates = true,
         .kind = STEP_SCAN,
     };
 }

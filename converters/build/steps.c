@@ -146,10 +146,8 @@ static void perform(void *context, size_t index) {
         task->runner->progress(++batch->done, batch->count + 1);
 }
 
-static int isolating_then_heaviest_first(const void *left, const void *right) {
+static int heaviest_first(const void *left, const void *right) {
     const Task *a = left, *b = right;
-    if (a->step->isolates != b->step->isolates)
-        return ORDER(b->step->isolates, a->step->isolates);
     return a->step->weight != b->step->weight ? ORDER(b->step->weight, a->step->weight)
                                               : ORDER(a->order, b->order);
 }
@@ -189,13 +187,9 @@ static void take_records(Runner *runner, Task *tasks, size_t count) {
 
 static void perform_all(Runner *runner, Task *tasks, size_t count) {
     Job *job = runner->job;
-    sort_items(tasks, count, sizeof *tasks, isolating_then_heaviest_first);
+    sort_items(tasks, count, sizeof *tasks, heaviest_first);
     Batch batch = {.tasks = tasks, .count = count, .threads_each = count == 1 ? job->threads : 1};
-    size_t isolating = 0;
-    while (isolating < count && tasks[isolating].step->isolates)
-        perform(&batch, isolating++);
-    batch.tasks += isolating;
-    job_parallel(job, count - isolating, perform, &batch);
+    job_parallel(job, count, perform, &batch);
     if (runner->progress)
         runner->progress(count, count);
     take_records(runner, tasks, count);

@@ -19,7 +19,6 @@ typedef struct {
     bool (*work)(Job *job, const void *context, KilnWriter *note);
     const void *context;
     uint64_t weight; // heavy steps start first
-    bool isolates;   // it calls job_isolate()
     StepKind kind;
     const char *key_reason; // what a new key means, if not new options
     const char *forced;     // a reason to run it whatever the cache says, or NULL

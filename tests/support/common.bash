@@ -5,7 +5,7 @@ bats_require_minimum_version 1.5.0
 
 ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
 FIXTURES=$ROOT/fixtures
-PATH=$ROOT/build/sanitized:$PATH
+PATH=${KILN_UNDER_TEST:-$ROOT/build/sanitized}:$PATH
 
 setup() {
     mkdir "$BATS_TEST_TMPDIR/work"
@@ -15,6 +15,11 @@ setup() {
 # Skips the test unless $KILN_SAMPLES holds other tools' files.
 need_samples() {
     [ -d "${KILN_SAMPLES:-}" ] || skip "KILN_SAMPLES is not set"
+}
+
+# not_on_windows WHAT: skips the test under Wine, since Windows has no such thing.
+not_on_windows() {
+    [ -z "${KILN_UNDER_TEST:-}" ] || skip "Windows has no $1"
 }
 
 # equal ACTUAL EXPECTED

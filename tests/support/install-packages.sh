@@ -3,7 +3,8 @@
 set -eu
 
 if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
-    echo "This system has no apt. Install its equivalents of these Debian packages:"
+    cat "$(dirname "$0")/other-systems.txt"
+    echo "These goals need the equivalents of these Debian packages:"
     printf '  %s\n' "$@"
     exit 0
 fi

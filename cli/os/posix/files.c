@@ -12,7 +12,13 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "cli/os/outcome.h"
+#include "cli/os/posix/outcome.h"
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#define CLOCK_REALTIME_COARSE CLOCK_REALTIME
+#endif
 
 static int64_t nanoseconds(struct timespec time) {
     return (int64_t)((uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec);
@@ -25,10 +31,9 @@ int64_t os_now_ns(void) {
 }
 
 static FileInfo info_from(const struct stat *status) {
+    const FileKind other = S_ISDIR(status->st_mode) ? FILE_DIRECTORY : FILE_SPECIAL;
     return (FileInfo){
-        .kind = S_ISREG(status->st_mode)   ? FILE_REGULAR
-                : S_ISDIR(status->st_mode) ? FILE_DIRECTORY
-                                           : FILE_SPECIAL,
+        .kind = S_ISREG(status->st_mode) ? FILE_REGULAR : other,
         .size = (uint64_t)status->st_size,
         .device = status->st_dev,
         .inode = status->st_ino,
@@ -108,16 +113,9 @@ int os_write(int handle, KilnBytes bytes) {
     return 0;
 }
 
-int os_write_zeros(int handle, size_t count, bool as_hole) {
-    static const uint8_t zeros[4096];
-    if (as_hole && count >= sizeof zeros) {
-        const off_t end = lseek(handle, (off_t)count, SEEK_CUR);
-        return outcome(end < 0 ? end : ftruncate(handle, end));
-    }
-    int error = 0;
-    for (size_t done = 0; done < count && !error; done += sizeof zeros)
-        error = os_write(handle, (KilnBytes){zeros, KILN_MIN(count - done, sizeof zeros)});
-    return error;
+int os_extend(int handle, size_t count) {
+    const off_t end = lseek(handle, (off_t)count, SEEK_CUR);
+    return outcome(end < 0 ? end : ftruncate(handle, end));
 }
 
 int os_open_store(const char *path, bool afresh, int *handle) {

@@ -10,8 +10,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/os/outcome.h"
+#include "cli/os/posix/outcome.h"
 #include "converters/base/path.h"
+
+#ifdef __APPLE__
+extern char **environ;
+#endif
 
 // Its input and its errors are nameless files, so that neither side can wait on a full pipe.
 struct Program {
@@ -59,8 +63,10 @@ static int start(Arena *arena, const ProgramCall *call, Program **started) {
     int error = open_nameless(&program->input, call->input);
     if (!error)
         error = open_nameless(&program->errors, (KilnBytes){0});
-    if (error || pipe2(ends, O_CLOEXEC) < 0)
-        return error ? error : errno;
+    if (!error)
+        error = open_pipe(ends);
+    if (error)
+        return error;
     program->output = ends[0];
 
     posix_spawn_file_actions_t actions;
