@@ -20,6 +20,13 @@ for program in "$place"/*/bin/*.exe; do
     printf '#!/bin/sh\nexec "%s" /usr/lib/wine/wine64 "%s" "$@"\n' "$folder/bin/in-wine" "$program" \
         >"$folder/bin/$(basename "$program" .exe)"
 done
+# Starting a process is slow under Wine, so only this folder's own tests go through kiln.exe.
+mv "$folder/bin/kiln" "$folder/bin/kiln.exe"
+cat >"$folder/bin/kiln" <<END
+#!/bin/sh
+[ -x "$folder/bin/kiln-\${1:-}" ] || exec "$folder/bin/kiln.exe" "\$@"
+tool=\$1 && shift && exec "$folder/bin/kiln-\$tool" "\$@"
+END
 chmod +x "$folder"/bin/*
 
 # The server outlives each program by a minute. Wine's services must not inherit a test's pipes.

@@ -6,6 +6,10 @@ load ../support/art
 
 LINUX=$ROOT/build
 
+kiln() {
+    kiln.exe "$@"
+}
+
 # same_as_linux ART: on every target, and a second build converts nothing.
 same_as_linux() {
     for target in ps1 ps2 n64dd gp2x; do
@@ -35,7 +39,7 @@ same_as_linux() {
     equal "$(kiln --home)" "Z:$PWD/share/kiln"
     # Nothing else is to be fetched: every DLL is Windows' own, or is here.
     equal "$(x86_64-w64-mingw32-objdump -p bin/* | sed -n 's/.*DLL Name: //p' | tr '[:upper:]' '[:lower:]' | sort -u |
-        grep -vxE '(kernel32|msvcrt|shell32|shlwapi|ws2_32|advapi32|libsndfile)\.dll')" ""
+        grep -vxE '(kernel32|msvcrt|shlwapi|libsndfile)\.dll')" ""
 }
 
 @test "drives, backslashes, any letter case and long paths name the same files" {

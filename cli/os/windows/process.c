@@ -1,7 +1,6 @@
 // This process: its arguments, its console and its interrupts.
 #include "cli/os/windows/system.h"
 
-#include <shellapi.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -25,16 +24,20 @@ void os_remove_if_killed(const OsTemporary *newest) {
     temporaries = newest;
 }
 
+// The C runtime's own, which no public header declares. CommandLineToArgvW() would load the whole
+// of the desktop's libraries, and that takes longer than most conversions.
+int __wgetmainargs(int *count, wchar_t ***words, wchar_t ***environment, int expand, int *mode);
+
 // main() is given the arguments in the system's code page, which may lack their characters.
+// Windows' shells leave it to a program to expand `*.tim`.
 char *const *os_arguments(Arena *arena, char *const *argv) {
-    int count;
-    wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), &count);
-    if (!wide)
+    int count = 0;
+    wchar_t **wide, **environment;
+    if (__wgetmainargs(&count, &wide, &environment, true, &(int){0}) < 0)
         return argv;
     char **words = ARENA_NEW(arena, char *, (size_t)count + 1);
     for (int i = 0; i < count; i++)
         words[i] = narrow_text(arena, wide[i]);
-    LocalFree(wide);
     return words;
 }
 

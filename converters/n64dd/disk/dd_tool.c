@@ -32,7 +32,7 @@ static const Option options[] = {
     {"boot-room", OPTION_INTEGER, offsetof(DdSettings, boot_room), "BYTES",
      "keep so much for the boot program, so that no LBA depends on its size", 1,
      KILN_DD_MEMORY_BYTES},
-    {"slot", OPTION_FILES, offsetof(DdSettings, slots), "NAME:BYTES",
+    {"slot", OPTION_TEXTS, offsetof(DdSettings, slots), "NAME:BYTES",
      .help = "add a save slot; may be repeated", .command_line_only = true},
     {"checksum", OPTION_CHOICE, offsetof(DdSettings, checksum),
      .help = "of each --slot (default: crc32, with two copies)", .choices = checksums},

@@ -126,6 +126,7 @@ bool disc_mend(Job *job, const char *input, const char *output, const char *cue)
         last = piece->source;
         job->may_replace_inputs = !output || is_same_file(input_examine(job, last->path),
                                                           job->host->examine(job, output));
+        job->may_replace_others = job->may_replace_inputs;
         if (!mend_file(&mender, last, output ? output : last->path))
             return false;
     }
