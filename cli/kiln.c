@@ -16,6 +16,7 @@ static const struct {
     {"sheet", "the same for a sprite sheet, font or tile map alone"},
     {"tmd", "model to PlayStation TMD, with its textures"},
     {"level", "scene to a PlayStation level, with light, visibility and collision"},
+    {"actor", "rigged model to an animated PlayStation actor"},
     {"vag", "sound to PlayStation or PS2 VAG"},
     {"xa", "sounds to an interleaved XA stream"},
     {"vab", "sounds or an instrument list to a VAB bank"},

@@ -45,6 +45,7 @@ typedef enum {
     KILN_ASSET_GS = 9,     // a PS2 texture packet, likewise
     KILN_ASSET_LEVEL = 10,
     KILN_ASSET_DEFERRED = 12, // any of 6 to 9 that takes turns in its place: kept, not uploaded
+    KILN_ASSET_ACTOR = 11,
     KILN_ASSET_KINDS,
 } KilnAssetKind;
 

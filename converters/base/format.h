@@ -13,11 +13,13 @@ typedef struct {
     const char *output;
     int index; // which palette, song, channel, sample or picture, from 0
     bool index_given;
-    int level;        // which mipmap level
+    int level;        // which mipmap level, or level of detail
     const char *with; // a companion file: a song's bank, a texture's palette, a model's TIM folder
     bool pal;         // play songs at 50 frames a second
     KilnArithmetic arithmetic;
-    bool heard; // play samples through the SPU's interpolation
+    const char *clip; // of an actor; NULL for its pose at rest
+    double seconds;   // into the clip
+    bool heard;       // play samples through the SPU's interpolation
 } ExportSettings;
 
 enum { FORMAT_HEAD_BYTES = 4096 };

@@ -58,9 +58,26 @@ static bool make_archive(Job *job, const void *context, KilnBytes *bytes) {
     return true;
 }
 
+static bool has_inner_names(const Build *build, unsigned asset) {
+    return asset_kind(build->link.assets.items[asset].shape.kind)->list_names;
+}
+
 static bool make_header(Job *job, const void *context, KilnBytes *bytes) {
-    *bytes = link_header(job->arena, &((const Subject *)context)->build->link);
+    const Build *build = ((const Subject *)context)->build;
+    KilnBytes *files = ARENA_NEW(job->arena, KilnBytes, build->link.assets.count);
+    for (unsigned i = 0; i < build->link.assets.count; i++)
+        if (has_inner_names(build, i) && !build_fetch(job, build, i, &files[i]))
+            return false;
+    *bytes = link_header(job->arena, &build->link, files);
     return true;
+}
+
+static uint64_t header_key(const Build *build) {
+    uint64_t key = build_layout_key(build);
+    for (unsigned i = 0; i < build->link.assets.count; i++)
+        if (has_inner_names(build, i))
+            key = HASH_VALUE(key, build->origins.items[i].product->hash);
+    return key;
 }
 
 uint64_t build_layout_key(const Build *build) {
@@ -97,7 +114,7 @@ static void add_linked_files(Build *build, Deliveries *deliveries) {
         add(build, deliveries, (Delivery){scene_file_name(arena, link, scene), key, make_archive},
             i);
     }
-    add(build, deliveries, (Delivery){HEADER_NAME, build_layout_key(build), make_header}, 0);
+    add(build, deliveries, (Delivery){HEADER_NAME, header_key(build), make_header}, 0);
     for (size_t i = 0; i < deliveries->count; i++)
         LIST_PUSH(arena, &build->job->own_files,
                   path_join(arena, build->folder->path, deliveries->items[i].name));

@@ -7,11 +7,12 @@
 
 enum { THUMBNAIL_SIDE = 48, PICTURE_SIDE = 256, ONE_SOUND_BYTES = 1 << 20 };
 enum { THUMBNAIL_BYTES = 3 << 20, PICTURE_BYTES = 6 << 20, SOUND_BYTES = 5 << 20 }; // of them all
+enum { CLIP_BYTES = 8 << 20 };
 enum { MOST_PREVIEWS = 2000, BATCH = 32 };
 
 // The bytes that are left for each use.
 typedef struct {
-    size_t thumbnails, pictures, sounds;
+    size_t thumbnails, pictures, sounds, clips;
 } Room;
 
 typedef struct {
@@ -93,6 +94,24 @@ static bool make_pictures(Job *job, PreviewTask *task, KilnBytes png) {
     return true;
 }
 
+static KilnBytes take_room(Arena *arena, size_t *room, KilnBytes file) {
+    if (!*room || !file.size)
+        return (KilnBytes){0};
+    *room -= KILN_MIN(*room, file.size);
+    return (KilnBytes){arena_copy(arena, file.data, file.size), file.size};
+}
+
+static PreviewClips take_clips(Arena *arena, size_t *room, const PreviewClips *clips) {
+    PreviewClips taken = {0};
+    for (size_t i = 0; i < clips->count && *room; i++) {
+        PreviewClip clip = clips->items[i];
+        clip.name = text_copy(arena, clip.name);
+        clip.strip = take_room(arena, room, clip.strip);
+        LIST_PUSH(arena, &taken, clip);
+    }
+    return taken;
+}
+
 static bool make_preview(Job *job, void *context) {
     PreviewTask *task = context;
     const Link *link = &task->build->link;
@@ -109,6 +128,8 @@ static bool make_preview(Job *job, void *context) {
     const size_t size = KILN_MIN(preview.wav.size, ONE_SOUND_BYTES);
     if (size)
         task->made.sound = (KilnBytes){arena_copy(&task->arena, preview.wav.data, size), size};
+    if (task->room.clips)
+        task->made.clips = take_clips(&task->arena, &(size_t){SIZE_MAX}, &preview.clips);
     return !preview.png.size || make_pictures(job, task, preview.png);
 }
 
@@ -119,13 +140,6 @@ static void run_task(void *context, size_t index) {
     Job job = job_child(task->build->job, &arena, 1);
     job_run(&job, NULL, make_preview, task);
     arena_free(&arena);
-}
-
-static KilnBytes take_room(Arena *arena, size_t *room, KilnBytes file) {
-    if (!*room || !file.size)
-        return (KilnBytes){0};
-    *room -= KILN_MIN(*room, file.size);
-    return (KilnBytes){arena_copy(arena, file.data, file.size), file.size};
 }
 
 static double largest_share(const Link *link, unsigned asset) {
@@ -152,7 +166,10 @@ void build_previews(Job *job, const Build *build, ReportAsset *assets) {
     LIST_SORT(&tasks, costliest_first);
     tasks.count = KILN_MIN(tasks.count, MOST_PREVIEWS);
 
-    Room room = {.thumbnails = THUMBNAIL_BYTES, .pictures = PICTURE_BYTES, .sounds = SOUND_BYTES};
+    Room room = {.thumbnails = THUMBNAIL_BYTES,
+                 .pictures = PICTURE_BYTES,
+                 .sounds = SOUND_BYTES,
+                 .clips = CLIP_BYTES};
     for (size_t first = 0; first < tasks.count; first += BATCH) {
         PreviewTask *batch = &tasks.items[first];
         const size_t count = KILN_MIN(tasks.count - first, BATCH);
@@ -165,6 +182,7 @@ void build_previews(Job *job, const Build *build, ReportAsset *assets) {
             asset->picture = take_room(arena, &room.pictures, task->made.picture);
             asset->before = take_room(arena, &room.pictures, task->made.before);
             asset->sound = take_room(arena, &room.sounds, task->made.sound);
+            asset->clips = take_clips(arena, &room.clips, &task->made.clips);
             arena_free(&task->arena);
         }
     }

@@ -81,7 +81,20 @@ static const char **stable_identifiers(Arena *arena, const char **names, size_t 
     return text_identifiers(arena, plain, count);
 }
 
-KilnBytes link_header(Arena *arena, const Link *link) {
+// "Walk" in knight.kac is ASSET_KNIGHT_KAC_CLIP_WALK.
+static void define_inner_names(Arena *arena, Macros *header, const AssetKind *kind,
+                               KilnBytes file) {
+    InnerNames inner = {0};
+    kind->list_names(arena, file, &inner);
+    const char **names = ARENA_NEW(arena, const char *, inner.count);
+    for (size_t i = 0; i < inner.count; i++)
+        names[i] = text_format(arena, "%s %s", inner.items[i].what, inner.items[i].name);
+    const char **identifiers = stable_identifiers(arena, names, inner.count);
+    for (size_t i = 0; i < inner.count; i++)
+        define_text(header, text_format(arena, "_%s", identifiers[i]), inner.items[i].name);
+}
+
+KilnBytes link_header(Arena *arena, const Link *link, const KilnBytes *files) {
     Macros header = {.text = arena_writer(arena), .prefix = "ASSETS_", .identifier = ""};
     kiln_write_text(&header.text, HEADER_OPENING "; kiln-build(1) explains the names. */\n"
                                                  "#ifndef ASSETS_H\n#define ASSETS_H\n\n");
@@ -116,6 +129,9 @@ KilnBytes link_header(Arena *arena, const Link *link) {
         kiln_write_u8(&header.text, '\n');
         header.identifier = identifiers[i];
         define_asset(&header, &link->machine, &link->assets.items[i]);
+        const AssetKind *kind = asset_kind(link->assets.items[i].shape.kind);
+        if (kind->list_names)
+            define_inner_names(arena, &header, kind, files[i]);
         if (on_disc[scene_count + i])
             define_text(&header, "_ON_DISC", on_disc[scene_count + i]);
     }

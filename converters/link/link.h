@@ -74,6 +74,7 @@ const char **link_disc_names(Arena *arena, const Link *link);
 #define HEADER_NAME "assets.h"
 #define HEADER_OPENING "/* Written by kiln build"
 
-KilnBytes link_header(Arena *arena, const Link *link);
+// `files` has the bytes of each asset whose kind lists names, and may be NULL if there is none.
+KilnBytes link_header(Arena *arena, const Link *link, const KilnBytes *files);
 
 #endif

@@ -113,6 +113,15 @@ static void add_asset(Arena *arena, cJSON *entry, const Report *report, unsigned
     add_file(arena, entry, "picture", shown->picture);
     add_file(arena, entry, "before", shown->before);
     add_file(arena, entry, "sound", shown->sound);
+    cJSON *clips = shown->clips.count ? cJSON_AddArrayToObject(entry, "clips") : NULL;
+    for (size_t i = 0; i < shown->clips.count; i++) {
+        const PreviewClip *clip = &shown->clips.items[i];
+        cJSON *row = json_append_object(clips);
+        add_text(arena, row, "name", clip->name);
+        add_number(row, "frames", clip->frames);
+        add_number(row, "seconds", clip->seconds);
+        add_file(arena, row, "strip", clip->strip);
+    }
 }
 
 static cJSON *report_data(Arena *arena, const Report *report) {

@@ -8,6 +8,7 @@
 typedef struct {
     KilnBytes thumbnail, picture, before; // PNG
     KilnBytes sound;                      // WAV
+    PreviewClips clips;
     AssetQuality quality;
     bool lowered;
 } ReportAsset;

@@ -10,7 +10,7 @@
 extern const Tool tim_tool, sheet_tool, tmd_tool, vag_tool, vab_tool, xa_tool, seq_tool;
 extern const Tool finished_tim_tool, finished_vag_tool, finished_vab_tool, finished_seq_tool,
     finished_tmd_tool, finished_stream_tool;
-extern const Tool level_tool;
+extern const Tool level_tool, actor_tool;
 extern const Lowering tim_lowering, polygon_lowering;
 extern const Medium cd_medium, psexe_medium;
 
@@ -23,6 +23,11 @@ const Recipe ps1_recipes[] = {
     {.from = "sheet", .tool = &sheet_tool, .extension = "tim", .lowering = &tim_lowering},
     {.from = "model", .tool = &tmd_tool, .extension = "tmd", .lowering = &polygon_lowering},
     {.from = "model", .as = "level", .tool = &level_tool, .extension = "klv"},
+    {.from = "model",
+     .as = "actor",
+     .tool = &actor_tool,
+     .extension = "kac",
+     .lowering = &polygon_lowering},
     {.from = "sound", .tool = &vag_tool, .extension = "vag", .lowering = &sample_rate_lowering},
     {.from = "sound",
      .as = "vab",

@@ -7,6 +7,7 @@
 // A row for each `const Format NAME_format`. When the content of a file with a strange name fits
 // several, the first wins, so those with a weak magic number or none come last.
 #define FORMAT_TABLE(ROW)                                                                          \
+    ROW(actor)                                                                                     \
     ROW(archive)                                                                                   \
     ROW(bitmap)                                                                                    \
     ROW(font)                                                                                      \

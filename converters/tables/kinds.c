@@ -5,6 +5,7 @@
     ROW(KILN_ASSET_FILE, file)                                                                     \
     ROW(KILN_ASSET_TABLE, table)                                                                   \
     ROW(KILN_ASSET_MODEL, tmd)                                                                     \
+    ROW(KILN_ASSET_ACTOR, actor)                                                                   \
     ROW(KILN_ASSET_SONG, seq)                                                                      \
     ROW(KILN_ASSET_BITMAP, bitmap)                                                                 \
     ROW(KILN_ASSET_PCM, pcm)                                                                       \

@@ -23,6 +23,7 @@ PS1_LINK := -nostdlib -static -no-pie -Wl,--build-id=none,--gc-sections,--nmagic
 PS1_FORMATS := archive clip crc32 debug_font font iso9660 level level_markers level_ray \
 	level_search level_sphere lz4 map_data map_query mesh mesh_build mesh_tmd seq sequencer sheet \
 	slices sprites spu status tilemap tim tmd vab vag vector voices writer
+PS1_FORMATS += actor actor_pose
 PS1_SOURCES := $(PS1_FORMATS:%=formats/%.c) runtime/common/builtins.c runtime/common/embedded.c \
 	$(addprefix runtime/ps1/,$(sort $(filter %.c %.S,$(notdir $(wildcard $(PS1_HOME)/runtime/ps1/*)))))
 PS1_OBJECTS := $(PS1_SOURCES:%=$(PS1_BUILD)/kiln/%.o)
@@ -34,6 +35,7 @@ PS1_OPTIMISE = -Os -fno-thread-jumps -fno-tree-dominator-opts -fno-move-loop-inv
 	-fno-shrink-wrap -fschedule-insns -fsched-pressure
 PS1_FAST := $(addprefix runtime/ps1/,mesh_draw polygons_whole polygons_part polygons_cut fog) \
 	$(addprefix formats/,clip font level_search level_sphere)
+PS1_FAST += runtime/ps1/actor formats/actor_pose
 $(PS1_FAST:%=$(PS1_BUILD)/kiln/%.c.o): PS1_OPTIMISE = -O2
 $(foreach name,runtime/ps1/camera runtime/ps1/pose formats/vector,$(PS1_BUILD)/kiln/$(name).c.o): \
 	PS1_OPTIMISE += -mno-memcpy

@@ -9,10 +9,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     SourceModel model;
     if (model_read(job, "a.gltf", UP_Y, &model)) {
         model_bounds(job->arena, &model);
-        Trs *locals = ARENA_NEW(job->arena, Trs, model.nodes.count);
-        Transform *worlds = ARENA_NEW(job->arena, Transform, model.nodes.count);
         for (size_t i = 0; i < model.clips.count; i++)
-            model_pose(&model, &model.clips.items[i], 0.4, locals, worlds);
+            for (size_t j = 0; j < model.clips.items[i].channels.count; j++)
+                channel_apply(&model.clips.items[i].channels.items[j], 0.4, &IDENTITY_TRS);
     }
     memory_job_free(job);
     return 0;

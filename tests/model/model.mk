@@ -13,3 +13,5 @@ build/fuzz/seeds/tmd: tests/model/crate.obj build/kiln-tmd
 
 build/fuzz/seeds/gltf: tests/model/skinned.gltf
 	@mkdir -p $@ && cp $< $@
+
+build/bench/character: build/objects/tests/model/gltf_writer.o

@@ -5,10 +5,28 @@
 #include "converters/common/linking/macros.h"
 #include "converters/common/linking/target.h"
 
-// What the report shows of an asset. Either may be empty.
+typedef struct {
+    const char *name;
+    KilnBytes strip; // a PNG of square frames, side by side
+    unsigned frames;
+    double seconds;
+} PreviewClip;
+
+typedef LIST(PreviewClip) PreviewClips;
+
+// What the report shows of an asset. Any may be empty.
 typedef struct {
     KilnBytes png, wav;
+    PreviewClips clips;
 } AssetPreview;
+
+// Something inside an asset that a game asks for by name.
+typedef struct {
+    const char *what; // "clip"
+    const char *name;
+} InnerName;
+
+typedef LIST(InnerName) InnerNames;
 
 typedef struct {
     const Asset *asset;
@@ -34,6 +52,9 @@ typedef struct {
 
     // Its macros in assets.h, besides its name and those that follow from any shape.
     void (*define)(Macros *macros, const Asset *asset);
+
+    // Adds the names inside it, each of which gets a macro too.
+    void (*list_names)(Arena *arena, KilnBytes bytes, InnerNames *names);
 
     // It is too large for any scene. If a game can use it even so, says how and gives true.
     bool (*set_apart)(Job *job, const Machine *machine, const Asset *asset);

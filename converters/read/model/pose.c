@@ -46,27 +46,14 @@ static Quaternion channel_value(const ModelChannel *channel, double seconds) {
     return value;
 }
 
-void model_pose(const SourceModel *model, const ModelClip *clip, double seconds, Trs *locals,
-                Transform *worlds) {
-    const ModelNode *nodes = model->nodes.items;
-    for (size_t i = 0; i < model->nodes.count; i++) {
-        locals[i] = nodes[i].rest;
-        worlds[i] = nodes[i].local;
-    }
-    for (size_t i = 0; clip && i < clip->channels.count; i++) {
-        const ModelChannel *channel = &clip->channels.items[i];
-        const Quaternion value = channel_value(channel, seconds);
-        Trs *local = &locals[channel->node];
-        if (channel->target == CHANNEL_ROTATION)
-            local->rotation = quaternion_unit(value);
-        else if (channel->target == CHANNEL_SCALE)
-            local->scale = (Vector){value.x, value.y, value.z};
-        else
-            local->translation = (Vector){value.x, value.y, value.z};
-        worlds[channel->node] = transform_from_trs(local);
-    }
-    for (size_t i = 1; i < model->nodes.count; i++)
-        worlds[i] = transform_compose(&worlds[nodes[i].parent], worlds[i]);
+void channel_apply(const ModelChannel *channel, double seconds, Trs *local) {
+    const Quaternion value = channel_value(channel, seconds);
+    if (channel->target == CHANNEL_ROTATION)
+        local->rotation = quaternion_unit(value);
+    else if (channel->target == CHANNEL_SCALE)
+        local->scale = (Vector){value.x, value.y, value.z};
+    else
+        local->translation = (Vector){value.x, value.y, value.z};
 }
 
 static Transform blend_joints(const SourceModel *model, const ModelNode *node,

@@ -199,10 +199,8 @@ typedef enum { UP_Y, UP_Z } UpAxis;
 // Reads OBJ, glTF, COLLADA or FBX. `up` is the axis that is up, if the file does not say.
 bool model_read(Job *job, const char *path, UpAxis up, SourceModel *model);
 
-// The pose at rest, or that of a clip at a time.
-// Both arrays have an item for every node. `clip` may be NULL.
-void model_pose(const SourceModel *model, const ModelClip *clip, double seconds, Trs *locals,
-                Transform *worlds);
+// Replaces the part of `local` that the channel moves with its value at a time.
+void channel_apply(const ModelChannel *channel, double seconds, Trs *local);
 
 // The property of that name, in any letter case, or NULL.
 const ModelProperty *model_property(const ModelProperties *properties, const char *name);

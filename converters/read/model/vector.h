@@ -3,6 +3,7 @@
 #define KILN_READ_MODEL_VECTOR_H
 
 #include <math.h>
+#include <stdbool.h>
 
 typedef struct {
     double x, y, z;
@@ -57,10 +58,19 @@ static inline void box_add(BoundingBox *box, Vector a) {
                          a.z > high.z ? a.z : high.z};
 }
 
+static inline bool box_is_empty(const BoundingBox *box) {
+    return box->low.x > box->high.x;
+}
+
+// From 0 to 7.
+static inline Vector box_corner(const BoundingBox *box, unsigned corner) {
+    return (Vector){corner & 1 ? box->high.x : box->low.x, corner & 2 ? box->high.y : box->low.y,
+                    corner & 4 ? box->high.z : box->low.z};
+}
+
 // The origin, if it is empty.
 static inline Vector box_middle(const BoundingBox *box) {
-    return box->low.x <= box->high.x ? vector_scale(vector_add(box->low, box->high), 0.5)
-                                     : (Vector){0};
+    return !box_is_empty(box) ? vector_scale(vector_add(box->low, box->high), 0.5) : (Vector){0};
 }
 
 static inline double vector_largest(Vector a) {
