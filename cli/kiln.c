@@ -21,6 +21,7 @@ static const struct {
     {"xa", "sounds to an interleaved XA stream"},
     {"vab", "sounds or an instrument list to a VAB bank"},
     {"seq", "MIDI to SEQ, with a bank from a SoundFont"},
+    {"str", "video to a PlayStation STR film, or a picture to BS"},
     {"gs", "image to a PS2 texture packet"},
     {"bitmap", "image to GP2X or Nintendo 64 pixels"},
     {"pcm", "sound to GP2X or Nintendo 64 samples"},

@@ -22,12 +22,14 @@
     ROW(tim2)                                                                                      \
     ROW(vab)                                                                                       \
     ROW(vag)                                                                                       \
+    ROW(str)                                                                                       \
     ROW(cd_image)                                                                                  \
     ROW(cd_named)                                                                                  \
     ROW(dd)                                                                                        \
     ROW(tim)                                                                                       \
     ROW(tmd)                                                                                       \
     ROW(xa)                                                                                        \
+    ROW(bs)                                                                                        \
     ROW(spu)                                                                                       \
     ROW(vb)
 

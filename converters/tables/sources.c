@@ -5,6 +5,7 @@
 #include "converters/common/linking/recipe.h"
 #include "converters/ps1/model/model.h"
 #include "converters/read/sheet/sheet.h"
+#include "converters/read/video/video.h"
 #include "converters/reduce/sound/load.h"
 
 typedef struct {
@@ -65,6 +66,7 @@ const SourceType source_types[] = {
      .extensions = MODEL_EXTENSIONS,
      .usual_as = "tmd",
      .gathers = true},
+    {.name = "video", .what = "a video", .extensions = VIDEO_EXTENSIONS, .gathers = true},
     {.name = "song", .what = "a song", .extensions = "mid midi rmi smf"},
     {.name = "sheet",
      .what = "a sprite sheet, font or tile map",

@@ -15,6 +15,7 @@ enum {
     RUN_UP = 8,                       // the most sectors by which a seek aims short
     TIMEOUT = 3 * SCANLINES_A_SECOND, // long enough for the motor to start
     REST = SCANLINES_A_SECOND / 2,    // after an error
+    LONGEST_SKIP = 300, // sectors; an address further on than this is taken for a damaged one
     HEADER_BYTES = KILN_CD_DATA_AT - KILN_CD_ADDRESS_AT,
     LBA_LIMIT = 100 * 60 * KILN_CD_SECTORS_PER_SECOND - KILN_CD_LEAD_SECTORS,
 };
@@ -77,10 +78,15 @@ static void retry(uint32_t weight) {
         finish(KILN_DEVICE_ERROR);
 }
 
-static void transfer(void *to, uint32_t words) {
+// While the MDEC's output is moving the bytes are taken by hand: PSn00bSDK's film player reports
+// that a transfer from the drive clashes with it.
+void kiln_cd_take(void *to, size_t size) {
+    const size_t words = DMA_CONTROL(DMA_MDEC_OUT) & DMA_BUSY ? 0 : size / 4;
     if (words) // to the DMA controller, 0 means 65536
         kiln_dma_start(DMA_CD, to, words, DMA_AT_ONCE);
     kiln_dma_finish(DMA_CD);
+    for (uint8_t *at = (uint8_t *)to + 4 * words; at != (uint8_t *)to + size; at++)
+        *at = CD_DATA;
 }
 
 // When it is not served in time the drive skips sectors without a word, so each one's own address
@@ -91,8 +97,11 @@ static bool is_wanted_sector(uint8_t header[HEADER_BYTES]) {
     CD_REQUEST = WANT_SECTOR;
     for (int looks = 1000; looks && !(CD_STATUS & HAS_DATA); looks--)
         continue;
-    transfer(header, HEADER_BYTES / 4);
-    const uint32_t early = drive.job.lba - kiln_cd_address_lba(header);
+    kiln_cd_take(header, HEADER_BYTES);
+    const uint32_t lba = kiln_cd_address_lba(header);
+    if (drive.job.skips && lba - drive.job.lba < LONGEST_SKIP)
+        drive.job.lba = lba;
+    const uint32_t early = drive.job.lba - lba;
     if (early >= RUN_UP)
         retry(SKIP_WEIGHT);
     if (!early)
@@ -123,6 +132,8 @@ static void recover(uint8_t event, const uint8_t *answer) {
         weight = drive.failures = 0;
     else if (event && answer[1] == NOT_READY)
         weight = NOT_READY_WEIGHT;
+    else if (drive.job.skips) // further each time, to get past a scratch
+        drive.job.lba += RUN_UP * (1 + drive.failures);
     drive.command = drive.waited = 0;
     drive.resting = true;
     drive.first_step = RESETTING;
@@ -230,9 +241,7 @@ static CdVerdict take_sector(CdJob *job, uint8_t event, const uint8_t *header) {
     if (event != CD_SECTOR_READY)
         return CD_GO_ON;
     const uint32_t size = KILN_MIN(job->size, KILN_CD_FORM1_BYTES);
-    transfer(job->to, size / 4);
-    for (uint32_t i = size / 4 * 4; i < size; i++)
-        job->to[i] = CD_DATA;
+    kiln_cd_take(job->to, size);
     job->to += size;
     job->lba++;
     return (job->size -= size) ? CD_GO_ON : CD_DONE;

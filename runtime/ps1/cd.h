@@ -65,6 +65,7 @@ typedef struct CdJob {
     uint8_t *to;
     uint32_t commands[5]; // ended by a zero
     bool wants_sectors;   // so that a silent drive is a fault
+    bool skips; // `lba` follows the drive, past sectors of sound and past any that it cannot read
 } CdJob;
 
 // Drops whatever the drive was doing.
@@ -72,5 +73,11 @@ KilnStatus kiln_cd_begin(const CdJob *job);
 
 // For a listener: sends a command if none is under way, and none was for `scanlines`.
 void kiln_cd_ask(uint32_t command, uint32_t scanlines);
+
+// For a listener: takes the next bytes of the sector, to word-aligned memory.
+void kiln_cd_take(void *to, size_t size);
+
+// Sends the drive's sound to the SPU.
+void kiln_cd_route_sound(void);
 
 #endif

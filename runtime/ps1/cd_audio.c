@@ -48,7 +48,7 @@ static CdVerdict follow_track(CdJob *job, uint8_t event, const uint8_t *answer) 
     return event == CD_TRACK_ENDED ? at_end() : CD_GO_ON;
 }
 
-static KilnStatus play(const CdJob *job, unsigned channel, bool repeat) {
+void kiln_cd_route_sound(void) {
     kiln_open_sound();
     // Left to left and right to right, at unit gain.
     const uint32_t cpu_status = hold_interrupts();
@@ -59,7 +59,12 @@ static KilnStatus play(const CdJob *job, unsigned channel, bool repeat) {
     CD_RIGHT_TO_RIGHT = 0x80;
     CD_RIGHT_TO_LEFT = 0;
     CD_MIXER = APPLY_VOLUMES;
+    set_cpu_status(cpu_status);
+}
 
+static KilnStatus play(const CdJob *job, unsigned channel, bool repeat) {
+    kiln_cd_route_sound();
+    const uint32_t cpu_status = hold_interrupts();
     playing.channel = (uint8_t)channel;
     playing.repeat = repeat;
     playing.arrived = false;

@@ -23,7 +23,7 @@ static const KilnArea kept[2] = {
 #endif
 
 enum { TALLEST_FIELD = KILN_VRAM_HEIGHT / 2 };
-enum { MODE_PAL = 0x08, MODE_INTERLACED = 0x24 }; // bits of GP1(08h)
+enum { MODE_PAL = 0x08, MODE_24_BITS = 0x10, MODE_INTERLACED = 0x24 }; // bits of GP1(08h)
 
 typedef struct {
     uint16_t width;
@@ -81,7 +81,7 @@ KilnArea kiln_buffer_area(uint32_t buffer) {
     return area;
 }
 
-void kiln_reset_display(void) {
+void kiln_reset_display(bool true_colour) {
     const Resolution *const resolution = find_resolution(kiln_frame.width);
     const bool pal = kiln_frame.pal, interlaced = kiln_frame.interlaced;
     const uint32_t middle_column = pal ? 1904 : 1880; // in video clocks
@@ -91,8 +91,8 @@ void kiln_reset_display(void) {
     const uint32_t half_height =
         KILN_MIN((uint32_t)kiln_frame.height / (interlaced ? 4 : 2), pal ? 128U : 120U);
     GP1 = gpu_word(DISPLAY_RESET, 0);
-    GP1 = gpu_word(DISPLAY_MODE,
-                   resolution->mode | (pal ? MODE_PAL : 0U) | (interlaced ? MODE_INTERLACED : 0U));
+    GP1 = gpu_word(DISPLAY_MODE, resolution->mode | (true_colour ? MODE_24_BITS : 0U) |
+                                     (pal ? MODE_PAL : 0U) | (interlaced ? MODE_INTERLACED : 0U));
     GP1 = gpu_word(DISPLAY_COLUMNS, (middle_column - half_width) | (middle_column + half_width)
                                                                        << 12);
     GP1 = gpu_word(DISPLAY_LINES, (middle_line - half_height) | (middle_line + half_height) << 10);

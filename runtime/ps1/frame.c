@@ -53,6 +53,21 @@ static void begin_frame(void) {
     screen.started_at = kiln_microseconds();
 }
 
+static void send(const uint32_t *packet) {
+    GP1 = gpu_word(DISPLAY_DMA, DISPLAY_DMA_TO_GPU);
+    kiln_dma_start(DMA_GPU, packet, 0, DMA_FROM_RAM | DMA_LINKED_LIST);
+}
+
+// When interlaced, the GPU draws only the rows of the field that is not on show (psx-spx,
+// GP0(E1h) bit 10). So a frame that lasts longer than a field is drawn again in the other.
+static void draw_other_field(void) {
+    if (screen.other_field && (kiln_vblanks() - screen.shown_at) % 2 && !kiln_gpu_is_claimed &&
+        gpu_is_idle()) {
+        send(screen.other_field);
+        screen.other_field = NULL;
+    }
+}
+
 static uint32_t or_default(uint32_t value, uint32_t usual) {
     return value ? value : usual;
 }
@@ -80,7 +95,8 @@ KilnStatus kiln_init(const KilnSetup *setup, KilnMemory *memory) {
     screen.frame_words = frame_words;
     screen.overlay_words = 0;
     screen.interval = or_default(setup->interval, 1);
-    kiln_reset_display();
+    kiln_on_field = draw_other_field;
+    kiln_reset_display(false);
     kiln_take_over();
     begin_frame();
     return KILN_OK;
@@ -121,21 +137,6 @@ static const uint32_t *setup_packet(void) {
         clear[2] = pair(area.width, area.height / 2);
     }
     return packet;
-}
-
-static void send(const uint32_t *packet) {
-    GP1 = gpu_word(DISPLAY_DMA, DISPLAY_DMA_TO_GPU);
-    kiln_dma_start(DMA_GPU, packet, 0, DMA_FROM_RAM | DMA_LINKED_LIST);
-}
-
-// When interlaced, the GPU draws only the rows of the field that is not on show (psx-spx,
-// GP0(E1h) bit 10). So a frame that lasts longer than a field is drawn again in the other.
-void kiln_draw_other_field(void) {
-    if (screen.other_field && (kiln_vblanks() - screen.shown_at) % 2 && !kiln_gpu_is_claimed &&
-        gpu_is_idle()) {
-        send(screen.other_field);
-        screen.other_field = NULL;
-    }
 }
 
 void kiln_show_frame(void) {

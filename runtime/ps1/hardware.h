@@ -62,7 +62,14 @@ static inline uint32_t hold_interrupts(void) {
 #define DMA_CONTROL(channel) IO32(0x088 + 16 * (channel))
 #define DMA_PRIORITIES IO32(0x0F0)
 
-enum { DMA_GPU = 2, DMA_CD = 3, DMA_SPU = 4, DMA_CLEAR_TABLE = 6 };
+enum {
+    DMA_MDEC_IN = 0,
+    DMA_MDEC_OUT = 1,
+    DMA_GPU = 2,
+    DMA_CD = 3,
+    DMA_SPU = 4,
+    DMA_CLEAR_TABLE = 6
+};
 enum {
     DMA_FROM_RAM = 1 << 0,
     DMA_BACKWARDS = 1 << 1,

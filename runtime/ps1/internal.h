@@ -12,6 +12,12 @@
 void kiln_take_over(void);
 void kiln_await_vblank(void);
 
+// For any other loop that waits on interrupts: see kiln_take_over().
+void kiln_serve_if_polling(void);
+
+// Called first at each vblank, by whatever has the screen.
+extern void (*volatile kiln_on_field)(void);
+
 // --- memory.c ----------------------------------------------------------------------------------
 
 // Keeps the figures for kiln_shortfall(), and gives KILN_NO_ROOM. kiln_take() calls it itself.
@@ -39,9 +45,6 @@ extern Frame kiln_frame;
 // Waits for the GPU. The display is next turned on once two more frames have been shown.
 void kiln_stop_drawing(void);
 
-// For the vblank interrupt.
-void kiln_draw_other_field(void);
-
 // --- display.c ---------------------------------------------------------------------------------
 
 // Where in VRAM display buffer 0 or 1 is, with the screen's size. When interlaced they are one.
@@ -51,7 +54,7 @@ KilnArea kiln_buffer_area(uint32_t buffer);
 KilnStatus kiln_choose_screen(const KilnSetup *setup, Frame *frame);
 
 // Resets the GPU to show kiln_frame's screen, blanked.
-void kiln_reset_display(void);
+void kiln_reset_display(bool true_colour);
 
 void kiln_show_buffer(uint32_t buffer);
 

@@ -8,6 +8,8 @@ extern const uint32_t kiln_exception_vector[EXCEPTION_VECTOR_WORDS];
 extern uint8_t __bss_end[], __free_end[];
 const uint32_t *kiln_handle_exception(uint32_t cause, const uint32_t *address);
 
+void (*volatile kiln_on_field)(void);
+
 static volatile uint32_t vblanks;
 static volatile uint32_t scanlines; // at the last vblank; the timer holds only the low 16 bits
 static bool polling;                // interrupts are off, and are served while waiting instead
@@ -23,7 +25,8 @@ static void serve_interrupts(void) {
     if (pending & IRQ_VBLANK) {
         vblanks++;
         scanlines = scanlines_now();
-        kiln_draw_other_field();
+        if (kiln_on_field)
+            kiln_on_field();
         if (kiln_on_vblank)
             kiln_on_vblank();
     }
@@ -81,10 +84,14 @@ void kiln_take_over(void) {
         set_cpu_status(CPU_GTE_ON | CPU_HARDWARE_IRQ | CPU_INTERRUPTS_ON);
 }
 
+void kiln_serve_if_polling(void) {
+    if (polling)
+        serve_interrupts();
+}
+
 void kiln_await_vblank(void) {
     for (const uint32_t before = vblanks; vblanks == before;)
-        if (polling)
-            serve_interrupts();
+        kiln_serve_if_polling();
 }
 
 uint32_t kiln_vblanks(void) {

@@ -24,6 +24,7 @@ PS1_FORMATS := archive clip crc32 debug_font font iso9660 level level_markers le
 	level_search level_sphere lz4 map_data map_query mesh mesh_build mesh_tmd seq sequencer sheet \
 	slices sprites spu status tilemap tim tmd vab vag vector voices writer
 PS1_FORMATS += actor actor_pose
+PS1_FORMATS += bs bs_unpack mdec str xa
 PS1_SOURCES := $(PS1_FORMATS:%=formats/%.c) runtime/common/builtins.c runtime/common/embedded.c \
 	$(addprefix runtime/ps1/,$(sort $(filter %.c %.S,$(notdir $(wildcard $(PS1_HOME)/runtime/ps1/*)))))
 PS1_OBJECTS := $(PS1_SOURCES:%=$(PS1_BUILD)/kiln/%.o)
@@ -34,7 +35,7 @@ PS1_LIBRARY := $(PS1_BUILD)/libkiln-ps1.a
 PS1_OPTIMISE = -Os -fno-thread-jumps -fno-tree-dominator-opts -fno-move-loop-invariants \
 	-fno-shrink-wrap -fschedule-insns -fsched-pressure
 PS1_FAST := $(addprefix runtime/ps1/,mesh_draw polygons_whole polygons_part polygons_cut fog) \
-	$(addprefix formats/,clip font level_search level_sphere)
+	$(addprefix formats/,bs_unpack clip font level_search level_sphere)
 PS1_FAST += runtime/ps1/actor formats/actor_pose
 $(PS1_FAST:%=$(PS1_BUILD)/kiln/%.c.o): PS1_OPTIMISE = -O2
 $(foreach name,runtime/ps1/camera runtime/ps1/pose formats/vector,$(PS1_BUILD)/kiln/$(name).c.o): \

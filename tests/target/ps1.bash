@@ -13,8 +13,7 @@ emulate() {
 # disc_of PROGRAM.elf [OPTION...]: test.cue, from the folder disc/ and a program.
 disc_of() {
     mkdir -p disc
-    cp "$1" disc/SLUS_000.00 # Beetle reads no disc whose program lacks a serial
-    kiln disc disc --exe disc/SLUS_000.00 -o test.bin --quiet "${@:2}"
+    kiln disc disc --exe "$1" -o test.bin --quiet "${@:2}"
 }
 
 # make_disc NAME [OPTION...]: the same, with ps1/NAME_program.c.

@@ -9,6 +9,9 @@
 //     record FILE    sends sound there from now on: 16-bit stereo at 44100 Hz
 //     picture FILE   as PPM
 //     vram FILE, sound-ram FILE
+//     watch FILE     from now on, a line for each frame: the picture's middle as red, green and
+//     blue,
+//                    and the samples of sound so far
 //     lid open|shut
 //     plug dualshock|digital
 //     stick X        the left one, from -32768 to 32767
@@ -47,7 +50,8 @@ static struct {
     const char *card_prefix;
     unsigned card_states;
     uint8_t last_card[CARD_BYTES];
-    FILE *recording;
+    FILE *recording, *log;
+    size_t samples;
     unsigned width, height;
     uint32_t pixels[WIDEST * TALLEST];
     uint8_t state[8 << 20];
@@ -105,6 +109,7 @@ static void take_picture(const void *pixels, unsigned width, unsigned height, si
 }
 
 static size_t take_sound(const int16_t *samples, size_t frames) {
+    rig.samples += frames;
     return rig.recording ? fwrite(samples, 4, frames, rig.recording) : frames;
 }
 
@@ -194,6 +199,10 @@ static void keep_card_state(void) {
 static void run(long frames) {
     while (frames-- > 0) {
         CORE(retro_run)();
+        const uint32_t middle = rig.pixels[rig.height / 2 * rig.width + rig.width / 2];
+        if (rig.log)
+            fprintf(rig.log, "%u %u %u %zu\n", middle >> 16 & 0xFF, middle >> 8 & 0xFF,
+                    middle & 0xFF, rig.samples);
         if (rig.card_prefix)
             keep_card_state();
     }
@@ -235,6 +244,8 @@ static void follow(const char *step, const char *argument) {
         save(argument, memory("&GPURAM[0][0]"));
     else if (strcmp(step, "sound-ram") == 0)
         save(argument, memory("SPURAM"));
+    else if (strcmp(step, "watch") == 0)
+        rig.log = create(argument);
     else if (strcmp(step, "lid") == 0)
         rig.drive.set_eject_state(strcmp(argument, "open") == 0);
     else if (strcmp(step, "plug") == 0)

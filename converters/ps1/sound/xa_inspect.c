@@ -1,51 +1,28 @@
-// XA streams in info, check and export. They may fill a disc, so they are read a piece at a time.
+// XA streams in info, check and export.
 #include <string.h>
 
 #include "converters/base/format.h"
 #include "converters/base/json.h"
 #include "converters/base/path.h"
-#include "converters/pack/sector.h"
 #include "converters/ps1/sound/playback.h"
+#include "converters/ps1/sound/xa_file.h"
 #include "converters/read/sound/wav.h"
 #include "formats/xa.h"
 
-enum { PIECE_SECTORS = 64, BYTE_VALUES = 256 };
-
-typedef struct {
-    size_t start;
-    size_t sector_bytes;
-} Framing;
-
-// Windows shows an XA file on a disc as raw sectors behind a RIFF header.
-static Framing framing_of(KilnBytes head) {
-    if (kiln_has_text(head, 0, "RIFF") && kiln_has_text(head, 8, "CDXA"))
-        return (Framing){KILN_CD_RIFF_BYTES, KILN_CD_SECTOR_BYTES};
-    const bool raw =
-        head.size >= KILN_CD_SYNC_BYTES && !memcmp(head.data, KILN_CD_SYNC, KILN_CD_SYNC_BYTES);
-    return (Framing){0, raw ? KILN_CD_SECTOR_BYTES : KILN_CD_MODE2_BYTES};
-}
-
-// In these, `sector` starts at its subheaders.
-static Subheader subheader_of(const uint8_t *sector) {
-    return (Subheader){sector[0], sector[1], sector[2], sector[3]};
-}
+enum { BYTE_VALUES = 256 };
 
 static bool copies_agree(const uint8_t *sector) {
     return kiln_le32(sector) == kiln_le32(sector + KILN_CD_SUBHEADER_BYTES);
 }
 
-static bool is_audio(const uint8_t *sector) {
-    const unsigned kinds = KILN_CD_AUDIO | KILN_CD_VIDEO | KILN_CD_DATA | KILN_CD_FORM2;
-    return (subheader_of(sector).submode & kinds) == (KILN_CD_AUDIO | KILN_CD_FORM2);
-}
-
 static bool recognise(KilnBytes head, uint64_t size) {
-    const Framing framing = framing_of(head);
-    if (head.size < framing.start + framing.sector_bytes ||
+    const XaFraming framing = xa_framing(head);
+    if (framing.sector_bytes < KILN_CD_MODE2_BYTES ||
+        head.size < framing.start + framing.sector_bytes ||
         (size - framing.start) % framing.sector_bytes)
         return false;
     const uint8_t *sector = head.data + framing.start + framing.sector_bytes - KILN_CD_MODE2_BYTES;
-    return copies_agree(sector) && is_audio(sector);
+    return copies_agree(sector) && xa_is_audio(sector);
 }
 
 // The sectors that share a file number and a channel.
@@ -63,35 +40,17 @@ typedef struct {
 typedef struct {
     Job *job;
     const Source *source;
-    Framing framing;
-    size_t sectors;
+    XaFile file;
     uint32_t *places; // [file][channel]: 1 + its index in `channels`, or 0
     LIST(Channel) channels;
     KilnChecker *checker; // or NULL
     KilnArithmetic arithmetic;
 } Survey;
 
-static bool walk(Survey *survey,
-                 bool (*visit)(Survey *survey, const uint8_t *sector, size_t index)) {
-    const size_t size = survey->framing.sector_bytes;
-    uint8_t *piece = arena_resize(survey->job->arena, NULL, PIECE_SECTORS, size);
-    for (size_t first = 0; first < survey->sectors; first += PIECE_SECTORS) {
-        const size_t count = KILN_MIN(survey->sectors - first, (size_t)PIECE_SECTORS);
-        if (!source_read(survey->job, survey->source, survey->framing.start + first * size, piece,
-                         count * size))
-            return false;
-        for (size_t i = 0; i < count; i++)
-            if (!visit(survey, piece + (i + 1) * size - KILN_CD_MODE2_BYTES, first + i))
-                return false;
-    }
-    arena_release(survey->job->arena, piece);
-    return true;
-}
-
 // NULL for a sector that the drive would not play. Pressed discs fill gaps with channel 255.
 static Channel *channel_of(Survey *survey, const uint8_t *sector) {
-    const Subheader subheader = subheader_of(sector);
-    if (!is_audio(sector) || subheader.channel >= KILN_XA_CHANNELS)
+    const Subheader subheader = xa_subheader(sector);
+    if (!xa_is_audio(sector) || subheader.channel >= KILN_XA_CHANNELS)
         return NULL;
     uint32_t *place = &survey->places[subheader.file * KILN_XA_CHANNELS + subheader.channel];
     if (!*place) {
@@ -101,26 +60,17 @@ static Channel *channel_of(Survey *survey, const uint8_t *sector) {
     return &survey->channels.items[*place - 1];
 }
 
-// Disc builders work the EDC out afresh, so a stale one only hints at damage.
-static void check_edc(const uint8_t *sector, size_t index, KilnChecker *checker) {
-    uint8_t raw[KILN_CD_SECTOR_BYTES];
-    sector_put_header(raw, 0);
-    memcpy(raw + KILN_CD_SUBHEADER_AT, sector, KILN_CD_MODE2_BYTES);
-    if (sector_verify(raw, 0, 2) & SECTOR_BAD_EDC)
-        kiln_report(checker, KILN_WARNING, "xa-edc", "sector %zu does not match its EDC", index);
-}
-
 static void check_audio(const Survey *survey, const uint8_t *sector, size_t index) {
     KilnChecker *checker = survey->checker;
-    if (!survey->source->container) // a disc checks its own sectors
-        check_edc(sector, index, checker);
-    if (!(subheader_of(sector).submode & KILN_CD_REAL_TIME))
+    xa_check_edc(&survey->file, sector, index, checker);
+    if (!(xa_subheader(sector).submode & KILN_CD_REAL_TIME))
         kiln_report(checker, KILN_WARNING, "xa-real-time",
                     "sector %zu is sound but is not marked real-time", index);
     kiln_xa_check_sector(sector, index, checker);
 }
 
-static bool tally(Survey *survey, const uint8_t *sector, size_t index) {
+static bool tally(void *context, const uint8_t *sector, size_t index) {
+    Survey *survey = context;
     if (survey->checker && !copies_agree(sector)) {
         kiln_report(survey->checker, KILN_ERROR, "xa-subheader",
                     "the two subheaders of sector %zu differ", index);
@@ -132,7 +82,7 @@ static bool tally(Survey *survey, const uint8_t *sector, size_t index) {
     if (channel->sectors == 1)
         channel->period = index - channel->last;
     channel->uneven |= channel->sectors && index - channel->last != channel->period;
-    channel->recoded |= subheader_of(sector).coding != channel->first.coding;
+    channel->recoded |= xa_subheader(sector).coding != channel->first.coding;
     channel->last = index;
     channel->sectors++;
     if (survey->checker)
@@ -141,21 +91,9 @@ static bool tally(Survey *survey, const uint8_t *sector, size_t index) {
 }
 
 static bool take_survey(Survey *survey) {
-    const Source *source = survey->source;
-    uint8_t bytes[KILN_CD_RIFF_BYTES];
-    const KilnBytes head = {bytes, KILN_MIN(source->size, sizeof bytes)};
-    if (!source_read(survey->job, source, 0, bytes, head.size))
-        return false;
-    survey->framing = framing_of(head);
-    survey->sectors = (source->size - KILN_MIN(source->size, survey->framing.start)) /
-                      survey->framing.sector_bytes;
     survey->places = ARENA_NEW(survey->job->arena, uint32_t, BYTE_VALUES * KILN_XA_CHANNELS);
-    return walk(survey, tally);
-}
-
-static size_t leftover_bytes(const Survey *survey) {
-    const size_t whole = survey->framing.start + survey->sectors * survey->framing.sector_bytes;
-    return survey->source->size - KILN_MIN(survey->source->size, whole);
+    return xa_file_open(survey->job, survey->source, &survey->file) &&
+           xa_file_walk(&survey->file, tally, survey);
 }
 
 // The drive speed at which a channel plays properly, or 0.
@@ -171,11 +109,11 @@ static bool check(Job *job, const Source *source, Findings *findings) {
     Survey survey = {job, source, .checker = checker};
     if (!take_survey(&survey))
         return false;
-    if (leftover_bytes(&survey))
+    if (survey.file.leftover_bytes)
         kiln_report(checker, KILN_ERROR, "xa-size",
                     "ends %zu bytes into a sector of %zu: it is cut short, or was copied as "
                     "2048-byte sectors",
-                    leftover_bytes(&survey), survey.framing.sector_bytes);
+                    survey.file.leftover_bytes, survey.file.framing.sector_bytes);
     if (!survey.channels.count)
         kiln_report(checker, KILN_ERROR, "xa-no-audio", "has no sectors of sound");
     for (size_t i = 0; i < survey.channels.count; i++) {
@@ -196,10 +134,10 @@ static bool check(Job *job, const Source *source, Findings *findings) {
 static bool survey_whole(Survey *survey) {
     if (!take_survey(survey))
         return false;
-    if (leftover_bytes(survey))
+    if (survey->file.leftover_bytes)
         return job_fail(survey->job, survey->source->path,
                         "is cut short, or is not XA: it ends %zu bytes into a sector",
-                        leftover_bytes(survey));
+                        survey->file.leftover_bytes);
     return survey->channels.count ||
            job_fail(survey->job, survey->source->path, "has no sectors of XA sound");
 }
@@ -214,8 +152,8 @@ static bool describe(Job *job, const Source *source, cJSON *facts) {
     Survey survey = {job, source};
     if (!survey_whole(&survey))
         return false;
-    cJSON_AddNumberToObject(facts, "sector_bytes", (double)survey.framing.sector_bytes);
-    cJSON_AddNumberToObject(facts, "sectors", (double)survey.sectors);
+    cJSON_AddNumberToObject(facts, "sector_bytes", (double)survey.file.framing.sector_bytes);
+    cJSON_AddNumberToObject(facts, "sectors", (double)survey.file.sectors);
     cJSON *rows = cJSON_AddArrayToObject(facts, "channels");
     for (size_t i = 0; i < survey.channels.count; i++) {
         const Channel *channel = &survey.channels.items[i];
@@ -233,7 +171,8 @@ static bool describe(Job *job, const Source *source, cJSON *facts) {
     return true;
 }
 
-static bool play(Survey *survey, const uint8_t *sector, size_t index) {
+static bool play(void *context, const uint8_t *sector, size_t index) {
+    Survey *survey = context;
     (void)index;
     Channel *channel = channel_of(survey, sector);
     if (!channel || !channel->output)
@@ -241,7 +180,7 @@ static bool play(Survey *survey, const uint8_t *sector, size_t index) {
     const KilnXaCoding coding = kiln_xa_coding(channel->first.coding);
     KilnAdpcmUnit units[KILN_XA_MAX_UNITS];
     int16_t samples[KILN_XA_MAX_UNITS * KILN_ADPCM_FRAMES];
-    kiln_xa_unpack(&coding, sector + 2 * KILN_CD_SUBHEADER_BYTES, units);
+    kiln_xa_unpack(&coding, xa_sector_data(sector), units);
     for (size_t block = 0; block < coding.blocks; block++) {
         for (size_t side = 0; side < coding.sides; side++) {
             int16_t decoded[KILN_ADPCM_FRAMES];
@@ -278,7 +217,8 @@ static bool export(Job *job, const Source *source, const ExportSettings *setting
     for (size_t i = 0; i < survey.channels.count; i++) {
         Channel *channel = &survey.channels.items[i];
         if (one && (!settings->index_given || channel->first.channel == settings->index))
-            return open_channel(&survey, channel, settings->output) && walk(&survey, play);
+            return open_channel(&survey, channel, settings->output) &&
+                   xa_file_walk(&survey.file, play, &survey);
         const char *name = text_format(job->arena, "file%u-channel%02u.wav", channel->first.file,
                                        channel->first.channel);
         if (!one && !open_channel(&survey, channel, path_join(job->arena, settings->output, name)))
@@ -286,7 +226,7 @@ static bool export(Job *job, const Source *source, const ExportSettings *setting
     }
     return one ? job_fail(job, source->path,
                           "has no channel %d; `kiln info` lists those that it has", settings->index)
-               : walk(&survey, play);
+               : xa_file_walk(&survey.file, play, &survey);
 }
 
 const Format xa_format = {

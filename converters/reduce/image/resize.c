@@ -5,12 +5,6 @@
 // Red, green and blue in linear light, each times alpha, and alpha.
 typedef float Light __attribute__((vector_size(16)));
 
-// The source pixels that make up one new pixel along an axis.
-typedef struct {
-    unsigned first, count;
-    const float *weights;
-} Taps;
-
 // Catmull and Rom's cubic, which is sharp and leaves an axis that keeps its size untouched.
 static float cubic(float distance) {
     const float x = fabsf(distance);
@@ -19,15 +13,15 @@ static float cubic(float distance) {
     return x < 2 ? ((-0.5f * x + 2.5f) * x - 4) * x + 2 : 0;
 }
 
-static Taps *plan_axis(Arena *arena, unsigned from, unsigned to) {
+ResizeTaps *resize_plan_axis(Arena *arena, unsigned from, unsigned to) {
     const float scale = (float)from / (float)to, stretch = fmaxf(scale, 1);
-    Taps *taps = ARENA_NEW(arena, Taps, to);
+    ResizeTaps *taps = ARENA_NEW(arena, ResizeTaps, to);
     float *weights = ARENA_NEW(arena, float, to *(size_t)(4 * stretch + 2));
     for (unsigned i = 0; i < to; i++) {
         const float centre = ((float)i + 0.5f) * scale - 0.5f;
         const unsigned first = (unsigned)fmaxf(ceilf(centre - 2 * stretch), 0);
         const unsigned last = (unsigned)fminf(centre + 2 * stretch, (float)from - 1);
-        taps[i] = (Taps){first, last - first + 1, weights};
+        taps[i] = (ResizeTaps){first, last - first + 1, weights};
         float total = 0;
         for (unsigned j = 0; j < taps[i].count; j++)
             total += weights[j] = cubic(((float)(first + j) - centre) / stretch);
@@ -65,7 +59,7 @@ static Rgba colour_of(const float linear[256], Light light) {
 
 // Filters one source row across. `source` is room for its light.
 static void filter_row(const float linear[256], const Rgba *pixels, unsigned count, Light *source,
-                       const Taps *across, unsigned width, Light *row) {
+                       const ResizeTaps *across, unsigned width, Light *row) {
     for (size_t x = 0; x < count; x++)
         source[x] = (Light){linear[pixels[x].r], linear[pixels[x].g], linear[pixels[x].b], 1} *
                     (float)pixels[x].a;
@@ -82,8 +76,8 @@ Image image_resize(Arena *arena, const Image *image, unsigned width, unsigned he
         return image_crop(arena, image, 0, 0, width, height);
     float linear[256];
     make_srgb_curve(linear);
-    const Taps *across = plan_axis(arena, image->width, width);
-    const Taps *down = plan_axis(arena, image->height, height);
+    const ResizeTaps *across = resize_plan_axis(arena, image->width, width);
+    const ResizeTaps *down = resize_plan_axis(arena, image->height, height);
 
     // A source row adds to the few new rows under way, which take turns in a ring.
     const size_t ring_rows = KILN_MIN(height, 4 * KILN_DIVIDE_UP(height, image->height) + 3);
