@@ -1,17 +1,16 @@
 // One run of `kiln build`. Its stages, in order:
 //
-//     plan.c     sources and rules -> units, each a call of one tool, converted through the cache
-//     stages.c   a unit that shows textures: scanned, compiled and relocated; textures.c makes them
-//     assets.c   products -> assets
-//     placing.c  assets -> scenes and places; fit.c lowers what does not fit
-//     deliver.c  assets, archives and assets.h -> the output folder; then disc.c and report.c
+//     plan.c     sources and rules -> units, each a call of one tool (units.c), run through the
+//     cache stages.c   a unit that shows textures: scanned, compiled and relocated; textures.c
+//     makes them assets.c   products -> assets placing.c  assets -> scenes and places; fit.c lowers
+//     what does not fit deliver.c  assets, archives and assets.h -> the output folder; then disc.c
+//     and report.c
 #ifndef KILN_BUILD_BUILD_H
 #define KILN_BUILD_BUILD_H
 
 #include "converters/build/manifest.h"
 #include "converters/build/steps.h"
 #include "converters/link/report.h"
-#include "converters/ps1/model/stages.h"
 
 #define REPORT_NAME "report.html"
 
@@ -121,10 +120,11 @@ typedef struct {
     const char *path; // "" if it is embedded
     const char *name;
     const Product *embedded;
-    TextureUse use;
+    const void *use;
 } Need;
 
-const Stages *unit_stages(const Unit *unit); // NULL if its tool has none
+const Staging *unit_staging(const Unit *unit); // of its target
+bool unit_has_stages(const Unit *unit);
 
 void scan_prepare(Unit *unit);
 Need scan_read_need(const Unit *unit, KilnReader *note);
@@ -145,8 +145,8 @@ bool textures_claim(Build *build);
 void textures_prepare(const Variant *variant, Step *step);
 
 bool texture_converted(const ModelTexture *texture);
-TextureLayout texture_layout(const ModelTexture *texture); // once it is converted
-unsigned texture_asset(const ModelTexture *texture);       // once the link has its assets
+KilnBytes texture_layout(const ModelTexture *texture); // once it is converted
+unsigned texture_asset(const ModelTexture *texture);   // once the link has its assets
 
 // The picture that a member's texture was made from, for the report.
 bool member_picture(Job *job, const Member *member, Image *image);

@@ -122,7 +122,7 @@ static void scan_units(Build *build) {
     Steps steps = {0};
     for (size_t i = 0; i < build->units.count; i++) {
         Unit *unit = build->units.items[i];
-        if (unit_stages(unit)) {
+        if (unit_has_stages(unit)) {
             scan_prepare(unit);
         } else {
             unit->variant = variant_new(unit, NULL, (LoweredOption){0});

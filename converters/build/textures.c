@@ -1,7 +1,4 @@
 // The images that scanned sources need. Each is converted once, for all the sources that show it.
-#include <string.h>
-
-#include "converters/base/output.h"
 #include "converters/base/path.h"
 #include "converters/build/build.h"
 #include "converters/build/fingerprint.h"
@@ -12,9 +9,8 @@ struct ModelTexture {
     uint64_t identity;       // of the file, or of the embedded bytes
     bool stands_alone;       // in a scene that has none of its models, so the game draws it itself
     Member member;
-    TextureUse use;
-    Numbers rules; // its own and its models'
-    TextureShaping shaping;
+    void *use, *shaping; // see staging.h
+    Numbers rules;       // its own and its models'
     const Unit *unit;
     unsigned index; // among the unit's members
 };
@@ -42,7 +38,11 @@ static ModelTexture *find_texture(Build *build, const Unit *model, const Need *n
 
     const Member *owner = &model->members.items[0];
     ModelTexture *texture = ARENA_NEW(arena, ModelTexture, 1);
-    *texture = (ModelTexture){.model = model, .embedded = need->embedded, .identity = identity};
+    *texture = (ModelTexture){.model = model,
+                              .embedded = need->embedded,
+                              .identity = identity,
+                              .use = arena_alloc(arena, 1, unit_staging(model)->use_size),
+                              .shaping = arena_alloc(arena, 1, unit_staging(model)->shaping_size)};
     if (source) {
         source->claimed = true;
         LIST_PUSH(arena, &source->converted_by, image_recipe(build));
@@ -67,9 +67,9 @@ static bool give_unit(Build *build, ModelTexture *texture) {
     if (!manifest_resolve(build->job, &build->manifest, &texture->rules,
                           texture->model->recipe->tool, &options))
         return false;
-    texture->shaping =
-        stages_texture_settings(unit_stages(texture->model), options.settings)->shaping;
-    texture->shaping.no_crop |= texture->stands_alone;
+    unit_staging(texture->model)
+        ->shape(texture->model->recipe->tool, options.settings, texture->stands_alone,
+                texture->shaping);
     texture->unit = build_add_member(build, image_recipe(build), &texture->rules, texture->member);
     texture->index = texture->unit ? (unsigned)texture->unit->members.count - 1 : 0;
     return texture->unit;
@@ -110,7 +110,8 @@ bool textures_claim(Build *build) {
         for (KilnReader note = kiln_reader(model->scan.record->note); kiln_reader_left(&note);) {
             const Need need = scan_read_need(model, &note);
             ModelTexture *texture = find_texture(build, model, &need, &textures);
-            texture_merge(&texture->use, &need.use);
+            unit_staging(model)->merge(texture->use, need.use);
+            arena_release(arena, need.use);
             numbers_append(arena, &texture->rules, &model->members.items[0].source->rules);
             LIST_PUSH(arena, &model->textures, texture);
         }
@@ -123,60 +124,57 @@ bool textures_claim(Build *build) {
     return true;
 }
 
-static bool load_source(Job *job, const Member *member, TextureSource *source) {
+static bool load_order(Job *job, const Member *member, TextureOrder *order) {
     const ModelTexture *texture = member->texture;
-    *source = (TextureSource){.name = member->path};
-    if (texture) {
-        source->use = &texture->use;
-        source->shaping = texture->shaping;
-    }
+    *order = (TextureOrder){.name = member->path,
+                            .output = member->output,
+                            .use = texture ? texture->use : NULL,
+                            .shaping = texture ? texture->shaping : NULL};
     if (!texture || !texture->embedded)
-        return image_load(job, member->path, &source->image);
+        return image_load(job, member->path, &order->image);
     uint8_t *bytes;
     return cache_fetch(job, texture->model->build->runner.cache, texture->embedded, &bytes) &&
            image_decode(job, member->path, (KilnBytes){bytes, texture->embedded->shape.size},
-                        &source->image);
+                        &order->image);
 }
 
 bool member_picture(Job *job, const Member *member, Image *image) {
-    TextureSource source;
-    TextureLayout layout;
-    if (!load_source(job, member, &source) ||
-        !texture_arrange(job, &source, &(TimSettings)TIM_DEFAULTS, &layout))
+    TextureOrder order;
+    if (!load_order(job, member, &order) ||
+        (member->texture && !unit_staging(member->texture->model)->arrange(job, &order)))
         return false;
-    *image = source.image;
+    *image = order.image;
     return true;
 }
 
+// Its note is the members' layouts.
 static bool convert_textures(Job *job, const void *context, KilnWriter *note) {
     const Variant *variant = context;
     const Unit *unit = variant->unit;
+    const Staging *staging = unit_staging(unit);
     const size_t count = unit->members.count;
-    TextureSource *sources = ARENA_NEW(job->arena, TextureSource, count);
+    TextureOrder *orders = ARENA_NEW(job->arena, TextureOrder, count);
     for (size_t i = 0; i < count; i++)
-        if (!load_source(job, &unit->members.items[i], &sources[i]))
+        if (!load_order(job, &unit->members.items[i], &orders[i]))
             return false;
-    const TimSettings *settings = variant_settings(job->arena, variant);
-    TimFile *files = ARENA_NEW(job->arena, TimFile, count);
-    TextureLayout *layouts = ARENA_NEW(job->arena, TextureLayout, count);
-    if (!texture_convert(job, sources, count, settings, unit->rules->effort, true, files, layouts))
+    void *layouts = arena_alloc(job->arena, count, staging->layout_size);
+    if (!staging->convert(job, orders, count, variant_settings(job->arena, variant),
+                          unit->rules->effort, layouts))
         return false;
-    for (size_t i = 0; i < count; i++)
-        if (!tim_output(job, unit->members.items[i].output, &files[i], settings))
-            return false;
-    kiln_write_bytes(note, layouts, count * sizeof *layouts);
+    kiln_write_bytes(note, layouts, count * staging->layout_size);
     return true;
 }
 
 void textures_prepare(const Variant *variant, Step *step) {
+    const Staging *staging = unit_staging(variant->unit);
     for (size_t i = 0; i < variant->unit->members.count; i++) {
         const ModelTexture *texture = variant->unit->members.items[i].texture;
         if (!texture)
             continue;
-        const TextureShaping *shaping = &texture->shaping;
-        const uint64_t rest[] = {i, texture->embedded ? texture->identity : 0,
-                                 (uint64_t)shaping->max_size, shaping->no_crop, shaping->no_repeat};
-        step->key = HASH_VALUE(HASH_VALUE(step->key, texture->use), rest);
+        const uint64_t which[] = {i, texture->embedded ? texture->identity : 0};
+        step->key = HASH_VALUE(step->key, which);
+        step->key = hash_bytes((KilnBytes){texture->use, staging->use_size}, step->key);
+        step->key = hash_bytes((KilnBytes){texture->shaping, staging->shaping_size}, step->key);
         step->key_reason = "its options, or what its models show of it, have changed";
         step->work = convert_textures;
     }
@@ -190,9 +188,7 @@ bool texture_converted(const ModelTexture *texture) {
     return texture->unit->variant->step.succeeded;
 }
 
-TextureLayout texture_layout(const ModelTexture *texture) {
-    TextureLayout layout;
-    memcpy(&layout, texture->unit->variant->step.record->note.data + texture->index * sizeof layout,
-           sizeof layout);
-    return layout;
+KilnBytes texture_layout(const ModelTexture *texture) {
+    const size_t size = unit_staging(texture->unit)->layout_size;
+    return kiln_slice(texture->unit->variant->step.record->note, texture->index * size, size);
 }

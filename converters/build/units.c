@@ -114,7 +114,7 @@ Variant *variant_new(const Unit *unit, const Variant *higher, LoweredOption lowe
         step->key = hash_text(hash_text(step->key, member->name), member->path + skipped);
         step->weight += member->source ? member->source->info.size : 0;
     }
-    if (unit_stages(unit) && unit_is_ready(unit)) {
+    if (unit_has_stages(unit) && unit_is_ready(unit)) {
         step->key = compile_key(unit, step->key);
         step->key_reason = "it has changed, or the way that its textures are laid out";
     }
@@ -126,5 +126,5 @@ bool unit_is_ready(const Unit *unit) {
     for (size_t i = 0; i < unit->textures.count; i++)
         if (!texture_converted(unit->textures.items[i]))
             return false;
-    return !unit_stages(unit) || unit->scan.succeeded;
+    return !unit_has_stages(unit) || unit->scan.succeeded;
 }

@@ -100,6 +100,7 @@ const Target ps1_target = {
         },
     .frame = PS1_FRAME,
     .recipes = ps1_recipes,
+    .staging = &ps1_staging,
     .medium = &cd_medium,
     .program_medium = &psexe_medium,
     .free_ram = free_ram,

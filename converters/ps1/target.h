@@ -14,6 +14,7 @@ enum { PS1_SOUND_START = 0x1010, PS1_SOUND_SIZE = 512 << 10 };
     { .packet_bytes = KILN_PS1_PACKET_BYTES, .cycles = 33868800 / 60, .polygon_cycles = 150 }
 
 extern const Recipe ps1_recipes[];
+extern const Staging ps1_staging;
 
 uint32_t ps1_pitch(uint32_t rate);
 void ps1_add_defaults(Arena *arena, const Machine *machine, TargetDefaults *defaults);

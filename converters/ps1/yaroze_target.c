@@ -77,6 +77,7 @@ const Target yaroze_target = {
         },
     .frame = PS1_FRAME,
     .recipes = ps1_recipes,
+    .staging = &ps1_staging,
     .load_list_extension = "sio",
     .load_list = load_list,
     .reserve_screen = vram_memory_reserve_screen,

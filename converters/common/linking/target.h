@@ -6,6 +6,7 @@
 #include "converters/common/linking/medium.h"
 #include "converters/common/linking/packing.h"
 #include "converters/common/linking/recipe.h"
+#include "converters/common/linking/staging.h"
 
 typedef struct {
     const char *name; // NULL if the console has no such memory
@@ -51,6 +52,7 @@ struct Target {
     FrameBudget frame;
 
     const Recipe *recipes;        // ends with a row of zeros
+    const Staging *staging;       // if any recipe's tool has stages
     const Medium *medium;         // NULL if its games are not on discs
     const Medium *program_medium; // for --embed: the program alone, with its scenes inside
 
