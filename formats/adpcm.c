@@ -93,26 +93,38 @@ KilnAdpcmShape kiln_adpcm_shape(KilnBytes blocks) {
     return shape;
 }
 
-void kiln_adpcm_check_blocks(KilnBytes blocks, const char *what, KilnChecker *checker) {
+size_t kiln_adpcm_undefined_blocks(KilnBytes blocks, size_t *first) {
+    size_t count = 0;
     for (size_t i = 0; i < blocks.size / KILN_ADPCM_BLOCK_BYTES; i++) {
         const unsigned header = blocks.data[i * KILN_ADPCM_BLOCK_BYTES];
-        if (header >> 4 >= KILN_ADPCM_FILTERS || (header & 15) > KILN_ADPCM_MAX_SHIFT) {
-            kiln_report(checker, KILN_ERROR, "adpcm-block",
-                        "block %zu of %s has filter %u and shift %u, but they end at 4 and 12", i,
-                        what, header >> 4, header & 15);
-            return;
-        }
+        if ((header >> 4 >= KILN_ADPCM_FILTERS || (header & 15) > KILN_ADPCM_MAX_SHIFT) && !count++)
+            *first = i;
     }
+    return count;
+}
+
+void kiln_adpcm_check_blocks(KilnBytes blocks, const char *what, KilnChecker *checker) {
+    size_t first = 0;
+    const size_t undefined = kiln_adpcm_undefined_blocks(blocks, &first);
+    if (!undefined)
+        return;
+    // The chip plays them all the same. A few are a click, and many are not ADPCM at all.
+    const unsigned header = blocks.data[first * KILN_ADPCM_BLOCK_BYTES];
+    kiln_report(
+        checker, undefined * 16 > blocks.size / KILN_ADPCM_BLOCK_BYTES ? KILN_ERROR : KILN_WARNING,
+        "adpcm-block", "block %zu of %s has filter %u and shift %u, but they end at 4 and 12",
+        first, what, header >> 4, header & 15);
 }
 
 void kiln_adpcm_check(KilnBytes blocks, const char *what, KilnChecker *checker) {
     const KilnAdpcmShape shape = kiln_adpcm_shape(blocks);
     kiln_adpcm_check_blocks(kiln_slice(blocks, 0, shape.end * KILN_ADPCM_BLOCK_BYTES), what,
                             checker);
+    // One that cannot fit sound RAM is for streaming, and its player sets the flags.
     if (!shape.ends)
-        kiln_report(checker, KILN_ERROR, "adpcm-no-end",
-                    "no block of %s has the end flag, so a voice plays on into whatever follows",
-                    what);
+        kiln_report(
+            checker, blocks.size > KILN_SAMPLE_RAM ? KILN_WARNING : KILN_ERROR, "adpcm-no-end",
+            "no block of %s has the end flag, so a voice plays on into whatever follows", what);
     if (shape.looped && !shape.loop_marked)
         kiln_report(checker, KILN_WARNING, "adpcm-no-loop-start",
                     "%s repeats but marks no loop start, so the game must set the loop address",

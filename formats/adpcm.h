@@ -80,6 +80,9 @@ typedef struct {
 
 KilnAdpcmShape kiln_adpcm_shape(KilnBytes blocks);
 
+// How many have a filter or a shift that is not defined, and if any, the first.
+size_t kiln_adpcm_undefined_blocks(KilnBytes blocks, size_t *first);
+
 // Checks the filters and shifts alone. `what` names the blocks in a finding: "sample 3".
 void kiln_adpcm_check_blocks(KilnBytes blocks, const char *what, KilnChecker *checker);
 

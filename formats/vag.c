@@ -19,12 +19,17 @@ bool kiln_vag_recognise(KilnBytes head) {
 }
 
 static void read_header(const uint8_t *header, KilnVag *vag) {
-    const bool little_endian = header[0] == 'p';
+    // Some programs write "VAGp" over little-endian fields.
+    const bool little_endian = header[0] == 'p' || (kiln_be32(header + AT_RATE) > MAX_RATE &&
+                                                    kiln_le32(header + AT_RATE) <= MAX_RATE);
     const bool stream = header[3] == 'i';
-    vag->version = little_endian ? kiln_le32(header + AT_VERSION) : kiln_be32(header + AT_VERSION);
-    vag->rate = little_endian ? kiln_le32(header + AT_RATE) : kiln_be32(header + AT_RATE);
-    vag->channel_bytes = little_endian ? kiln_le32(header + AT_SIZE) : kiln_be32(header + AT_SIZE);
-    vag->channels = !stream ? 1 : header[AT_CHANNELS] ? header[AT_CHANNELS] : 2;
+    uint32_t (*const field)(const uint8_t *) = little_endian ? kiln_le32 : kiln_be32;
+    vag->version = field(header + AT_VERSION);
+    vag->rate = field(header + AT_RATE);
+    vag->channel_bytes = field(header + AT_SIZE);
+    vag->channels = 1;
+    if (stream)
+        vag->channels = header[AT_CHANNELS] ? header[AT_CHANNELS] : 2;
     vag->interleave = stream ? kiln_le32(header + AT_INTERLEAVE) : 0;
     vag->loop_offset = stream ? kiln_be32(header + AT_LOOP) : 0;
     vag->name = (KilnBytes){header + AT_NAME, 0};
@@ -32,17 +37,49 @@ static void read_header(const uint8_t *header, KilnVag *vag) {
         vag->name.size++;
 }
 
+// psxavenc pads the header to any power of two that it is asked for.
+static size_t stream_start(KilnBytes file, uint64_t data_bytes) {
+    size_t zeros = KILN_VAG_HEADER_BYTES;
+    while (zeros < KILN_MIN(file.size, KILN_VAGI_HEADER_BYTES) && !file.data[zeros])
+        zeros++;
+    const size_t spare = data_bytes < file.size ? file.size - (size_t)data_bytes : 0;
+    const bool short_header = zeros < KILN_MIN(file.size, KILN_VAGI_HEADER_BYTES) &&
+                              spare >= KILN_VAG_HEADER_BYTES && spare <= zeros;
+    return short_header ? spare : KILN_VAGI_HEADER_BYTES;
+}
+
 static KilnStatus find_chunks(KilnBytes file, KilnVag *vag) {
     if (!vag->interleave || vag->interleave % KILN_ADPCM_BLOCK_BYTES ||
-        vag->interleave > MAX_INTERLEAVE || vag->channels > KILN_VAG_MAX_CHANNELS)
+        vag->interleave > MAX_INTERLEAVE || vag->channels > KILN_VAG_MAX_CHANNELS ||
+        !vag->channel_bytes)
         return KILN_DAMAGED;
+    // Some tools count all the channels in the size.
+    if (vag->channel_bytes == file.size - KILN_VAGI_HEADER_BYTES &&
+        vag->channel_bytes % (vag->interleave * vag->channels) == 0)
+        vag->channel_bytes /= vag->channels;
     const size_t chunks = (vag->channel_bytes - 1) / vag->interleave + 1;
-    const size_t chunk_bytes = vag->interleave * vag->channels;
-    if (file.size < KILN_VAGI_HEADER_BYTES ||
-        chunks > (file.size - KILN_VAGI_HEADER_BYTES) / chunk_bytes)
+    const uint64_t data_bytes = (uint64_t)chunks * (vag->interleave * vag->channels);
+    const size_t start = stream_start(file, data_bytes);
+    if (start + data_bytes > file.size)
         return KILN_TRUNCATED;
-    vag->data = kiln_slice(file, KILN_VAGI_HEADER_BYTES, chunks * chunk_bytes);
+    vag->data = kiln_slice(file, start, (size_t)data_bytes);
     return KILN_OK;
+}
+
+// Tools count the header, or part of it, in the size, or leave that 0. The sound is whole if a
+// block of it ends it.
+static KilnStatus find_blocks(KilnBytes file, KilnVag *vag) {
+    const size_t present =
+        (file.size - KILN_VAG_HEADER_BYTES) / KILN_ADPCM_BLOCK_BYTES * KILN_ADPCM_BLOCK_BYTES;
+    bool whole = vag->channel_bytes && vag->channel_bytes <= present;
+    if (!whole) {
+        whole = vag->channel_bytes == file.size / KILN_ADPCM_BLOCK_BYTES * KILN_ADPCM_BLOCK_BYTES;
+        for (size_t at = 0; at < present; at += KILN_ADPCM_BLOCK_BYTES)
+            whole |= file.data[KILN_VAG_HEADER_BYTES + at + 1] & KILN_ADPCM_END;
+        vag->channel_bytes = (uint32_t)present;
+    }
+    vag->data = kiln_slice(file, KILN_VAG_HEADER_BYTES, vag->channel_bytes);
+    return whole && present ? KILN_OK : KILN_TRUNCATED;
 }
 
 KilnStatus kiln_vag_view(KilnBytes file, KilnVag *vag) {
@@ -51,16 +88,12 @@ KilnStatus kiln_vag_view(KilnBytes file, KilnVag *vag) {
     if (file.size < KILN_VAG_HEADER_BYTES)
         return KILN_TRUNCATED;
     read_header(file.data, vag);
-    // Some tools count the header in the size.
-    if (vag->channel_bytes == file.size && !vag->interleave)
-        vag->channel_bytes -= KILN_VAG_HEADER_BYTES;
     vag->channel_bytes -= vag->channel_bytes % KILN_ADPCM_BLOCK_BYTES;
-    if (!vag->rate || vag->rate > MAX_RATE || !vag->channel_bytes)
+    if (!vag->rate)
+        vag->rate = KILN_VAG_PS1_CLOCK;
+    if (vag->rate > MAX_RATE)
         return KILN_DAMAGED;
-    if (file.data[3] == 'i')
-        return find_chunks(file, vag);
-    vag->data = kiln_slice(file, KILN_VAG_HEADER_BYTES, vag->channel_bytes);
-    return vag->data.size ? KILN_OK : KILN_TRUNCATED;
+    return file.data[3] == 'i' ? find_chunks(file, vag) : find_blocks(file, vag);
 }
 
 void kiln_vag_write_header(KilnWriter *writer, const KilnVag *vag) {
@@ -113,6 +146,14 @@ void kiln_vag_check(KilnBytes file, KilnChecker *checker) {
     if (status != KILN_OK)
         return;
 
+    KilnVag stated;
+    read_header(file.data, &stated);
+    if (stated.channel_bytes / KILN_ADPCM_BLOCK_BYTES != vag.channel_bytes / KILN_ADPCM_BLOCK_BYTES)
+        kiln_report(checker, KILN_WARNING, "vag-size", "states a size of %u bytes, but has %u",
+                    (unsigned)stated.channel_bytes, (unsigned)vag.channel_bytes);
+    if (!stated.rate)
+        kiln_report(checker, KILN_WARNING, "vag-rate",
+                    "states no rate, so it is taken to be at 44100 Hz");
     if (vag.version == 0x20001 || vag.version == 0x30000)
         kiln_report(checker, KILN_WARNING, "vag-version",
                     "version 0x%X may hold HEVAG, which the PlayStation and PS2 cannot play",

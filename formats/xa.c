@@ -75,7 +75,9 @@ void kiln_xa_unpack(const KilnXaCoding *coding, const uint8_t *data, KilnAdpcmUn
     for (const uint8_t *group = data; group < data + GROUPS * GROUP_BYTES; group += GROUP_BYTES) {
         for (unsigned unit = 0; unit < units_in_group(coding); unit++, units++) {
             units->filter = (group[4 + unit] >> 4) % KILN_XA_FILTERS;
-            units->shift = group[4 + unit] & 15;
+            // The reserved shifts act as 9 (psx-spx, "XA-ADPCM Header Bytes").
+            const uint8_t shift = group[4 + unit] & 15;
+            units->shift = shift > KILN_ADPCM_MAX_SHIFT ? 9 : shift;
             for (size_t i = 0; i < KILN_ADPCM_FRAMES; i++) {
                 const uint32_t word = kiln_le32(group + PARAMETER_BYTES + i * WORD_BYTES);
                 const unsigned code = word >> unit * coding->bits & (2 * sign - 1);
@@ -85,30 +87,37 @@ void kiln_xa_unpack(const KilnXaCoding *coding, const uint8_t *data, KilnAdpcmUn
     }
 }
 
+static bool is_defined(unsigned parameter) {
+    return parameter >> 4 < KILN_XA_FILTERS && (parameter & 15) <= KILN_ADPCM_MAX_SHIFT;
+}
+
+// At 8 bits the second half of the parameters is not used.
 static bool group_is_valid(const KilnXaCoding *coding, const uint8_t *group) {
     bool valid = true;
-    for (unsigned at = 0; at < PARAMETER_BYTES; at++)
-        valid &= group[at] == group[4 + unit_of_parameter(coding, at)] &&
-                 group[at] >> 4 < KILN_XA_FILTERS && (group[at] & 15U) <= 16 - coding->bits;
+    for (unsigned at = 0; at < 2 * units_in_group(coding); at++)
+        valid &= group[at] == group[4 + unit_of_parameter(coding, at)] && is_defined(group[at]);
     return valid;
 }
 
+// The drive plays whatever it is given, from the parameters at 4 to 11. So a sector is an error
+// only if so many of those are undefined that it cannot be sound.
 void kiln_xa_check_sector(const uint8_t sector[KILN_CD_MODE2_BYTES], size_t index,
                           KilnChecker *checker) {
     const unsigned known = KILN_XA_STEREO | KILN_XA_HALF_RATE | KILN_XA_8_BIT | KILN_XA_EMPHASIS;
-    if (sector[AT_CODING] & ~known) {
-        kiln_report(checker, KILN_ERROR, "xa-coding", "sector %zu has the undefined coding 0x%02X",
-                    index, sector[AT_CODING]);
-        return;
-    }
+    if (sector[AT_CODING] & ~known)
+        kiln_report(checker, KILN_WARNING, "xa-coding",
+                    "sector %zu has reserved bits set in its coding, 0x%02X", index,
+                    sector[AT_CODING]);
     const KilnXaCoding coding = kiln_xa_coding(sector[AT_CODING]);
-    for (unsigned group = 0; group < GROUPS; group++) {
-        if (!group_is_valid(&coding, sector + 2 * KILN_CD_SUBHEADER_BYTES + group * GROUP_BYTES)) {
-            kiln_report(checker, KILN_ERROR, "xa-group",
-                        "group %u of sector %zu has filters or shifts that are undefined or differ "
-                        "from their copies",
-                        group, index);
-            return;
-        }
+    unsigned first = GROUPS, undefined = 0;
+    for (unsigned i = GROUPS; i--;) {
+        const uint8_t *group = sector + 2 * KILN_CD_SUBHEADER_BYTES + i * GROUP_BYTES;
+        first = group_is_valid(&coding, group) ? first : i;
+        undefined += !is_defined(group[4]);
     }
+    if (first < GROUPS)
+        kiln_report(checker, undefined > GROUPS / 2 ? KILN_ERROR : KILN_WARNING, "xa-group",
+                    "group %u of sector %zu has filters or shifts that are undefined or differ "
+                    "from their copies",
+                    first, index);
 }

@@ -8,6 +8,7 @@
 #include "converters/ps1/sound/xa_convert.h"
 #include "converters/read/sound/wav.h"
 #include "formats/spu.h"
+#include "formats/vag.h"
 #include "tests/support/unit.h"
 
 extern const Format vag_format, vab_format, xa_format;
@@ -184,6 +185,52 @@ static void each_kind_of_damage_is_named(void **state) {
     }
 }
 
+static void oddities_that_play_are_only_warned_of(void **state) {
+    static const struct {
+        const char *path;
+        const Format *format;
+        size_t at, skipped;
+        uint8_t value;
+        const char *code;
+    } cases[] = {
+        {"a.vag", &vag_format, 0x0F, 0, 0xF0, "vag-size"},
+        {"a.vag", &vag_format, 0x0F, 0, 0, "vag-size"},
+        {"a.vag", &vag_format, 0, 48, 0, "vag-magic"},
+        {"a.xa", &xa_format, 6, 0, 0x64, "xa-subheader"},
+        {"a.xa", &xa_format, 5, 0, 1, "xa-subheader"},
+        {"a.xa", &xa_format, 8, 0, 0x4F, "xa-group"},
+    };
+    for (size_t i = 0; i < KILN_COUNT(cases); i++) {
+        Job *job = memory_job_new();
+        const KilnBytes file = make_file(job, cases[i].path);
+        uint8_t *copy = arena_copy(((Job *)*state)->arena, file.data, file.size);
+        copy[cases[i].at] = cases[i].value;
+        const KilnBytes odd = {copy + cases[i].skipped, file.size - cases[i].skipped};
+        assert_int_equal(count_findings(cases[i].format, odd, cases[i].code), 1);
+        assert_int_equal(count_findings(cases[i].format, odd, NULL), 0);
+        const Source sources[] = {source_in_memory("a", file), source_in_memory("b", odd)};
+        assert_true(
+            cases[i].format->export(job, &sources[0], &(ExportSettings){.output = "0.wav"}));
+        assert_true(
+            cases[i].format->export(job, &sources[1], &(ExportSettings){.output = "1.wav"}));
+        const KilnBytes plain = memory_job_output(job, "0.wav"),
+                        heard = memory_job_output(job, "1.wav");
+        assert_int_equal(heard.size, plain.size);
+        assert_memory_equal(heard.data + 44, plain.data + 44, plain.size - 44);
+        memory_job_free(job);
+    }
+}
+
+static void a_stream_may_have_a_short_header(void **state) {
+    Job *job = *state;
+    const KilnBytes file = make_file(job, "a.vagi");
+    uint8_t *copy = arena_copy(job->arena, file.data, file.size);
+    memcpy(copy + 64, file.data + 2048, 128);
+    KilnVag vag;
+    assert_int_equal(kiln_vag_view((KilnBytes){copy, 64 + 128}, &vag), KILN_OK);
+    assert_ptr_equal(vag.data.data, copy + 64);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         JOB_TEST(a_wavs_loop_is_read_as_programs_write_it),
@@ -193,6 +240,8 @@ int main(void) {
         cmocka_unit_test(envelopes_take_the_seconds_asked_for),
         JOB_TEST(a_file_cut_short_fails_its_check),
         cmocka_unit_test(each_kind_of_damage_is_named),
+        JOB_TEST(oddities_that_play_are_only_warned_of),
+        JOB_TEST(a_stream_may_have_a_short_header),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,11 +10,32 @@ static bool recognise(KilnBytes head, uint64_t size) {
     return kiln_vag_recognise(head);
 }
 
+// Some projects keep bare blocks under this format's name.
+static bool is_headerless(KilnBytes file) {
+    return !kiln_vag_recognise(file) && file.size && file.size % BLOCK_BYTES == 0 &&
+           !kiln_adpcm_undefined_blocks(file, &(size_t){0}) && kiln_adpcm_shape(file).ends;
+}
+
+static void check(KilnBytes file, KilnChecker *checker) {
+    if (!is_headerless(file)) {
+        kiln_vag_check(file, checker);
+        return;
+    }
+    kiln_report(checker, KILN_WARNING, "vag-magic",
+                "has no header, so it is taken to be at 44100 Hz");
+    kiln_adpcm_check(file, "the sound", checker);
+}
+
 static bool view(Job *job, const Source *source, KilnVag *vag) {
     KilnBytes file;
     if (!source_bytes(job, source, &file))
         return false;
-    const KilnStatus status = kiln_vag_view(file, vag);
+    *vag = (KilnVag){.rate = KILN_VAG_PS1_CLOCK,
+                     .channels = 1,
+                     .channel_bytes = (uint32_t)file.size,
+                     .name = text_bytes(""),
+                     .data = file};
+    const KilnStatus status = is_headerless(file) ? KILN_OK : kiln_vag_view(file, vag);
     return status == KILN_OK ||
            job_fail(job, source->path, "%s; `kiln check` says more", kiln_status_text(status));
 }
@@ -91,7 +112,7 @@ const Format vag_format = {
     .name = "VAG",
     .extensions = "vag vagi",
     .recognise = recognise,
-    .check_bytes = kiln_vag_check,
+    .check_bytes = check,
     .describe = describe,
     .export_extensions = "wav",
     .export = export,

@@ -9,10 +9,16 @@
 #include "converters/read/sound/wav.h"
 #include "formats/xa.h"
 
-enum { BYTE_VALUES = 256 };
+enum { BYTE_VALUES = 256, CODINGS = 8 };
 
 static bool copies_agree(const uint8_t *sector) {
     return kiln_le32(sector) == kiln_le32(sector + KILN_CD_SUBHEADER_BYTES);
+}
+
+// Older encoders mark the end of a file in only the first copy, which is the one the drive reads.
+static bool copies_nearly_agree(const uint8_t *sector) {
+    const uint32_t marks = (uint32_t)(KILN_CD_END_OF_FILE | KILN_CD_END_OF_RECORD) << 16;
+    return !((kiln_le32(sector) ^ kiln_le32(sector + KILN_CD_SUBHEADER_BYTES)) & ~marks);
 }
 
 static bool recognise(KilnBytes head, uint64_t size) {
@@ -22,17 +28,17 @@ static bool recognise(KilnBytes head, uint64_t size) {
         (size - framing.start) % framing.sector_bytes)
         return false;
     const uint8_t *sector = head.data + framing.start + framing.sector_bytes - KILN_CD_MODE2_BYTES;
-    return copies_agree(sector) && xa_is_audio(sector);
+    return copies_nearly_agree(sector) && xa_is_audio(sector);
 }
 
-// The sectors that share a file number and a channel.
+// The sectors that share a file number, a channel and a coding.
 typedef struct {
     Subheader first;
     size_t sectors;
     size_t last;   // the index of the latest
     size_t period; // between the first two
     bool uneven;
-    bool recoded; // its coding changes on the way
+    unsigned part; // how many of its channel's codings came before it
     Output *output;
     KilnAdpcmHistory histories[2];
 } Channel;
@@ -41,7 +47,7 @@ typedef struct {
     Job *job;
     const Source *source;
     XaFile file;
-    uint32_t *places; // [file][channel]: 1 + its index in `channels`, or 0
+    uint32_t *places; // [file][channel][coding]: 1 + its index in `channels`, or 0
     LIST(Channel) channels;
     KilnChecker *checker; // or NULL
     KilnArithmetic arithmetic;
@@ -52,9 +58,16 @@ static Channel *channel_of(Survey *survey, const uint8_t *sector) {
     const Subheader subheader = xa_subheader(sector);
     if (!xa_is_audio(sector) || subheader.channel >= KILN_XA_CHANNELS)
         return NULL;
-    uint32_t *place = &survey->places[subheader.file * KILN_XA_CHANNELS + subheader.channel];
+    const KilnXaCoding coding = kiln_xa_coding(subheader.coding);
+    uint32_t *codings =
+        &survey->places[(subheader.file * KILN_XA_CHANNELS + subheader.channel) * CODINGS];
+    uint32_t *place = &codings[(coding.sides == 2) | (coding.bits == 8) << 1 |
+                               (coding.rate == KILN_XA_LOW_RATE) << 2];
     if (!*place) {
-        LIST_PUSH(survey->job->arena, &survey->channels, (Channel){subheader});
+        Channel channel = {.first = subheader};
+        for (size_t i = 0; i < CODINGS; i++)
+            channel.part += codings[i] != 0;
+        LIST_PUSH(survey->job->arena, &survey->channels, channel);
         *place = (uint32_t)survey->channels.count;
     }
     return &survey->channels.items[*place - 1];
@@ -72,9 +85,12 @@ static void check_audio(const Survey *survey, const uint8_t *sector, size_t inde
 static bool tally(void *context, const uint8_t *sector, size_t index) {
     Survey *survey = context;
     if (survey->checker && !copies_agree(sector)) {
-        kiln_report(survey->checker, KILN_ERROR, "xa-subheader",
+        const bool plays = copies_nearly_agree(sector) ||
+                           (xa_is_audio(sector) && kiln_le32(sector + 8) == kiln_le32(sector + 12));
+        kiln_report(survey->checker, plays ? KILN_WARNING : KILN_ERROR, "xa-subheader",
                     "the two subheaders of sector %zu differ", index);
-        return true;
+        if (!plays)
+            return true;
     }
     Channel *channel = channel_of(survey, sector);
     if (!channel)
@@ -82,7 +98,6 @@ static bool tally(void *context, const uint8_t *sector, size_t index) {
     if (channel->sectors == 1)
         channel->period = index - channel->last;
     channel->uneven |= channel->sectors && index - channel->last != channel->period;
-    channel->recoded |= xa_subheader(sector).coding != channel->first.coding;
     channel->last = index;
     channel->sectors++;
     if (survey->checker)
@@ -91,7 +106,8 @@ static bool tally(void *context, const uint8_t *sector, size_t index) {
 }
 
 static bool take_survey(Survey *survey) {
-    survey->places = ARENA_NEW(survey->job->arena, uint32_t, BYTE_VALUES * KILN_XA_CHANNELS);
+    survey->places =
+        ARENA_NEW(survey->job->arena, uint32_t, BYTE_VALUES * KILN_XA_CHANNELS * CODINGS);
     return xa_file_open(survey->job, survey->source, &survey->file) &&
            xa_file_walk(&survey->file, tally, survey);
 }
@@ -99,14 +115,14 @@ static bool take_survey(Survey *survey) {
 // The drive speed at which a channel plays properly, or 0.
 static unsigned speed_of(const Channel *channel) {
     const size_t period = kiln_xa_coding(channel->first.coding).period;
-    return channel->uneven                                      ? 0
-           : channel->sectors == 1 || channel->period == period ? 2
-                                                                : channel->period == period / 2;
+    if (channel->uneven)
+        return 0;
+    return channel->sectors == 1 || channel->period == period ? 2 : channel->period == period / 2;
 }
 
 static bool check(Job *job, const Source *source, Findings *findings) {
     KilnChecker *checker = &findings->checker;
-    Survey survey = {job, source, .checker = checker};
+    Survey survey = {.job = job, .source = source, .checker = checker};
     if (!take_survey(&survey))
         return false;
     if (survey.file.leftover_bytes)
@@ -118,7 +134,7 @@ static bool check(Job *job, const Source *source, Findings *findings) {
         kiln_report(checker, KILN_ERROR, "xa-no-audio", "has no sectors of sound");
     for (size_t i = 0; i < survey.channels.count; i++) {
         const Channel *channel = &survey.channels.items[i];
-        if (channel->recoded)
+        if (channel->part)
             kiln_report(checker, KILN_WARNING, "xa-coding-changes",
                         "channel %u changes its rate, depth or sides on the way",
                         channel->first.channel);
@@ -144,12 +160,13 @@ static bool survey_whole(Survey *survey) {
 
 static Sound outline(const Channel *channel) {
     const KilnXaCoding coding = kiln_xa_coding(channel->first.coding);
-    return (Sound){NULL, channel->sectors * coding.blocks * KILN_ADPCM_FRAMES, coding.sides,
-                   coding.rate};
+    return (Sound){.frames = channel->sectors * coding.blocks * KILN_ADPCM_FRAMES,
+                   .channels = coding.sides,
+                   .rate = coding.rate};
 }
 
 static bool describe(Job *job, const Source *source, cJSON *facts) {
-    Survey survey = {job, source};
+    Survey survey = {.job = job, .source = source};
     if (!survey_whole(&survey))
         return false;
     cJSON_AddNumberToObject(facts, "sector_bytes", (double)survey.file.framing.sector_bytes);
@@ -195,17 +212,13 @@ static bool play(void *context, const uint8_t *sector, size_t index) {
 }
 
 static bool open_channel(const Survey *survey, Channel *channel, const char *path) {
-    if (channel->recoded)
-        return job_fail(survey->job, survey->source->path,
-                        "channel %u changes its rate, depth or sides, which one WAV cannot hold",
-                        channel->first.channel);
     const Sound sound = outline(channel);
     channel->output = wav_open(survey->job, path, &sound);
     return channel->output;
 }
 
 static bool export(Job *job, const Source *source, const ExportSettings *settings) {
-    Survey survey = {job, source, .arithmetic = settings->arithmetic};
+    Survey survey = {.job = job, .source = source, .arithmetic = settings->arithmetic};
     if (!survey_whole(&survey))
         return false;
     const bool one = settings->index_given || *path_extension(settings->output) ||
@@ -214,13 +227,20 @@ static bool export(Job *job, const Source *source, const ExportSettings *setting
         job_note(job, source->path,
                  "this is the first of %zu channels; give --index, or a folder for all",
                  survey.channels.count);
+    for (size_t i = 0; one && i < survey.channels.count; i++)
+        if (survey.channels.items[i].part == 1)
+            job_warn(job, source->path,
+                     "channel %u changes its rate, depth or sides, and one WAV holds only its "
+                     "first part; give a folder for all",
+                     survey.channels.items[i].first.channel);
     for (size_t i = 0; i < survey.channels.count; i++) {
         Channel *channel = &survey.channels.items[i];
         if (one && (!settings->index_given || channel->first.channel == settings->index))
             return open_channel(&survey, channel, settings->output) &&
                    xa_file_walk(&survey.file, play, &survey);
-        const char *name = text_format(job->arena, "file%u-channel%02u.wav", channel->first.file,
-                                       channel->first.channel);
+        const char *name = text_format(
+            job->arena, "file%u-channel%02u%s.wav", channel->first.file, channel->first.channel,
+            channel->part ? text_format(job->arena, "-part%u", channel->part + 1) : "");
         if (!one && !open_channel(&survey, channel, path_join(job->arena, settings->output, name)))
             return false;
     }
