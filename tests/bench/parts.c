@@ -20,6 +20,8 @@ enum { WINDOWS_PER_SECOND = 20, TAIL_SECONDS = 4, NOTE_SECONDS = 3, ALL_SOUND_OF
 
 static const double AUDIBLE = 1e-4; // 40 dB below the loudest that the channel gets
 
+static const double FILTER_GAIN_DB = 1.505; // that FluidSynth gives every voice
+
 // Mean squares over a window, of the samples and of their differences.
 typedef struct {
     float power, slope;
@@ -134,7 +136,7 @@ static const Level *our_levels(const Solo *solo) {
     const SongPreview preview = {
         .seq = solo_seq(solo), .bank = product(solo, "vab"), .most_seconds = (double)solo->seconds};
     const double gain_db = strtod(text_from_bytes(arena, product(solo, "gain")), NULL);
-    const float scale = (float)pow(10, -gain_db / 20) / 32768;
+    const float scale = (float)pow(10, (FILTER_GAIN_DB - gain_db) / 20) / 32768;
     Sound sound;
     if (!preview_render(solo->job, &preview, &sound))
         exit(1);
@@ -173,11 +175,13 @@ static void print_silence(const Solo *solo, void *reference) {
            missing / WINDOWS_PER_SECOND);
 }
 
+// From a window before its start, since it starts on the nearest frame.
 static Level note_level(const Level *levels, size_t note) {
+    const size_t windows = (size_t)NOTE_SECONDS * WINDOWS_PER_SECOND;
     Level sum = {1e-20F, 1e-20F};
-    for (size_t i = 0; i < (size_t)NOTE_SECONDS * WINDOWS_PER_SECOND; i++) {
-        sum.power += levels[note * NOTE_SECONDS * WINDOWS_PER_SECOND + i].power;
-        sum.slope += levels[note * NOTE_SECONDS * WINDOWS_PER_SECOND + i].slope;
+    for (size_t i = note ? note * windows - 1 : 0; i < (note + 1) * windows - 1; i++) {
+        sum.power += levels[i].power;
+        sum.slope += levels[i].slope;
     }
     return sum;
 }

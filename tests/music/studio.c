@@ -54,7 +54,7 @@ static void start_preset(KilnWriter *tables, const ZoneOrder *zone, size_t index
     kiln_write_le16(&tables[SF_PRESETS], (uint32_t)index);
     kiln_write_fill(&tables[SF_PRESETS], 0, 12);
     write_pair(&tables[SF_PRESET_BAGS], index, 0);
-    write_pair(&tables[SF_PRESET_GENERATORS], SF_INSTRUMENT, index);
+    write_pair(&tables[SF_PRESET_GENERATORS], SF_INSTRUMENT_INDEX, index);
     kiln_write_padded(&tables[SF_INSTRUMENTS], "Instrument", 20, 0);
     kiln_write_le16(&tables[SF_INSTRUMENTS], (uint32_t)tables[SF_INSTRUMENT_BAGS].size / 4);
 }
@@ -63,7 +63,10 @@ static void add_sine(KilnWriter *header, KilnWriter *frames, Sine sine) {
     const uint32_t start = (uint32_t)frames->size / 2;
     const uint32_t end = start + sine.frames;
     for (uint32_t i = 0; i < sine.frames; i++)
-        kiln_write_le16(frames, (uint32_t)lround(24000 * sin(2 * M_PI * i / sine.period)));
+        kiln_write_le16(
+            frames,
+            (uint32_t)lround(24000 * (sine.half_life ? exp2(-(double)i / sine.half_life) : 1) *
+                             sin(2 * M_PI * i / sine.period)));
     kiln_write_fill(frames, 0, 2 * 46);
     kiln_write_padded(header, "Sine", 20, 0);
     const uint32_t fields[] = {start, end, end - sine.loop, end, 44100, 60};
@@ -73,11 +76,17 @@ static void add_sine(KilnWriter *header, KilnWriter *frames, Sine sine) {
 }
 
 static void add_zone(KilnWriter *tables, KilnWriter *frames, const ZoneOrder *zone, size_t index) {
+    KilnWriter *modulators = &tables[SF_INSTRUMENT_MODULATORS];
     KilnWriter *generators = &tables[SF_INSTRUMENT_GENERATORS];
-    write_pair(&tables[SF_INSTRUMENT_BAGS], generators->size / 4, 0);
+    write_pair(&tables[SF_INSTRUMENT_BAGS], generators->size / 4, modulators->size / 10);
+    if (zone->modulator.source) {
+        write_pair(modulators, zone->modulator.source, zone->modulator.target);
+        write_pair(modulators, (uint16_t)zone->modulator.amount, 0);
+        kiln_write_le16(modulators, 0);
+    }
+    write_pair(generators, SF_SAMPLE_MODE, zone->sine.loop > 0);
     for (size_t i = 0; i < KILN_COUNT(zone->settings) && zone->settings[i].generator; i++)
         write_pair(generators, zone->settings[i].generator, (uint16_t)zone->settings[i].value);
-    write_pair(generators, SF_SAMPLE_MODE, zone->sine.loop > 0);
     write_pair(generators, SF_SAMPLE, index);
     add_sine(&tables[SF_SAMPLES], frames, zone->sine);
 }
@@ -105,7 +114,8 @@ KilnBytes make_font(Arena *arena, const ZoneOrder *zones, size_t count) {
     }
     // The records that end each table.
     start_preset(tables, &(ZoneOrder){0}, presets);
-    write_pair(&tables[SF_INSTRUMENT_BAGS], tables[SF_INSTRUMENT_GENERATORS].size / 4, 0);
+    write_pair(&tables[SF_INSTRUMENT_BAGS], tables[SF_INSTRUMENT_GENERATORS].size / 4,
+               tables[SF_INSTRUMENT_MODULATORS].size / 10);
     write_pair(&tables[SF_INSTRUMENT_GENERATORS], 0, 0);
     kiln_write_fill(&tables[SF_PRESET_MODULATORS], 0, 10);
     kiln_write_fill(&tables[SF_INSTRUMENT_MODULATORS], 0, 10);

@@ -29,6 +29,7 @@ KilnBytes make_midi(Arena *arena, uint16_t division, const Cue *cues, size_t cou
 // A sine at 44100 Hz with the root key 60, of which the last `loop` frames repeat.
 typedef struct {
     uint32_t frames, period, loop;
+    uint32_t half_life; // in frames, if it decays
 } Sine;
 
 // Neighbouring zones of one bank and program make a preset. Each has a sample of its own.
@@ -39,6 +40,7 @@ typedef struct {
         uint16_t generator; // SF_START ends the list
         int16_t value;
     } settings[6];
+    Modulator modulator; // if it has a source
 } ZoneOrder;
 
 #define RANGE(low, high) (int16_t)((high) << 8 | (low))

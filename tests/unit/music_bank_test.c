@@ -311,6 +311,160 @@ static void a_damaged_font_is_refused_by_chunk(void **state) {
         assert_false(run_seq(job, song, (KilnBytes){font.data, size}, ""));
 }
 
+enum {
+    DELAY = SF_VOLUME_ENVELOPE + SF_DELAY,
+    HOLD = SF_VOLUME_ENVELOPE + SF_HOLD,
+    DECAY = SF_VOLUME_ENVELOPE + SF_DECAY,
+    SUSTAIN = SF_VOLUME_ENVELOPE + SF_SUSTAIN
+};
+
+// Over the level at frames 1 to 5.
+static double fall_by(const Sound *sound, size_t frame) {
+    return decibels(sound, LEFT, frame - 2, frame + 2) - decibels(sound, LEFT, 1, 5);
+}
+
+// Its notes never reach its own loop, and it loses 6 dB a second.
+static void a_shortened_sample_sounds_on_and_keeps_its_decay(void **state) {
+    Job *job = *state;
+    for (uint32_t loop = 0; loop <= 1000; loop += 1000) {
+        convert(job, MAKE_MIDI(job->arena, NOTE(0, 180, 0, 60, 100)),
+                MAKE_FONT(job->arena, {0, 0, {300000, 100, loop, 44100}}), "budget 8192");
+        assert_true(memory_job_said(job, "1 long sample was cut"));
+        const Sound sound = listen(job);
+        assert_near(fall_by(&sound, 63), -6, 2);
+        assert_near(fall_by(&sound, 153), -15, 2.5);
+    }
+}
+
+static void a_hat_rings_through_its_hold_and_past_the_songs_end(void **state) {
+    Job *job = *state;
+    const KilnBytes font = MAKE_FONT(
+        job->arena,
+        {128,
+         0,
+         SINE_441,
+         {{SF_EXCLUSIVE_CLASS, 1}, {HOLD, 0}, {DECAY, -6000}, {SUSTAIN, 1000}, {RELEASE, 2400}}});
+    const Sound sound =
+        play(job, MAKE_MIDI(job->arena, NOTE(0, 3, 9, 60, 100), NOTE(40, 43, 9, 60, 100)), font);
+    assert_near(fall_by(&sound, 23), -8, 3);
+    assert_near(fall_by(&sound, 63), -8, 3);
+}
+
+static void all_sound_off_cuts_a_release_short(void **state) {
+    Job *job = *state;
+    const Sound sound = play(
+        job,
+        MAKE_MIDI(job->arena, NOTE(0, 10, 0, 60, 100), AT(30, 0xB0, 120, 0), AT(60, 0xB0, 1, 0)),
+        MAKE_FONT(job->arena, {0, 0, SINE_441, {{RELEASE, 3600}}}));
+    assert_near(fall_by(&sound, 25), -3, 2);
+    assert_true(fall_by(&sound, 40) < -50);
+}
+
+static void delays_holds_and_low_sustains_are_followed(void **state) {
+    Job *job = *state;
+    const KilnBytes midi = MAKE_MIDI(job->arena, NOTE(0, 150, 0, 60, 100));
+    const Sound late = play(job, midi, MAKE_FONT(job->arena, {0, 0, SINE_441, {{DELAY, -1200}}}));
+    assert_true(decibels(&late, LEFT, 0, 29) < 0);
+    assert_near(decibels(&late, LEFT, 31, 35), decibels(&late, LEFT, 100, 140), 0.5);
+    const Sound held =
+        play(job, midi,
+             MAKE_FONT(job->arena, {0, 0, SINE_441, {{HOLD, 0}, {DECAY, 0}, {SUSTAIN, 375}}}));
+    assert_near(fall_by(&held, 56), 0, 1);
+    assert_near(fall_by(&held, 90), -36, 2);
+    assert_near(fall_by(&held, 145), -36, 2);
+}
+
+static void a_long_glide_runs_its_course(void **state) {
+    Job *job = *state;
+    const Sound sound =
+        play(job, MAKE_MIDI(job->arena, NOTE(0, 180, 0, 60, 100)),
+             MAKE_FONT(job->arena, {0,
+                                    0,
+                                    SINE_441,
+                                    {{SF_ENVELOPE_TO_PITCH, 600},
+                                     {SF_MODULATION_ENVELOPE + SF_DECAY, 1200},
+                                     {SF_MODULATION_ENVELOPE + SF_SUSTAIN, 1000}}}));
+    assert_near(cents_above(&sound, 57, 63, 441), 300, 12);
+    assert_near(cents_above(&sound, 140, 170, 441), 0, 7);
+}
+
+// Half a second follows the loop, and the release is far longer.
+static void a_sample_may_leave_its_loop_on_release(void **state) {
+    Job *job = *state;
+    const Sound sound = play(
+        job, MAKE_MIDI(job->arena, NOTE(0, 60, 0, 60, 100), AT(150, 0xB0, 1, 0)),
+        MAKE_FONT(job->arena, {0,
+                               0,
+                               {23050, 100, 22550},
+                               {{SF_SAMPLE_MODE, 3}, {SF_LOOP_END, -22050}, {RELEASE, 6000}}}));
+    assert_near(fall_by(&sound, 55), 0, 1);
+    assert_near(fall_by(&sound, 80), -1, 2);
+    assert_true(fall_by(&sound, 97) < -50);
+}
+
+static void a_channels_pan_is_added_to_a_zones(void **state) {
+    Job *job = *state;
+    const Sound sound = play(job,
+                             MAKE_MIDI(job->arena, NOTE(0, 10, 0, 60, 100), AT(20, 0xB0, 10, 1),
+                                       NOTE(20, 30, 0, 60, 100)),
+                             MAKE_FONT(job->arena, {0, 0, SINE_441, {{SF_PAN, 500}}}));
+    assert_near(decibels(&sound, LEFT, 22, 30), decibels(&sound, RIGHT, 2, 10) - 3, 0.5);
+    assert_near(decibels(&sound, RIGHT, 22, 30), decibels(&sound, LEFT, 22, 30), 0.5);
+}
+
+// Each takes the cutoff from two octaves above the note down to two below it.
+static void velocity_and_controllers_reach_the_filter(void **state) {
+    enum { FALLING_VELOCITY = 0x102, FALLING_CC_2 = 0x182 };
+    Job *job = *state;
+    const Sound soft = play(
+        job, MAKE_MIDI(job->arena, NOTE(0, 10, 0, 60, 127), NOTE(20, 30, 0, 60, 64)),
+        MAKE_FONT(
+            job->arena,
+            {0, 0, SINE_441, {{SF_CUTOFF, 9300}}, {FALLING_VELOCITY, SF_CUTOFF, .amount = -9600}}));
+    assert_near(fall_by(&soft, 26), -12 - 23.5, 1.5);
+    const Sound blown = play(
+        job,
+        MAKE_MIDI(job->arena, AT(0, 0xB0, 2, 127), NOTE(0, 10, 0, 60, 100), AT(20, 0xB0, 2, 1),
+                  NOTE(20, 30, 0, 60, 100)),
+        MAKE_FONT(
+            job->arena,
+            {0, 0, SINE_441, {{SF_CUTOFF, 9300}}, {FALLING_CC_2, SF_CUTOFF, .amount = -4800}}));
+    assert_near(fall_by(&blown, 26), -23.5, 1.5);
+}
+
+static void stereo_gives_way_before_notes_do(void **state) {
+    Job *job = *state;
+    const KilnBytes font = MAKE_FONT(job->arena, {0, 0, SINE_441, {{SF_PAN, -500}}},
+                                     {0, 0, SINE_441, {{SF_PAN, 500}}});
+    assert_int_equal(convert(job, cluster(job, 8), font, "").sample_count, 2);
+    assert_int_equal(convert(job, cluster(job, 20), font, "").sample_count, 1);
+    assert_true(memory_job_said(job, "play as mono"));
+    assert_false(memory_job_said(job, "cut short"));
+}
+
+static void a_bad_sample_matters_only_if_it_is_played(void **state) {
+    Job *job = *state;
+    const KilnBytes font = MAKE_FONT(job->arena, {0, 0, SINE_441, {{SF_KEYS, RANGE(0, 59)}}},
+                                     {0, 0, SINE_441, {{SF_KEYS, RANGE(60, 69)}}});
+    uint8_t *copy = arena_copy(job->arena, font.data, font.size);
+    copy[bytes_find(font, text_bytes("shdr")) - font.data + 8 + 26] = 0x70;
+    assert_true(run_seq(job, MAKE_MIDI(job->arena, NOTE(0, 9, 0, 60, 100), NOTE(0, 9, 0, 70, 100)),
+                        (KilnBytes){copy, font.size}, ""));
+    assert_true(memory_job_said(job, "1 note was left out"));
+    assert_int_equal(job->messages.items[0].severity, KILN_WARNING);
+    assert_false(run_seq(job, MAKE_MIDI(job->arena, NOTE(0, 9, 0, 59, 100)),
+                         (KilnBytes){copy, font.size}, ""));
+}
+
+static void a_sample_that_loses_its_sound_is_warned_of(void **state) {
+    Job *job = *state;
+    const KilnBytes midi = MAKE_MIDI(job->arena, NOTE(0, 60, 0, 60, 100));
+    convert(job, midi, MAKE_FONT(job->arena, {0, 0, {20000, 100}}), "budget 8192");
+    assert_false(memory_job_said(job, "lowered a long way"));
+    convert(job, midi, MAKE_FONT(job->arena, {0, 0, {20000, 3}}), "budget 4096");
+    assert_true(memory_job_said(job, "lowered a long way"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         JOB_TEST(any_loop_plays_in_tune),
@@ -328,6 +482,17 @@ int main(void) {
         JOB_TEST(loud_chords_do_not_clip),
         JOB_TEST(a_missing_preset_falls_back_and_says_so),
         JOB_TEST(a_damaged_font_is_refused_by_chunk),
+        JOB_TEST(a_shortened_sample_sounds_on_and_keeps_its_decay),
+        JOB_TEST(a_hat_rings_through_its_hold_and_past_the_songs_end),
+        JOB_TEST(all_sound_off_cuts_a_release_short),
+        JOB_TEST(delays_holds_and_low_sustains_are_followed),
+        JOB_TEST(a_long_glide_runs_its_course),
+        JOB_TEST(a_sample_may_leave_its_loop_on_release),
+        JOB_TEST(a_channels_pan_is_added_to_a_zones),
+        JOB_TEST(velocity_and_controllers_reach_the_filter),
+        JOB_TEST(stereo_gives_way_before_notes_do),
+        JOB_TEST(a_bad_sample_matters_only_if_it_is_played),
+        JOB_TEST(a_sample_that_loses_its_sound_is_warned_of),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

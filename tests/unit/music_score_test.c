@@ -90,7 +90,6 @@ static void damage_is_named(void **state) {
         const char *message;
     } cases[] = {
         {AT(0, 60, 100), "track 1 is damaged at byte 22: an event does not start"},
-        {AT(0, 0x90, 60, 200), "a value above 127"},
         {AT(0, 0xFF, 0x51, 3, 0, 0, 0), "a tempo is empty or 0"},
         {AT(0, 0xF0, 99), "ends in the middle of an event"},
         {AT(61 * 3600, 0x90, 60, 100), "lasts 61 minutes, and the limit is 60"},
@@ -177,6 +176,93 @@ static void loops_come_from_markers_or_controller_111(void **state) {
     assert_false(PERFORM(job, NOTE(0, 60, 0, 60, 100), AT(60, 0xB0, 111, 0)).loops);
 }
 
+#define CC(tick, number, value) AT(tick, 0xB0, number, value)
+#define TUNE NOTE(0, 10, 0, 60, 100), NOTE(10, 20, 0, 62, 100), NOTE(20, 30, 0, 64, 100)
+
+static void every_convention_marks_a_loop(void **state) {
+    Job *job = *state;
+    const Score scores[] = {
+        PERFORM(job, TUNE, CC(10, 99, 20), CC(10, 6, 127), CC(20, 99, 30)),
+        PERFORM(job, TUNE, CC(10, 99, 20), CC(10, 98, 127), CC(20, 99, 30)),
+        PERFORM(job, TUNE, CC(10, 110, 0), CC(20, 111, 0)),
+        PERFORM(job, TUNE, CC(0, 111, 2), CC(10, 116, 0), AT(10, 0xB1, 116, 0), CC(20, 117, 127)),
+        PERFORM(job, TUNE, CC(10, 118, 0), CC(20, 119, 127)),
+        PERFORM(job, TUNE, CC(10, 102, 0), CC(20, 103, 0)),
+        PERFORM(job, TUNE, CC(10, 2, 0), CC(20, 4, 0)),
+        PERFORM(job, TUNE, AT(10, 0xFF, 6, 1, '['), AT(20, 0xFF, 6, 1, ']')),
+    };
+    for (size_t i = 0; i < KILN_COUNT(scores); i++) {
+        assert_true(scores[i].loops);
+        assert_int_equal(scores[i].loop_start, 10);
+        assert_int_equal(scores[i].frames, 20);
+    }
+    assert_true(memory_job_said(job, "1 note after its endless loop"));
+}
+
+static void the_same_controllers_may_mean_something_else(void **state) {
+    Job *job = *state;
+    assert_false(PERFORM(job, TUNE, CC(10, 99, 20), CC(10, 98, 36), CC(10, 6, 70), CC(20, 99, 30),
+                         CC(20, 98, 36), CC(20, 6, 9))
+                     .loops);
+    assert_false(PERFORM(job, TUNE, CC(5, 2, 90), CC(10, 2, 0), CC(20, 4, 0)).loops);
+    assert_false(PERFORM(job, TUNE, CC(0, 110, 0), CC(1, 111, 2), CC(1, 112, 5)).loops);
+}
+
+static void a_counted_loop_is_written_out(void **state) {
+    Job *job = *state;
+    const Score score = PERFORM(job, TUNE, CC(10, 99, 20), CC(10, 6, 3), CC(20, 99, 30),
+                                CC(20, 99, 20), CC(20, 6, 127), CC(30, 99, 30));
+    assert_int_equal(score.notes.count, 5);
+    for (uint32_t i = 0; i < 5; i++)
+        assert_note(&score, i, 10 * i, 10 * i + 10);
+    assert_int_equal(score.notes.items[3].key, 62);
+    assert_int_equal(score.loop_start, 40);
+}
+
+static void settings_come_before_the_notes_of_their_tick(void **state) {
+    Job *job = *state;
+    const Score score =
+        PERFORM(job, NOTE(5, 9, 0, 60, 200), AT(5, 0xF8), AT(5, 0xC0, 40), CC(5, 123, 0),
+                CC(5, 74, 9), AT(5, 0xF0, 5, 0x7E, 0x7F, 9, 1, 0xF7));
+    assert_note(&score, 0, 5, 9);
+    assert_int_equal(score.notes.items[0].patch.program, 40);
+    assert_int_equal(score.notes.items[0].controllers[74], 9);
+    assert_int_equal(score.notes.items[0].velocity, 127);
+}
+
+static void each_standard_sets_the_master_volume_and_pitch(void **state) {
+    Job *job = *state;
+    static const Cue standards[][3] = {
+        {AT(0, 0xF0, 7, 0x7F, 0x7F, 4, 1, 0, 64, 0xF7),
+         AT(0, 0xF0, 7, 0x7F, 0x7F, 4, 4, 0, 67, 0xF7),
+         AT(0, 0xF0, 7, 0x7F, 0x7F, 4, 3, 0, 80, 0xF7)},
+        {AT(0, 0xF0, 10, 0x41, 0x10, 0x42, 0x12, 0x40, 0, 4, 64, 0x7C, 0xF7),
+         AT(0, 0xF0, 10, 0x41, 0x10, 0x42, 0x12, 0x40, 0x11, 0x16, 67, 0x56, 0xF7),
+         AT(0, 0xF0, 13, 0x41, 0x10, 0x42, 0x12, 0x40, 0, 0, 0, 4, 15, 10, 0x23, 0xF7)},
+        {AT(0, 0xF0, 8, 0x43, 0x10, 0x4C, 0, 0, 4, 64, 0xF7),
+         AT(0, 0xF0, 8, 0x43, 0x10, 0x4C, 0, 0, 6, 67, 0xF7),
+         AT(0, 0xF0, 11, 0x43, 0x10, 0x4C, 0, 0, 0, 0, 4, 15, 10, 0xF7)},
+    };
+    for (size_t i = 0; i < KILN_COUNT(standards); i++) {
+        const Cue *cues = standards[i];
+        const Cue song[] = {cues[0], cues[1], cues[2], NOTE(1, 2, 0, 60, 100),
+                            NOTE(2, 3, 9, 40, 100)};
+        const Score score =
+            perform(job, make_midi(job->arena, FRAME_TICKS, song, KILN_COUNT(song)));
+        assert_float_equal(last_controls(&score).volume, 50.4, 0.1);
+        assert_int_equal(score.notes.items[0].key, 63);
+        assert_int_equal(score.notes.items[0].patch.tuning_cents, 25);
+        assert_int_equal(score.notes.items[1].key, 40);
+    }
+}
+
+static void parameters_step_and_forget_their_low_halves(void **state) {
+    Job *job = *state;
+    const Score score = PERFORM(job, PARAMETER(1, 0, 5), CC(1, 38, 50), CC(1, 6, 3), CC(1, 96, 0),
+                                AT(2, 0xE0, 0, 0));
+    assert_float_equal(last_controls(&score).bend_cents, -400, 0.1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         JOB_TEST(tempo_changes_become_distances),
@@ -191,6 +277,12 @@ int main(void) {
         JOB_TEST(drums_move_with_gs_messages),
         JOB_TEST(drums_move_with_xg_part_modes),
         JOB_TEST(loops_come_from_markers_or_controller_111),
+        JOB_TEST(every_convention_marks_a_loop),
+        JOB_TEST(the_same_controllers_may_mean_something_else),
+        JOB_TEST(a_counted_loop_is_written_out),
+        JOB_TEST(settings_come_before_the_notes_of_their_tick),
+        JOB_TEST(each_standard_sets_the_master_volume_and_pitch),
+        JOB_TEST(parameters_step_and_forget_their_low_halves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,13 +9,13 @@ enum { UNKNOWN = 0xFF, LEAST_TICKS_PER_FRAME = 4 };
 typedef struct {
     uint8_t program, volume, pan, bend;
     int16_t tuning_cents; // played as a bend
+    int8_t tones_pan;     // what its tones have of the channel's pan
     uint32_t heard_until;
 } ProgramState;
 
 typedef struct {
     uint8_t program, volume, pan; // as the player has them
-    uint8_t wanted_volume, wanted_pan;
-    float wanted_bend_cents;
+    Controls wanted;
     size_t state_count;
     ProgramState states[PROGRAM_COUNT];
 } Channel;
@@ -27,6 +27,8 @@ typedef struct {
     double ticks_per_frame;
     uint32_t frame, tick;
     Channel channels[KILN_SEQ_CHANNELS];
+    uint8_t pans[128]; // for each constant-power pan, and what the volume must be multiplied by
+    double pan_volumes[128];
     uint8_t holders[PROGRAM_COUNT][MIDI_KEYS]; // one note-off ends them all, so the last sends it
 } Arranger;
 
@@ -79,21 +81,10 @@ static void emit_to(Arranger *arranger, uint8_t channel, uint8_t program, KilnSe
     emit(arranger, kind, channel, first, second);
 }
 
-static void want(Arranger *arranger, const ControlChange *change) {
-    Channel *channel = &arranger->channels[change->channel];
-    double gain = 1;
-    channel->wanted_pan = change->controls.pan;
-    if (arranger->traits->constant_power_pan)
-        channel->wanted_pan =
-            pan_for_position((change->controls.pan - KILN_SEQ_CENTRE) / 63.0, &gain);
-    channel->wanted_volume = (uint8_t)lround(change->controls.volume * sqrt(gain));
-    channel->wanted_bend_cents = change->controls.bend_cents;
-}
-
 static uint8_t wanted_bend(const Arranger *arranger, const Channel *channel,
                            const ProgramState *state) {
     const float range = 100.0F * (float)arranger->traits->bend_ranges[state->program];
-    const float cents = channel->wanted_bend_cents + (float)state->tuning_cents;
+    const float cents = channel->wanted.bend_cents + (float)state->tuning_cents;
     const long steps = range > 0 ? lroundf(cents / range * (cents > 0 ? 63.0F : 64.0F)) : 0;
     return (uint8_t)KILN_CLAMP(KILN_SEQ_CENTRE + steps, 0, 127);
 }
@@ -101,17 +92,25 @@ static uint8_t wanted_bend(const Arranger *arranger, const Channel *channel,
 // Brings the state's voices, or with `for_new_note` the channel, to the wanted volume and pan.
 static void send_mix(Arranger *arranger, uint8_t number, ProgramState *state, bool for_new_note) {
     Channel *channel = &arranger->channels[number];
-    if ((for_new_note ? channel->volume : state->volume) != channel->wanted_volume) {
-        channel->volume = channel->wanted_volume;
+    double gain = 1;
+    uint8_t pan = channel->wanted.pan;
+    if (arranger->traits->constant_power_pan) {
+        const int step = KILN_CLAMP(pan - state->tones_pan, 0, 127);
+        pan = arranger->pans[step];
+        gain = arranger->pan_volumes[step];
+    }
+    const uint8_t volume = (uint8_t)lround(channel->wanted.volume * gain);
+    if ((for_new_note ? channel->volume : state->volume) != volume) {
+        channel->volume = volume;
         emit_to(arranger, number, state->program, KILN_SEQ_CONTROL, KILN_CC_VOLUME,
                 channel->volume);
     }
-    if ((for_new_note ? channel->pan : state->pan) != channel->wanted_pan) {
-        channel->pan = channel->wanted_pan;
+    if ((for_new_note ? channel->pan : state->pan) != pan) {
+        channel->pan = pan;
         emit_to(arranger, number, state->program, KILN_SEQ_CONTROL, KILN_CC_PAN, channel->pan);
     }
-    state->volume = channel->wanted_volume;
-    state->pan = channel->wanted_pan;
+    state->volume = volume;
+    state->pan = pan;
 }
 
 static ProgramState *find_state(Channel *channel, uint8_t program) {
@@ -126,6 +125,7 @@ static ProgramState *find_state(Channel *channel, uint8_t program) {
 static void start_note(Arranger *arranger, const Note *note) {
     Channel *channel = &arranger->channels[note->channel];
     ProgramState *state = find_state(channel, note->program);
+    state->tones_pan = note->tones_pan;
     send_mix(arranger, note->channel, state, true);
     emit_to(arranger, note->channel, note->program, KILN_SEQ_NOTE, note->key, note->velocity);
     arranger->holders[note->program][note->key]++;
@@ -197,7 +197,8 @@ static void arrange_frames(Arranger *arranger, const Score *score, const Note *c
         }
         for (; changed < score->changes.count && score->changes.items[changed].frame == frame;
              changed++) {
-            want(arranger, &score->changes.items[changed]);
+            arranger->channels[score->changes.items[changed].channel].wanted =
+                score->changes.items[changed].controls;
             touched |= 1U << score->changes.items[changed].channel;
         }
         for (uint32_t left = touched; left; left &= left - 1)
@@ -220,6 +221,11 @@ KilnSeq score_arrange(Arena *arena, const Score *score, const BankTraits *traits
     arranger->events = arena_writer(arena);
     arranger->ticks_per_frame = choose_timing(score, &seq);
     forget_settings(arranger);
+    for (int pan = 0; pan < 128; pan++) {
+        double gain;
+        arranger->pans[pan] = pan_for_position((pan - KILN_SEQ_CENTRE) / 63.0, &gain);
+        arranger->pan_volumes[pan] = sqrt(gain);
+    }
 
     const size_t pointer_size = sizeof(const Note *[1]);
     const Note **by_end = arena_alloc(arena, score->notes.count, pointer_size);

@@ -6,14 +6,15 @@
 #define OPEN_CUTOFF 0.49 // cycles a frame, at which a filter does nothing
 #define AUDIBLE_GLIDE_CENTS 10.0
 #define AUDIBLE_SWEEP_CENTS 400.0
-#define LOUDEST 31000.0F // leaves room for the resampler's overshoot
+#define LONGEST_SWEEP 0.5 // seconds that are written out for it
+#define LOUDEST 31000.0F  // leaves room for the resampler's overshoot
 
 enum {
     FRAMES_PER_CUTOFF = 32,
     SETTLING_FRAMES = 1024,
     FADE_FRAMES = 128,
     SWEEP_POINTS = 4,
-    MOST_OPENING_FRAMES = 1 << 15,
+    MOST_OPENING_FRAMES = 1 << 18,
 };
 
 // A filter as it acts on a recording that is played at the region's usual pitch.
@@ -59,10 +60,11 @@ static void outline(const BankPlan *plan, const BankRegion *region, double octav
 }
 
 // Above the pitch at which it settles.
-static double glide_cents_at(const Articulation *articulation, double seconds) {
+static double glide_cents_at(const BankRegion *region, double seconds) {
+    const Articulation *articulation = &region->articulation;
     return articulation->glide_cents *
-           (font_envelope_height(&articulation->modulation, seconds) -
-            font_envelope_height(&articulation->modulation, GLIDE_SECONDS));
+           (font_envelope_height(&articulation->modulation, fmin(seconds, region->glide_seconds)) -
+            font_envelope_height(&articulation->modulation, region->glide_seconds));
 }
 
 double bake_distance(const BankPlan *plan, const BankRegion *a, const BankRegion *b) {
@@ -73,8 +75,16 @@ double bake_distance(const BankPlan *plan, const BankRegion *a, const BankRegion
     outline(plan, a, first);
     outline(plan, b, second);
     double distance =
-        fabs(glide_cents_at(&a->articulation, 0.01) - glide_cents_at(&b->articulation, 0.01)) /
-        cents_like_an_octave;
+        fabs(glide_cents_at(a, 0.01) - glide_cents_at(b, 0.01)) / cents_like_an_octave;
+    // What is written out for a time goes faster on a higher key.
+    const double shortest = 0.05;
+    if (a->envelope_seconds > 0 || b->envelope_seconds > 0)
+        distance =
+            fmax(distance,
+                 (a->envelope_seconds > 0) != (b->envelope_seconds > 0)
+                     ? 2
+                     : fabs(exact_log2((a->envelope_seconds + shortest) * usual_step(plan, a) /
+                                       ((b->envelope_seconds + shortest) * usual_step(plan, b)))));
     for (int i = 0; i < SWEEP_POINTS; i++) {
         distance = fmax(distance, fabs(first[i] - second[i]));
         if (first[i] > 0)
@@ -137,8 +147,7 @@ static float peak_of(const float *levels, size_t count) {
     return peak;
 }
 
-// Replaces a wave's frames, lowered if they or `least_peak` would clip, and releases `from`.
-static void store(Arena *arena, BankWave *wave, const float *from, float least_peak) {
+void wave_store(Arena *arena, BankWave *wave, const float *from, float least_peak) {
     int16_t *to = arena_resize(arena, NULL, wave->sound.frames, sizeof *to);
     const float peak = peak_of(from, wave->sound.frames);
     const float scale = fminf(1, LOUDEST / fmaxf(peak, least_peak));
@@ -173,9 +182,9 @@ static float frame_between(const Sound *sound, double position) {
 // For how long the start of a note must be written out, for a glide or a sweep to be heard in it.
 static double opening_seconds(const BankPlan *plan, const BankRegion *region, const Sweep *sweep) {
     const Articulation *articulation = &region->articulation;
-    const double moving = fmin(font_envelope_settling(&articulation->modulation), GLIDE_SECONDS);
+    const double moving = fmin(region->glide_seconds, LONGEST_SWEEP);
     if (fabs(articulation->glide_cents) >= AUDIBLE_GLIDE_CENTS)
-        return moving;
+        return region->glide_seconds;
     const double heard = fmin(moving, plan->layers.items[region->layer].seconds);
     const double height = font_envelope_height(&articulation->modulation, heard);
     const bool sweeps =
@@ -191,9 +200,13 @@ static void unroll(const BankPlan *plan, BankWave *wave) {
     Arena *arena = plan->job->arena;
     const Sound old = wave->sound;
     const Sweep sweep = sweep_of(plan, wave->model, old.loop);
-    const double wanted = opening_seconds(plan, wave->model, &sweep) * sweep.frame_rate;
+    const double wanted =
+        fmax(opening_seconds(plan, wave->model, &sweep), wave->model->envelope_seconds) *
+        sweep.frame_rate;
     const size_t most = (size_t)fmin(wanted, MOST_OPENING_FRAMES);
-    if (!most)
+    const bool glides = fabs(sweep.articulation->glide_cents) >= AUDIBLE_GLIDE_CENTS;
+    wave->opening_frames = glides || wave->model->envelope_seconds > 0 ? most : 0;
+    if (!most || (!glides && most <= (old.loop.end ? old.loop.start : SIZE_MAX)))
         return;
     double *positions = arena_resize(arena, NULL, most, sizeof *positions);
     double position = 0;
@@ -201,8 +214,8 @@ static void unroll(const BankPlan *plan, BankWave *wave) {
     size_t opening = 0;
     for (; opening < most && (old.loop.end || position < (double)old.frames); position += step) {
         if (opening % FRAMES_PER_CUTOFF == 0)
-            step = exact_exp2(
-                glide_cents_at(sweep.articulation, (double)opening / sweep.frame_rate) / 1200);
+            step =
+                exact_exp2(glide_cents_at(wave->model, (double)opening / sweep.frame_rate) / 1200);
         positions[opening++] = position;
     }
     // Started a fraction late, the opening ends on a whole frame and the rest is a plain copy.
@@ -224,6 +237,32 @@ static void unroll(const BankPlan *plan, BankWave *wave) {
     arena_release(arena, old.samples);
 }
 
+// A delay holds back the sample itself, and not only its envelope.
+static void apply_envelope(const BankPlan *plan, BankWave *wave) {
+    const FontEnvelope *envelope = &wave->model->articulation.volume;
+    const double frame_rate = usual_step(plan, wave->model) * KILN_SPU_CLOCK;
+    const Sound old = wave->sound;
+    const size_t delay = (size_t)fmin(envelope->delay * frame_rate, MOST_OPENING_FRAMES);
+    const double last =
+        fmin(wave->model->envelope_seconds,
+             old.loop.end ? envelope->delay + (double)old.loop.start / frame_rate : INFINITY);
+    float *levels = ARENA_NEW(plan->job->arena, float, delay + old.frames);
+    double gain = font_envelope_gain(envelope, envelope->delay, INFINITY);
+    for (size_t first = 0; first < old.frames; first += FRAMES_PER_CUTOFF) {
+        const double seconds = envelope->delay + (double)(first + FRAMES_PER_CUTOFF) / frame_rate;
+        const double step = (font_envelope_gain(envelope, fmin(seconds, last), INFINITY) - gain) /
+                            FRAMES_PER_CUTOFF;
+        for (size_t i = first; i < KILN_MIN(first + FRAMES_PER_CUTOFF, old.frames); i++) {
+            levels[delay + i] = (float)(old.samples[i] * gain);
+            gain += step;
+        }
+    }
+    wave->sound.frames += delay;
+    if (old.loop.end)
+        wave->sound.loop = (SoundLoop){old.loop.start + delay, old.loop.end + delay};
+    wave_store(plan->job->arena, wave, levels, 0);
+}
+
 bool wave_bake(const BankPlan *plan, BankWave *wave) {
     Arena *arena = plan->job->arena;
     const Recording *recording = &wave->recording;
@@ -235,60 +274,21 @@ bool wave_bake(const BankPlan *plan, BankWave *wave) {
         for (size_t i = 0, fade = KILN_MIN(count / 4, FADE_FRAMES); i < fade; i++)
             frames[count - 1 - i] = (int16_t)(frames[count - 1 - i] * (int)i / (int)fade);
     wave->scale = 1;
-    wave->sound =
-        (Sound){frames, count, 1, recording->rate, {recording->loop_start, recording->loop_end}};
+    wave->sound = (Sound){.samples = frames,
+                          .frames = count,
+                          .channels = 1,
+                          .rate = recording->rate,
+                          .loop = {recording->loop_start, recording->loop_end}};
     unroll(plan, wave);
     if (is_filtered(plan, wave)) {
         float *filtered = arena_resize(arena, NULL, wave->sound.frames, sizeof *filtered);
         filter_wave(plan, wave, filtered);
-        store(arena, wave, filtered, 0);
+        wave_store(arena, wave, filtered, 0);
     }
+    if (wave->model->envelope_seconds > 0)
+        apply_envelope(plan, wave);
+    wave->wanted = wave->stored = loudness_of(arena, &wave->sound, 1 / wave->scale);
     return true;
-}
-
-// The correlation of the last frames with those that lie `distance` before them.
-static float likeness(const int16_t *end, size_t distance) {
-    enum { COMPARED_FRAMES = 512 };
-    int64_t both = 0, late = 1, early = 1;
-    for (const int16_t *at = end - COMPARED_FRAMES; at < end; at++) {
-        both += at[0] * *(at - distance);
-        late += at[0] * at[0];
-        early += *(at - distance) * *(at - distance);
-    }
-    return (float)((double)both / sqrt((double)late * (double)early));
-}
-
-// About half of the frames, and a whole number of the sound's periods, or the fade would cancel.
-static size_t best_loop_length(const int16_t *samples, size_t frames) {
-    enum { LONGEST_PERIOD = 1024 };
-    size_t best = frames / 2;
-    float most = -1;
-    for (size_t length = frames / 2; length > frames / 2 - LONGEST_PERIOD; length--) {
-        const float found = likeness(samples + frames, length);
-        best = found > most ? length : best;
-        most = fmaxf(most, found);
-    }
-    return best;
-}
-
-void wave_shorten(Arena *arena, BankWave *wave, size_t frames) {
-    const int16_t *from = wave->sound.samples;
-    const bool loops = wave->sound.loop.end;
-    const size_t loop_length = loops ? best_loop_length(from, frames) : 0;
-    const float alike = fmaxf(likeness(from + frames, loop_length), 0);
-    const size_t fade = frames / 4;
-    float *to = arena_resize(arena, NULL, frames, sizeof *to);
-    for (size_t i = 0; i < frames; i++)
-        to[i] = from[i];
-    for (size_t i = frames - fade; i < frames; i++) {
-        const float share = (float)(frames - 1 - i) / (float)fade;
-        const float power = 1 - 2 * share * (1 - share) * (1 - alike);
-        to[i] = loops ? (to[i] * share + (float)from[i - loop_length] * (1 - share)) / sqrtf(power)
-                      : to[i] * share;
-    }
-    wave->sound.frames = frames;
-    wave->sound.loop = loops ? (SoundLoop){frames - loop_length, frames} : (SoundLoop){0};
-    store(arena, wave, to, 0);
 }
 
 static float frame_before(const Sound *sound, size_t index, size_t distance) {
@@ -324,7 +324,7 @@ void wave_encode(const BankPlan *plan, BankWave *wave) {
     const float peak = peak_of(bright, wave->sound.frames);
     for (size_t i = 0; wave->coding.match == MATCH_HEARD && i < wave->sound.frames; i++)
         bright[i] = wave->sound.samples[i];
-    store(arena, wave, bright, peak);
+    wave_store(arena, wave, bright, peak);
     wave->sample = sample_encode(plan->job, &wave->sound, &wave->coding);
     arena_release(arena, wave->sound.samples);
     wave->sound.samples = NULL;

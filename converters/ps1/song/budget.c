@@ -27,9 +27,10 @@ enum {
 typedef struct {
     int cut, bottom;
     size_t bytes[BANDS + 1];
-    double costs[BANDS]; // of the step down from each cut
-    int next;            // the best cut to go to, or -1
-    double price;        // of that, for each byte saved
+    double costs[BANDS];    // of the step down from each cut
+    double lost[BANDS + 1]; // the share of its power that each cut takes away
+    int next;               // the best cut to go to, or -1
+    double price;           // of that, for each byte saved
 } RateChoice;
 
 static double ratio_of(int cut) {
@@ -93,7 +94,8 @@ static void fine_tune(const BankPlan *plan, BankWave *wave, size_t *spare) {
     }
 }
 
-static void measure_bands(const Analyser *analyser, const BankWave *wave, double bands[BANDS]) {
+static void measure_bands(const Analyser *analyser, const BankWave *wave, RateChoice *choice) {
+    double *bands = choice->costs;
     const Sound *sound = &wave->sound;
     const size_t windows = KILN_CLAMP(sound->frames / WINDOW, 1, MOST_WINDOWS);
     const size_t loop_length = sound->loop.end - sound->loop.start;
@@ -109,10 +111,14 @@ static void measure_bands(const Analyser *analyser, const BankWave *wave, double
         analyser_add(analyser, samples, 1, power);
     }
     const double loudness = wave->weight * wave->model->gain / (wave->scale * wave->scale);
+    double total = 1e-30;
+    for (size_t bin = 0; bin < WINDOW / 2; bin++)
+        total += power[bin] * loudness / (double)windows;
     for (int band = 0, bin = WINDOW / 2 - 1; band < BANDS; band++) {
         bands[band] = 0;
         for (const double edge = ratio_of(band + 1) * WINDOW / 2; bin >= edge; bin--)
             bands[band] += power[bin] * loudness / (double)windows;
+        choice->lost[band + 1] = choice->lost[band] + bands[band] / total;
     }
 }
 
@@ -128,7 +134,7 @@ static void price_bands(const BankPlan *plan, RateChoice *choices) {
     double total = 0;
     int tops[KILN_VAB_SAMPLES];
     for (size_t i = 0; i < plan->waves.count; i++) {
-        measure_bands(&analyser, &plan->waves.items[i], choices[i].costs);
+        measure_bands(&analyser, &plan->waves.items[i], &choices[i]);
         tops[i] = top_mix_band(plan, &plan->waves.items[i]);
         for (int band = 0; band < BANDS; band++) {
             mix[KILN_MAX(tops[i] - band, 1)] += choices[i].costs[band];
@@ -143,6 +149,11 @@ static void price_bands(const BankPlan *plan, RateChoice *choices) {
             // The root, because an instrument that is quiet on average still has its solos.
             const double share = cover > 0 ? sqrt(choices[i].costs[band] / cover) : 0;
             choices[i].costs[band] = share / (1 + exact_pow(hertz / 7000, 4));
+            // However well it is covered, an instrument must not vanish.
+            const double *lost = &choices[i].lost[band];
+            choices[i].costs[band] +=
+                exact_log((fmax(1 - lost[0], 0) + 1e-4) / (fmax(1 - lost[1], 0) + 1e-4)) * lost[1] /
+                4;
         }
     }
 }
@@ -189,11 +200,19 @@ static size_t descend(const BankPlan *plan, RateChoice *choices, size_t bytes, s
     return bytes;
 }
 
+// It has lost most of its sound, or all above the band of a telephone and most of what it had.
+static bool is_dulled(const BankPlan *plan, const BankWave *wave, const RateChoice *choice) {
+    const double ratio = wave->coding.rate / wave->sound.rate;
+    const double top_hertz = usual_step(plan, wave->model) * KILN_SPU_CLOCK / 2 * ratio;
+    return choice->lost[choice->cut] > 0.75 || (ratio < 0.25 && top_hertz < 3400);
+}
+
 static void report_lowered(const BankPlan *plan, const RateChoice *choices, size_t wanted,
                            size_t budget) {
     Arena *arena = plan->job->arena;
     cJSON *lowered = cJSON_AddArrayToObject(plan->facts, "lowered");
-    const BankWave *most = NULL;
+    const BankWave *most = NULL, *dullest = NULL;
+    size_t dulled = 0;
     size_t count = 0;
     for (size_t i = 0; i < plan->waves.count; i++) {
         const BankWave *wave = &plan->waves.items[i];
@@ -203,11 +222,19 @@ static void report_lowered(const BankPlan *plan, const RateChoice *choices, size
         most = most && most->coding.rate / most->sound.rate <= wave->coding.rate / wave->sound.rate
                    ? most
                    : wave;
+        if (is_dulled(plan, wave, &choices[i]) && !dulled++)
+            dullest = wave;
         cJSON *entry = json_append_object(lowered);
         cJSON_AddStringToObject(entry, "sample", wave->model->source->name);
         cJSON_AddNumberToObject(entry, "from_hz", wave->sound.rate);
         cJSON_AddNumberToObject(entry, "to_hz", round(wave->coding.rate));
     }
+    if (dullest)
+        job_warn(plan->job, plan->scores[0].path,
+                 "to fit its bank into %s, %zu sample%s lowered a long way, such as \"%s\" from %u "
+                 "to %.0f Hz; raise --budget, or use fewer instruments or a smaller SoundFont",
+                 text_size(arena, budget), dulled, dulled == 1 ? " was" : "s were",
+                 dullest->model->source->name, dullest->sound.rate, dullest->coding.rate);
     if (most)
         job_note(plan->job, plan->scores[0].path,
                  "to fit its bank of %s into %s, %zu of %zu samples were lowered in rate, \"%s\" "
@@ -218,21 +245,35 @@ static void report_lowered(const BankPlan *plan, const RateChoice *choices, size
 
 static size_t frames_within(const BankPlan *plan, const BankWave *wave, double seconds) {
     const double frames = seconds * usual_step(plan, wave->model) * KILN_SPU_CLOCK;
-    return (size_t)fmin(fmax(frames, SHORTEST_CUT), (double)wave->sound.frames);
+    const double least = fmin((double)wave->least_frames, 4 * frames);
+    return (size_t)fmin(fmax(fmax(frames, least), SHORTEST_CUT), (double)wave->sound.frames);
+}
+
+static bool fits_when_lowered(size_t frames, size_t room) {
+    const double most_lowering = 2.5;
+    return (double)frames * KILN_ADPCM_BLOCK_BYTES / KILN_ADPCM_FRAMES <=
+           most_lowering * (double)room;
+}
+
+bool plan_is_over_budget(const BankPlan *plan, size_t budget) {
+    size_t frames = 0;
+    for (size_t i = 0; i < plan->waves.count; i++)
+        frames += plan->waves.items[i].recording.frames;
+    return !fits_when_lowered(frames, budget);
 }
 
 // A large font's samples run for seconds. Past a point, it is better to cut them short than to
 // lower them further.
 static void shorten_long_waves(const BankPlan *plan, size_t room) {
     static const double limits[] = {INFINITY, 4, 3, 2, 1.5, 1, 0.7, 0.5}; // in seconds as played
-    const double most_lowering = 2.5;
+    for (size_t i = 0; i < plan->waves.count; i++)
+        plan->waves.items[i].least_frames = wave_least_frames(&plan->waves.items[i]);
     size_t limit = 0;
     for (; limit + 1 < KILN_COUNT(limits); limit++) {
         size_t frames = 0;
         for (size_t i = 0; i < plan->waves.count; i++)
             frames += frames_within(plan, &plan->waves.items[i], limits[limit]);
-        if ((double)frames * KILN_ADPCM_BLOCK_BYTES / KILN_ADPCM_FRAMES <=
-            most_lowering * (double)room)
+        if (fits_when_lowered(frames, room))
             break;
     }
     size_t count = 0;

@@ -102,7 +102,8 @@ static double tone_gain(const BankPlan *plan, const BankRegion *region, uint8_t 
     double near_gain;
     *pan = pan_for_position(region->articulation.position, &near_gain);
     // A resonant filter lowers everything by half the height of its peak.
-    return region->gain * near_gain * exact_pow(10, -region->articulation.resonance_db / 40) /
+    return region->gain * region->level * near_gain *
+           exact_pow(10, -region->articulation.resonance_db / 40) /
            plan->waves.items[region->wave].scale;
 }
 
@@ -133,9 +134,10 @@ static void place_span(const BankPlan *plan, BankLayer *layer, const Span *span,
             .shift = (uint8_t)(steps * (128 / STEPS_PER_SEMITONE)),
             .low_key = (uint8_t)low,
             .high_key = (uint8_t)high,
+            .adsr1 = region->adsr.adsr1,
+            .adsr2 = region->adsr.adsr2,
             .sample = (uint16_t)(region->wave + 1),
         };
-        tone_fit_envelope(tone, &region->envelope);
         keymap->regions[keymap->tone_count++] = region;
     }
 }
@@ -159,11 +161,12 @@ static void place_layer(const BankPlan *plan, BankLayer *layer, Keymaps *keymaps
 }
 
 // The loudest tone gets the full volume. The player squares each.
-static void set_volumes(const BankPlan *plan, const Keymaps *keymaps) {
+static void set_volumes(BankPlan *plan, const Keymaps *keymaps) {
     double loudest = 1e-9;
     uint8_t pan;
     for (size_t i = 0; i < plan->regions.count; i++)
         loudest = fmax(loudest, tone_gain(plan, &plan->regions.items[i], &pan));
+    plan->gain = 1 / (ROOT_2 * loudest); // a channel in the centre is 3 dB down
     for (size_t index = 0; index < keymaps->count; index++) {
         Keymap *keymap = &keymaps->items[index];
         for (size_t i = 0; i < keymap->tone_count; i++) {
@@ -204,7 +207,8 @@ static bool assign_programs(BankPlan *plan, Score *score, const Keymaps *keymaps
         uint8_t *own = &uses[key->keymap].programs[note->channel];
         if (*own == NO_PROGRAM) {
             uint8_t *copy = &keymaps->items[key->keymap].programs[uses[key->keymap].copies++];
-            if (*copy == NO_PROGRAM && *program_count == KILN_VAB_PROGRAMS)
+            plan->overflowed = *copy == NO_PROGRAM && *program_count == KILN_VAB_PROGRAMS;
+            if (plan->overflowed)
                 return job_fail(plan->job, score->path,
                                 "takes the bank past %d programs; use fewer instruments, or fewer "
                                 "songs to a bank",

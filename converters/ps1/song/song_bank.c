@@ -1,8 +1,9 @@
 #include "converters/ps1/song/song_bank.h"
 
-#include <math.h>
+#include <string.h>
 
 #include "converters/base/json.h"
+#include "converters/base/maths.h"
 #include "converters/ps1/song/voice_use.h"
 
 enum { MOST_FRAMES = 1 << 27 }; // of the font, which is 150 times what sound RAM holds
@@ -37,9 +38,9 @@ static bool make_samples(BankPlan *plan, const SongBankSettings *settings) {
 // Ways to spare voices, mildest first. When all priorities are equal the quietest voice is taken,
 // so a shorter release makes a dying note go before a held one.
 static const struct {
-    double longest_release;
+    unsigned slowest_release; // as a shift: 11 is over in a quarter of a second
     bool doublings_yield;
-} remedies[] = {{0.5, false}, {0.2, false}, {0.2, true}};
+} remedies[] = {{12, false}, {12, true}, {11, true}};
 
 static void apply_remedy(BankPlan *plan, const Score *score, size_t remedy) {
     bool played[KILN_VAB_PROGRAMS] = {0};
@@ -49,13 +50,11 @@ static void apply_remedy(BankPlan *plan, const Score *score, size_t remedy) {
         for (size_t i = 0; played[program] && i < plan->bank.programs[program].tone_count; i++) {
             const BankRegion *region = plan->tone_regions[program][i];
             KilnVabTone *tone = &plan->bank.tones[program][i];
-            Envelope envelope = region->envelope;
-            envelope.release = remedies[remedy].longest_release;
             // A drum's release is the drum itself.
             const size_t instrument = plan->layers.items[region->layer].instrument;
-            if (envelope.release < region->envelope.release &&
-                !plan->instruments.items[instrument].drums)
-                tone_fit_envelope(tone, &envelope);
+            const unsigned slowest = remedies[remedy].slowest_release;
+            if ((tone->adsr2 & 31U) > slowest && !plan->instruments.items[instrument].drums)
+                tone->adsr2 = (uint16_t)((tone->adsr2 & ~31U) | slowest);
             if (remedies[remedy].doublings_yield && region->doubling)
                 tone->priority = MUSIC_PRIORITY - 1;
         }
@@ -65,7 +64,7 @@ static void apply_remedy(BankPlan *plan, const Score *score, size_t remedy) {
 // A remedy is heard throughout, so it must save a fair share of the stolen notes, and be for more
 // than a stray few.
 static bool ease_polyphony(BankPlan *plan, const Score *score, const KilnSeq *seq, VoiceUse *best) {
-    const size_t stray = score->notes.count / 500;
+    const size_t stray = score->notes.count / 100;
     KilnBank *kept = NULL;
     bool eased = false;
     for (size_t remedy = 0; remedy < KILN_COUNT(remedies) && best->stolen > stray; remedy++) {
@@ -80,10 +79,34 @@ static bool ease_polyphony(BankPlan *plan, const Score *score, const KilnSeq *se
         plan->bank = *kept;
     }
     arena_release(plan->job->arena, kept);
-    if (eased)
-        job_note(plan->job, score->path, "to stay within 24 voices, long releases were shortened%s",
-                 best->thinned ? ", and the quieter layers of a note give way first" : "");
     return eased;
+}
+
+// A remedy for one song reaches the others that share its programs.
+static void report_remedies(const BankPlan *plan, const Score *score, const VoiceUse *use) {
+    bool shortened[KILN_SEQ_CHANNELS] = {0};
+    for (const Note *note = score->notes.items;
+         note && note < score->notes.items + score->notes.count; note++) {
+        for (size_t i = 0; i < plan->bank.programs[note->program].tone_count; i++) {
+            const BankRegion *region = plan->tone_regions[note->program][i];
+            shortened[note->channel] |=
+                region->layer == note->layer &&
+                plan->bank.tones[note->program][i].adsr2 != region->adsr.adsr2;
+        }
+    }
+    KilnWriter list = arena_writer(plan->job->arena);
+    size_t count = 0;
+    for (size_t channel = 0; channel < KILN_SEQ_CHANNELS; channel++)
+        if (shortened[channel])
+            write_format(&list, "%s%zu", count++ ? ", " : "", channel + 1);
+    if (count)
+        job_warn(plan->job, score->path,
+                 "to stay within 24 voices, the releases on channel%s %s were shortened, which "
+                 "leaves the ends of those notes too quiet; thin out the song",
+                 text_plural(count), written_text(&list));
+    if (use->thinned)
+        job_note(plan->job, score->path,
+                 "to stay within 24 voices, the quieter layers of a note give way first");
 }
 
 static void report_voices(Job *job, const Score *score, const VoiceUse *use, cJSON *facts) {
@@ -121,31 +144,94 @@ static void fit_voices_and_volume(BankPlan *plan, Song *songs) {
     for (size_t i = 0; i < plan->score_count; i++) {
         if (i < outdated)
             uses[i] = simulate_voices(plan, &songs[i].seq);
+        report_remedies(plan, &plan->scores[i], &uses[i]);
         report_voices(plan->job, &plan->scores[i], &uses[i], songs[i].facts);
         peak = fmax(peak, uses[i].loudest);
     }
     plan->bank.volume = (uint8_t)(KILN_VAB_FULL / sqrt(peak));
     cJSON_AddNumberToObject(plan->facts, "volume", plan->bank.volume);
+    const double share = (double)plan->bank.volume / KILN_VAB_FULL;
+    cJSON_AddNumberToObject(plan->facts, "gain_db",
+                            round(2000 * exact_log10(plan->gain * share * share + 1e-12)) / 100);
+}
+
+// Whether the notes that are held leave too few voices for those that are dying away.
+static bool lacks_voices(const BankPlan *plan) {
+    enum { MOST_HELD = 18 };
+    bool lacks = false;
+    for (const Score *score = plan->scores; score < plan->scores + plan->score_count; score++) {
+        int *changes = ARENA_NEW(plan->job->arena, int, score->frames + 1);
+        for (size_t i = 0; i < score->notes.count; i++) {
+            const Note *note = &score->notes.items[i];
+            changes[note->start] += (int)plan->layers.items[note->layer].region_count;
+            changes[note->end] -= (int)plan->layers.items[note->layer].region_count;
+        }
+        int held = 0;
+        for (size_t frame = 0; frame < score->frames; frame++) {
+            held += changes[frame];
+            lacks |= held > MOST_HELD;
+        }
+        arena_release(plan->job->arena, changes);
+    }
+    return lacks;
+}
+
+static void report_economies(const BankPlan *plan) {
+    bool folded = false;
+    for (size_t i = 0; i < plan->regions.count; i++)
+        folded |= plan->regions.items[i].partner != NULL;
+    if (folded)
+        job_note(plan->job, plan->scores[0].path,
+                 "to save voices and sound RAM, its stereo samples play as mono");
+    if (plan->tolerance > 1)
+        job_note(
+            plan->job, plan->scores[0].path,
+            "to stay within the limits of a bank, its tones follow velocity and pan less closely");
+}
+
+static bool carry_out(BankPlan *plan, const SongBankSettings *settings) {
+    if (!plan_layers(plan) || !plan_waves(plan))
+        return false;
+    plan->overflowed =
+        !plan->mono && (plan_is_over_budget(plan, settings->budget) || lacks_voices(plan));
+    if (plan->overflowed || !make_samples(plan, settings))
+        return false;
+    plan_envelopes(plan);
+    return plan_programs(plan);
 }
 
 bool song_bank_build(Job *job, const SongBankSettings *settings, Score *scores, Song *songs,
                      size_t count, const KilnBank **bank, cJSON *facts) {
+    // A bank that is short of room is planned again in mono, and then with coarser layers.
+    static const double tolerances[] = {1, 1, 2.5, INFINITY};
     SoundFont font;
     if (!soundfont_open(job, settings->soundfont, &font))
         return false;
+    const Score *written = arena_copy(job->arena, scores, count * sizeof *scores);
+    const size_t messages = job->messages.count;
     BankPlan *plan = ARENA_NEW(job->arena, BankPlan, 1);
-    plan->job = job;
-    plan->font = &font;
-    // A sample starts with no block of zeros, which would delay each key by a different time.
-    plan->coding =
-        (SampleSettings){.effort = settings->effort, .no_lead = true, .match = settings->match};
-    plan->scores = scores;
-    plan->score_count = count;
-    plan->traits.constant_power_pan = true;
-    plan->facts = facts;
-    if (!plan_layers(plan) || !plan_waves(plan) || !make_samples(plan, settings) ||
-        !plan_programs(plan))
-        return false;
+    for (size_t attempt = 0;; attempt++) {
+        // A sample starts with no block of zeros, which would delay each key by a different time.
+        *plan = (BankPlan){
+            .job = job,
+            .font = &font,
+            .coding = {.effort = settings->effort, .no_lead = true, .match = settings->match},
+            .scores = scores,
+            .score_count = count,
+            .traits.constant_power_pan = true,
+            .facts = facts,
+            .mono = attempt > 0,
+            .tolerance = tolerances[attempt]};
+        if (carry_out(plan, settings))
+            break;
+        if (!plan->overflowed || attempt + 1 == KILN_COUNT(tolerances))
+            return false;
+        memcpy(scores, written, count * sizeof *scores);
+        job->messages.count = messages;
+        while (facts->child)
+            cJSON_DeleteItemFromArray(facts, 0);
+    }
+    report_economies(plan);
     for (size_t i = 0; i < count; i++)
         songs[i].seq = score_arrange(job->arena, &scores[i], &plan->traits);
     fit_voices_and_volume(plan, songs);

@@ -9,8 +9,13 @@
 
 double region_step(const BankPlan *plan, const BankRegion *region, int key) {
     const size_t instrument = plan->layers.items[region->layer].instrument;
+    const Articulation *articulation = &region->articulation;
+    const double glide = articulation->glide_cents *
+                         font_envelope_height(&articulation->modulation, region->glide_seconds);
     return zone_step(region->source, key) *
-           exact_exp2(plan->instruments.items[instrument].tuning_cents / 1200.0);
+           exact_exp2((plan->instruments.items[instrument].tuning_cents +
+                       articulation->detune_cents + glide) /
+                      1200);
 }
 
 double usual_step(const BankPlan *plan, const BankRegion *region) {
@@ -94,7 +99,8 @@ static bool thin_out(BankPlan *plan, const Ranked *ranked) {
     size_t left = wanted;
     for (size_t wave = wanted; wave-- && left > KILN_VAB_SAMPLES;)
         left -= retire(plan, wave);
-    if (left > KILN_VAB_SAMPLES)
+    plan->overflowed = left > KILN_VAB_SAMPLES;
+    if (plan->overflowed)
         return job_fail(plan->job, plan->scores[0].path,
                         "its bank needs %zu samples and a VAB holds %d; use fewer instruments, or "
                         "fewer songs to a bank",
@@ -105,11 +111,6 @@ static bool thin_out(BankPlan *plan, const Ranked *ranked) {
              wanted, KILN_VAB_SAMPLES);
     share_waves(plan, ranked, INFINITY);
     return true;
-}
-
-static double audible_seconds(const Envelope *envelope, double held) {
-    const double dies_by = envelope->attack + envelope->hold + envelope->decay;
-    return fmin(held + envelope->release, envelope->sustain < 0.001 ? dies_by : INFINITY);
 }
 
 // Widens the wave's range of pitches to the region's, and gives the frames that its notes reach.
@@ -125,7 +126,7 @@ static double survey(const BankPlan *plan, const BankRegion *region, BankWave *w
         wave->lowest_step = fmin(wave->lowest_step > 0 ? wave->lowest_step : INFINITY, step / bend);
         wave->highest_step = fmax(wave->highest_step, step * bend);
         reach =
-            fmax(reach, audible_seconds(&region->envelope, held) * step * bend * KILN_SPU_CLOCK);
+            fmax(reach, region_audible_seconds(layer, region, held) * step * bend * KILN_SPU_CLOCK);
     }
     return reach;
 }
@@ -135,14 +136,18 @@ static void trim_waves(BankPlan *plan) {
     for (size_t i = 0; i < plan->regions.count; i++) {
         const BankRegion *region = &plan->regions.items[i];
         const double frames = survey(plan, region, &plan->waves.items[region->wave]);
-        reach[region->wave] = fmax(reach[region->wave], frames);
+        // A glide may start higher than it settles.
+        reach[region->wave] =
+            fmax(reach[region->wave],
+                 frames * exact_exp2(fabs(region->articulation.glide_cents) / 1200));
     }
     for (size_t i = 0; i < plan->waves.count; i++) {
         Recording *recording = &plan->waves.items[i].recording;
         *recording = plan->waves.items[i].model->source->recording;
-        if (reach[i] + KILN_ADPCM_FRAMES < recording->frames)
-            *recording = (Recording){recording->start, (uint32_t)reach[i] + KILN_ADPCM_FRAMES,
-                                     .rate = recording->rate};
+        if (reach[i] + KILN_ADPCM_FRAMES < recording->frames) {
+            recording->frames = (uint32_t)reach[i] + KILN_ADPCM_FRAMES;
+            recording->loop_start = recording->loop_end = 0;
+        }
     }
 }
 

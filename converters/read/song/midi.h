@@ -17,6 +17,10 @@ enum {
     MIDI_META_TEMPO = 0x51,
     MIDI_META_METRE = 0x58,
 
+    MIDI_CC_SOSTENUTO = 66,
+    MIDI_CONTROLLERS = 128,
+    MIDI_PRESSURE = MIDI_CONTROLLERS, // its place after them in a channel's values
+
     MIDI_KEYS = 128,
     MIDI_MOST_SECONDS = 3600,
     MIDI_MOST_BYTES = 16 << 20,

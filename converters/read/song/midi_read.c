@@ -33,9 +33,9 @@ static const char cut_short[] = "it ends in the middle of an event";
 // These give NULL, or what is wrong.
 static const char *read_number(KilnReader *reader, uint32_t *number) {
     const KilnStatus status = kiln_seq_read_number(reader->bytes, &reader->offset, number);
-    return status == KILN_OK          ? NULL
-           : status == KILN_TRUNCATED ? cut_short
-                                      : "a time or length runs to more than four bytes";
+    if (status == KILN_OK)
+        return NULL;
+    return status == KILN_TRUNCATED ? cut_short : "a time or length runs to more than four bytes";
 }
 
 static const char *read_payload(KilnReader *reader, MidiEvent *event) {
@@ -62,14 +62,21 @@ static const char *read_event(KilnReader *reader, uint8_t *running_status, MidiE
         reader->bytes.data[reader->offset] & 0x80 ? kiln_read_u8(reader) : *running_status;
     if (event->status == MIDI_META || event->status == MIDI_SYSEX || event->status == 0xF7)
         return read_payload(reader, event);
-    if (!event->status || event->status > MIDI_SYSEX)
+    if (!event->status)
         return "an event does not start with a valid status byte";
+    if (event->status > MIDI_SYSEX) {
+        // Recorders leave in messages that belong on the wire, such as the clock.
+        static const uint8_t data_sizes[16] = {[1] = 1, [2] = 2, [3] = 1};
+        kiln_read_bytes(reader, data_sizes[event->status & 0x0F]);
+        return reader->overrun ? cut_short : NULL;
+    }
     *running_status = event->status;
-    for (unsigned i = 0; i < kiln_seq_data_size((KilnSeqKind)(event->status & 0xF0)); i++)
-        event->data[i] = kiln_read_u8(reader);
-    if (reader->overrun)
-        return cut_short;
-    return (event->data[0] | event->data[1]) & 0x80 ? "an event has a value above 127" : NULL;
+    // Editors that scale a velocity or a volume may take it past 127, which players take for 127.
+    for (unsigned i = 0; i < kiln_seq_data_size((KilnSeqKind)(event->status & 0xF0)); i++) {
+        const uint8_t value = kiln_read_u8(reader);
+        event->data[i] = KILN_MIN(value, 127);
+    }
+    return reader->overrun ? cut_short : NULL;
 }
 
 static bool is_meta(const MidiEvent *event, uint8_t type) {
@@ -95,10 +102,13 @@ static bool read_track(Parser *parser, KilnBytes track, uint64_t tick, MidiSong 
         MidiEvent event = {.order = (uint32_t)song->events.count};
         uint32_t delta;
         const char *problem = read_number(&reader, &delta);
-        if (problem || (problem = read_event(&reader, &running_status, &event)))
+        if (!problem)
+            problem = read_event(&reader, &running_status, &event);
+        if (problem)
             return job_fail(parser->job, parser->path, "track %u is damaged at byte %zu: %s",
                             parser->track, byte, problem);
-        event.tick = tick += delta;
+        tick += delta;
+        event.tick = tick;
         watch_ports(parser, &event);
         LIST_PUSH(parser->job->arena, &song->events, event);
         if (is_meta(&event, MIDI_META_END))
@@ -107,11 +117,24 @@ static bool read_track(Parser *parser, KilnBytes track, uint64_t tick, MidiSong 
     return true;
 }
 
+// Within a tick, whichever tracks hold them: system messages, settings, then notes. A pedal keeps
+// its place among the notes, since it catches only those that are still down.
+static int rank(const MidiEvent *event) {
+    const unsigned kind = event->status & 0xF0;
+    if (kind == MIDI_SYSEX)
+        return 0;
+    const bool is_pedal = kind == KILN_SEQ_CONTROL &&
+                          (event->data[0] == KILN_CC_PEDAL || event->data[0] == MIDI_CC_SOSTENUTO);
+    return kind == KILN_SEQ_NOTE || kind == KILN_SEQ_NOTE_OFF || is_pedal ? 2 : 1;
+}
+
 static int compare_events(const void *a, const void *b) {
     const MidiEvent *first = a;
     const MidiEvent *second = b;
-    return first->tick != second->tick ? ORDER(first->tick, second->tick)
-                                       : ORDER(first->order, second->order);
+    if (first->tick != second->tick)
+        return ORDER(first->tick, second->tick);
+    const int order = rank(first) - rank(second);
+    return order ? order : ORDER(first->order, second->order);
 }
 
 static double seconds_per_tick(uint16_t division, uint32_t tempo) {

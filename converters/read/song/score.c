@@ -1,17 +1,23 @@
 #include "converters/read/song/score.h"
 
-#include <ctype.h>
 #include <math.h>
+#include <string.h>
 
 #include "converters/base/json.h"
+#include "converters/read/song/midi_loop.h"
+#include "converters/read/song/system_message.h"
 
 enum {
+    CC_MODULATION = 1,
+    CC_BALANCE = 8,
     CC_BANK_LOW = 32,
     CC_DATA_LOW = 38,
-    CC_SOSTENUTO = 66,
+    CC_FIRST_SOUND = 70, // these start in the middle
+    CC_LAST_SOUND = 79,
+    CC_INCREMENT = 96,
+    CC_DECREMENT = 97,
     CC_REGISTERED_LOW = 100,
     CC_REGISTERED_HIGH = 101,
-    CC_LOOP_START = 111, // as RPG Maker has it
     CC_ALL_SOUND_OFF = 120,
     CC_ALL_NOTES_OFF = 123, // and each mode change after it
 
@@ -29,7 +35,6 @@ enum {
     DRUM_CHANNEL = 9,
     AUDIBLE_REVERB_SEND = 32,
     TAIL_SECONDS = 1,
-    NOT_MARKED = -1,
 };
 
 typedef struct {
@@ -43,12 +48,16 @@ typedef struct {
     uint8_t volume, expression, pan;
     uint16_t bend, parameter, parameters[PARAMETERS_KNOWN];
     bool drums, pedal, sostenuto;
+    int transposition;
+    uint8_t others[MIDI_PRESSURE + 1]; // for a font's modulators
 } Settings;
 
 typedef struct {
     Settings set;
     Key keys[MIDI_KEYS];
-    size_t last_change; // its index in the score plus 1
+    size_t last_change;         // its index in the score plus 1
+    size_t first_unsilenced;    // of the score's notes
+    const uint8_t *controllers; // the score's copy of `others`, or NULL
 } Channel;
 
 typedef struct {
@@ -58,7 +67,9 @@ typedef struct {
     Channel channels[KILN_SEQ_CHANNELS];
     double master_volume;
     bool xg;
-    double loop_start, loop_end; // in seconds, or NOT_MARKED
+    int transposition, tuning_cents;
+    Map controller_sets;
+    LIST(const uint8_t *) controller_copies;
 } Synthesiser;
 
 static uint32_t frame_at(const Score *score, double seconds) {
@@ -107,6 +118,35 @@ static void silence(const Synthesiser *synth, Channel *channel) {
         end_note(synth, key);
 }
 
+// Notes that are dying away stop too.
+static void cut_sound(const Synthesiser *synth, uint8_t number, Channel *channel) {
+    silence(synth, channel);
+    for (; channel->first_unsilenced < synth->score->notes.count; channel->first_unsilenced++) {
+        Note *note = &synth->score->notes.items[channel->first_unsilenced];
+        if (note->channel == number)
+            note->silenced = KILN_MAX(synth->frame, note->end);
+    }
+}
+
+static void set_other(Channel *channel, size_t controller, uint8_t value) {
+    channel->set.others[controller] = value;
+    channel->controllers = NULL;
+}
+
+static const uint8_t *controllers_of(Synthesiser *synth, Channel *channel) {
+    if (channel->controllers)
+        return channel->controllers;
+    KilnBytes values = BYTES_OF(channel->set.others);
+    if (!map_find(&synth->controller_sets, values)) {
+        values.data = arena_copy(synth->arena, values.data, values.size);
+        map_add(synth->arena, &synth->controller_sets, values, synth->controller_copies.count);
+        LIST_PUSH(synth->arena, &synth->controller_copies, values.data);
+    }
+    channel->controllers =
+        synth->controller_copies.items[*map_find(&synth->controller_sets, values)];
+    return channel->controllers;
+}
+
 static Note *note_struck_now(const Synthesiser *synth, const Key *key) {
     Note *note = key->note ? &synth->score->notes.items[key->note - 1] : NULL;
     return note && note->start == synth->frame ? note : NULL;
@@ -125,12 +165,16 @@ static void press(Synthesiser *synth, uint8_t number, uint8_t pitch, uint8_t vel
     const bool was_down = key->down;
     end_note(synth, key);
     const int tuning = ((set->parameters[PARAMETER_COARSE_TUNING] >> 7) - 64) * 100 +
-                       (set->parameters[PARAMETER_FINE_TUNING] - MIDDLE) * 100 / MIDDLE;
+                       (set->parameters[PARAMETER_FINE_TUNING] - MIDDLE) * 100 / MIDDLE +
+                       (set->drums ? 0 : synth->tuning_cents);
+    const int moved = pitch + (set->drums ? 0 : synth->transposition + set->transposition);
     const Note note = {
         .start = synth->frame,
         .patch = {set->drums ? DRUM_BANK : set->bank, set->program, (int16_t)tuning},
         .channel = number,
-        .key = pitch,
+        .controllers = controllers_of(synth, &synth->channels[number]),
+        .pan = set->pan,
+        .key = (uint8_t)KILN_CLAMP(moved, 0, MIDI_KEYS - 1),
         .velocity = velocity,
         .program = set->program,
         .tail_frames = (uint16_t)(TAIL_SECONDS * score->frame_rate),
@@ -163,18 +207,27 @@ static void reset_controllers(const Synthesiser *synth, Channel *channel) {
     channel->set.bend = MIDDLE;
     channel->set.parameter = NO_PARAMETER;
     channel->set.pedal = false;
+    set_other(channel, CC_MODULATION, 0);
+    set_other(channel, MIDI_PRESSURE, 0);
     set_sostenuto(synth, channel, false);
 }
 
 static void reset_synthesiser(Synthesiser *synth, bool xg) {
     synth->xg = xg;
     synth->master_volume = 1;
+    synth->transposition = synth->tuning_cents = 0;
     for (uint8_t number = 0; number != KILN_SEQ_CHANNELS; number++) {
         Channel *channel = &synth->channels[number];
         channel->set = (Settings){.volume = (uint8_t)DEFAULT_CONTROLS.volume,
                                   .pan = DEFAULT_CONTROLS.pan,
                                   .parameters = {2 << 7, MIDDLE, MIDDLE},
                                   .drums = number == DRUM_CHANNEL};
+        uint8_t *others = channel->set.others;
+        memset(others + CC_FIRST_SOUND, KILN_SEQ_CENTRE, CC_LAST_SOUND + 1 - CC_FIRST_SOUND);
+        others[CC_BALANCE] = others[KILN_CC_PAN] = KILN_SEQ_CENTRE;
+        others[KILN_CC_VOLUME] = channel->set.volume;
+        others[KILN_CC_EXPRESSION] = 127;
+        cut_sound(synth, number, channel);
         reset_controllers(synth, channel);
         record_controls(synth, number);
     }
@@ -182,6 +235,21 @@ static void reset_synthesiser(Synthesiser *synth, bool xg) {
 
 static void set_half(uint16_t *value, bool high, uint8_t half) {
     *value = (uint16_t)(high ? half << 7 | (*value & 0x7F) : (*value & 0x3F80) | half);
+}
+
+// A new high half clears the low one. Only fine tuning steps by less than a semitone.
+static void enter_data(Settings *set, uint8_t controller, uint8_t value) {
+    if (set->parameter >= PARAMETERS_KNOWN)
+        return;
+    uint16_t *parameter = &set->parameters[set->parameter];
+    const int step = set->parameter == PARAMETER_FINE_TUNING ? 1 : 1 << 7;
+    const int stepped = *parameter + (controller == CC_INCREMENT ? step : -step);
+    if (controller == KILN_CC_DATA)
+        *parameter = (uint16_t)(value << 7);
+    else if (controller == CC_DATA_LOW)
+        set_half(parameter, false, value);
+    else
+        *parameter = (uint16_t)KILN_CLAMP(stepped, 0, 2 * MIDDLE - 1);
 }
 
 // Gives whether the channel's volume, pan or bend may have changed.
@@ -203,8 +271,9 @@ static bool control(Synthesiser *synth, uint8_t number, uint8_t controller, uint
         return true;
     case KILN_CC_DATA:
     case CC_DATA_LOW:
-        if (set->parameter < PARAMETERS_KNOWN)
-            set_half(&set->parameters[set->parameter], controller == KILN_CC_DATA, value);
+    case CC_INCREMENT:
+    case CC_DECREMENT:
+        enter_data(set, controller, value);
         return true;
     case CC_REGISTERED_LOW:
     case CC_REGISTERED_HIGH:
@@ -224,16 +293,18 @@ static bool control(Synthesiser *synth, uint8_t number, uint8_t controller, uint
         set->pedal = value >= 64;
         end_unheld_notes(synth, channel);
         break;
-    case CC_SOSTENUTO:
+    case MIDI_CC_SOSTENUTO:
         set_sostenuto(synth, channel, value >= 64);
         break;
     case KILN_CC_REVERB:
         synth->score->reverb[number] |= value >= AUDIBLE_REVERB_SEND;
         break;
     case CC_ALL_SOUND_OFF:
-        silence(synth, channel);
+        cut_sound(synth, number, channel);
         break;
     default:
+        if (controller < CC_ALL_SOUND_OFF)
+            set_other(channel, controller, value);
         for (size_t key = 0; controller >= CC_ALL_NOTES_OFF && key < MIDI_KEYS; key++) {
             channel->keys[key].down = false;
             end_unless_held(synth, channel, &channel->keys[key]);
@@ -253,49 +324,43 @@ static void change_program(const Synthesiser *synth, Settings *set, uint8_t prog
         set->drums = false;
 }
 
-// In `pattern`, '?' stands for any byte, such as a device's number.
-#define STARTS_LIKE(message, pattern) starts_like(message, pattern, sizeof(pattern) - 1)
-static bool starts_like(KilnBytes message, const char *pattern, size_t size) {
-    for (size_t i = 0; i < size; i++)
-        if (i == message.size || (pattern[i] != '?' && message.data[i] != (uint8_t)pattern[i]))
-            return false;
-    return true;
-}
-
 static void set_drums(Settings *set, bool drums) {
     set->program = drums == set->drums ? set->program : 0;
     set->drums = drums;
 }
 
-static void system_message(Synthesiser *synth, KilnBytes message) {
-    const bool xg_on = STARTS_LIKE(message, "\x43?\x4C\0\0\x7E");
-    const bool gm_on =
-        STARTS_LIKE(message, "\x7E?\x09\x01") || STARTS_LIKE(message, "\x7E?\x09\x03");
-    if (xg_on || gm_on || STARTS_LIKE(message, "\x41?\x42\x12\x40\0\x7F")) {
-        reset_synthesiser(synth, xg_on);
-    } else if (STARTS_LIKE(message, "\x41?\x42\x12\x40?\x15?") && message.data[5] >> 4 == 1) {
-        // GS numbers the parts with the drum channel first.
-        const int part = message.data[5] & 0x0F;
-        const int number = !part ? DRUM_CHANNEL : part <= DRUM_CHANNEL ? part - 1 : part;
-        set_drums(&synth->channels[number].set, message.data[7]);
-    } else if (STARTS_LIKE(message, "\x43?\x4C\x08?\x07?") && message.data[4] < KILN_SEQ_CHANNELS) {
-        // XG's part mode. The bank follows it, so that the next program change picks a kit.
-        Settings *set = &synth->channels[message.data[4]].set;
-        set_drums(set, message.data[6]);
-        set->bank_high = set->drums ? XG_DRUMS : 0;
-    } else if (STARTS_LIKE(message, "\x7F?\x04\x01??")) {
-        synth->master_volume = (message.data[5] & 0x7F) / 127.0;
+static void system_message(Synthesiser *synth, SystemMessage message) {
+    Settings *set = &synth->channels[message.channel].set;
+    switch (message.kind) {
+    case SYSTEM_RESET:
+    case SYSTEM_XG_RESET:
+        reset_synthesiser(synth, message.kind == SYSTEM_XG_RESET);
+        break;
+    case SYSTEM_VOLUME:
+        synth->master_volume = message.value / 127.0;
         for (uint8_t number = 0; number != KILN_SEQ_CHANNELS; number++)
             record_controls(synth, number);
+        break;
+    case SYSTEM_TRANSPOSE:
+        synth->transposition = message.value;
+        break;
+    case SYSTEM_TUNE:
+        synth->tuning_cents = message.value;
+        break;
+    case SYSTEM_CHANNEL_TRANSPOSE:
+        set->transposition = message.value;
+        break;
+    case SYSTEM_CHANNEL_DRUMS:
+        set_drums(set, message.value);
+        break;
+    case SYSTEM_CHANNEL_XG_DRUMS:
+        // The bank follows it, so that the next program change picks a kit.
+        set_drums(set, message.value);
+        set->bank_high = set->drums ? XG_DRUMS : 0;
+        break;
+    default:
+        break;
     }
-}
-
-// Whether the letters of `text` spell `word`, so that "loopStart" and "LOOP_START" are alike.
-static bool spells(KilnBytes text, const char *word) {
-    for (size_t i = 0; i < text.size; i++)
-        if (isalnum(text.data[i]) && tolower(text.data[i]) != *word++)
-            return false;
-    return !*word;
 }
 
 static void meta_event(Synthesiser *synth, const MidiEvent *event) {
@@ -304,11 +369,6 @@ static void meta_event(Synthesiser *synth, const MidiEvent *event) {
     if (type == MIDI_META_METRE && !synth->frame && payload.size >= 2 && payload.data[0]) {
         synth->score->beats = payload.data[0];
         synth->score->beat_log2 = payload.data[1];
-    } else if (type == MIDI_META_MARKER || type == MIDI_META_CUE || type == MIDI_META_TEXT) {
-        if (spells(payload, "loopstart") && synth->loop_start == NOT_MARKED)
-            synth->loop_start = event->seconds;
-        if (spells(payload, "loopend"))
-            synth->loop_end = event->seconds;
     }
 }
 
@@ -325,20 +385,21 @@ static void perform(Synthesiser *synth, const MidiEvent *event) {
             lift(synth, channel, &channel->keys[data[0]]);
         break;
     case KILN_SEQ_CONTROL:
-        if (data[0] == CC_LOOP_START && synth->loop_start == NOT_MARKED)
-            synth->loop_start = event->seconds;
         if (control(synth, number, data[0], data[1]))
             record_controls(synth, number);
         break;
     case KILN_SEQ_PROGRAM:
         change_program(synth, &channel->set, data[0]);
         break;
+    case KILN_SEQ_PRESSURE:
+        set_other(channel, MIDI_PRESSURE, data[0]);
+        break;
     case KILN_SEQ_BEND:
         channel->set.bend = (uint16_t)(data[1] << 7 | data[0]);
         record_controls(synth, number);
         break;
     case MIDI_SYSEX:
-        system_message(synth, event->payload);
+        system_message(synth, system_message_read(event->payload));
         break;
     case MIDI_META:
         meta_event(synth, event);
@@ -365,8 +426,13 @@ static bool close_loop(Job *job, Score *score, double start, double end) {
     return true;
 }
 
-bool score_perform(Job *job, const char *path, const MidiSong *midi, double frame_rate,
+bool score_perform(Job *job, const char *path, const MidiSong *written, double frame_rate,
                    SongLoop loop, Score *score) {
+    MidiSong song = *written;
+    const MidiSong *midi = &song;
+    MidiLoop marked = {0};
+    if (loop.kind != LOOP_BETWEEN && !midi_resolve_loops(job, path, &song, &marked))
+        return false;
     *score = (Score){.path = path,
                      .frame_rate = frame_rate,
                      .tempo = midi->main_tempo,
@@ -375,7 +441,6 @@ bool score_perform(Job *job, const char *path, const MidiSong *midi, double fram
     Synthesiser *synth = ARENA_NEW(job->arena, Synthesiser, 1);
     synth->arena = job->arena;
     synth->score = score;
-    synth->loop_start = synth->loop_end = NOT_MARKED;
     reset_synthesiser(synth, false);
     for (size_t i = 0; i < midi->events.count; i++) {
         synth->frame = frame_at(score, midi->events.items[i].seconds);
@@ -390,17 +455,23 @@ bool score_perform(Job *job, const char *path, const MidiSong *midi, double fram
     if (!score->notes.count)
         job_warn(job, path, "has no notes");
 
-    const double start = synth->loop_start;
-    const double end = synth->loop_end;
     arena_release(job->arena, synth);
     if (loop.kind == LOOP_BETWEEN)
         return close_loop(job, score, loop.start, loop.end > 0 ? loop.end : midi->seconds);
-    if (loop.kind == LOOP_NEVER || (start == NOT_MARKED && end == NOT_MARKED))
-        return true;
     // RPG Maker songs that must not repeat put their loop's start at the very end.
-    if (end == NOT_MARKED && frame_at(score, start) == frame_at(score, midi->seconds))
+    if (loop.kind == LOOP_NEVER || !marked.found ||
+        (marked.end == midi->seconds &&
+         frame_at(score, marked.start) == frame_at(score, marked.end)))
         return true;
-    return close_loop(job, score, fmax(start, 0), end == NOT_MARKED ? midi->seconds : end);
+    const size_t notes = score->notes.count;
+    if (!close_loop(job, score, marked.start, marked.end))
+        return false;
+    if (notes > score->notes.count)
+        job_warn(job, path,
+                 "%zu note%s after its endless loop can never play; remove the loop's end mark, or "
+                 "give --loop none",
+                 notes - score->notes.count, text_plural(notes - score->notes.count));
+    return true;
 }
 
 cJSON *score_facts(Arena *arena, const Score *score) {

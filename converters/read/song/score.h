@@ -18,11 +18,17 @@ typedef struct {
 typedef struct {
     uint32_t start, end; // at least a frame apart, with the pedal counted in
     MidiPatch patch;
+    uint32_t silenced;          // the frame in which it is stopped short, release and all; or 0
+    const uint8_t *controllers; // as it started, up to MIDI_PRESSURE; equal values share one array
     uint8_t channel, key, velocity;
+    uint8_t pan;          // the channel's, as it started
+    int8_t tones_pan;     // as much of that, from the centre, as its tones have in them
     uint8_t program;      // in the VAB; at first the patch's own
     uint16_t tail_frames; // for which it may be heard after its end
     uint32_t layer;       // in the bank's plan, once there is one
 } Note;
+
+typedef LIST(Note) Notes;
 
 typedef struct {
     float volume;     // 0 to 127, with expression and the master volume counted in
@@ -40,7 +46,7 @@ typedef struct {
 
 typedef struct {
     const char *path;
-    LIST(Note) notes;            // in order of their starts
+    Notes notes;                 // in order of their starts
     LIST(ControlChange) changes; // in order of time
     double frame_rate;
     uint32_t frames;

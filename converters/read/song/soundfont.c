@@ -9,9 +9,6 @@ enum {
     MOST_ZONES = 8192, // in one preset
     MOST_ZONE_PAIRS = 1 << 18,
     MOST_MODULATORS = 64, // in one zone, as in FluidSynth
-    MOST_RATE = 400000,
-    SAMPLE_IS_COMPRESSED = 0x10,
-    SAMPLE_IS_IN_ROM = 0x8000,
     ALL_VALUES = 127 << 8,
     NONE = -1,
 };
@@ -20,8 +17,9 @@ enum {
 static const struct {
     char name[5];
     uint8_t record_size;
-} tables[SF_TABLE_COUNT] = {{"phdr", 38}, {"pbag", 4},  {"pmod", 10}, {"pgen", 4}, {"inst", 22},
-                            {"ibag", 4},  {"imod", 10}, {"igen", 4},  {"shdr", 46}};
+} tables[SF_TABLE_COUNT] = {{"phdr", 38}, {"pbag", 4},  {"pmod", 10},
+                            {"pgen", 4},  {"inst", 22}, {"ibag", 4},
+                            {"imod", 10}, {"igen", 4},  {"shdr", SF_SAMPLE_RECORD_BYTES}};
 
 // Where a table's records say at which record of another table their own ones start.
 typedef struct {
@@ -39,7 +37,7 @@ typedef struct {
 static const Level preset_level = {{SF_PRESETS, SF_PRESET_BAGS, 24},
                                    {SF_PRESET_BAGS, SF_PRESET_GENERATORS, 0},
                                    {SF_PRESET_BAGS, SF_PRESET_MODULATORS, 2},
-                                   SF_INSTRUMENT,
+                                   SF_INSTRUMENT_INDEX,
                                    SF_INSTRUMENTS};
 static const Level instrument_level = {{SF_INSTRUMENTS, SF_INSTRUMENT_BAGS, 20},
                                        {SF_INSTRUMENT_BAGS, SF_INSTRUMENT_GENERATORS, 0},
@@ -70,7 +68,7 @@ static bool keep_chunk(Job *job, SoundFont *font, const char *name, uint64_t off
                        uint32_t size) {
     if (strcmp(name, "smpl") == 0) {
         font->frames_offset = offset;
-        font->frame_count = size / 2;
+        font->frames_bytes = size;
     }
     for (SoundFontTable table = 0; table < SF_TABLE_COUNT; table++) {
         if (strcmp(name, tables[table].name) != 0 || font->tables[table].data)
@@ -104,7 +102,11 @@ static bool read_chunks(Job *job, SoundFont *font, uint64_t end) {
                             text_size(job->arena, size - (end - offset)));
         if (!keep_chunk(job, font, name, offset, size))
             return false;
-        offset += size + size % 2;
+        offset += size;
+        // SF3 files leave out the byte that should pad a chunk of odd size.
+        if (size % 2 && offset < end && !source_read(job, &font->source, offset, header, 1))
+            return false;
+        offset += size % 2 && !header[0];
     }
     return true;
 }
@@ -162,26 +164,15 @@ int soundfont_find(const SoundFont *font, unsigned bank, unsigned program) {
     return NO_PRESET;
 }
 
-static char *record_name(Arena *arena, const uint8_t *at) {
+char *soundfont_name(Arena *arena, const uint8_t *at) {
     return text_printable(arena, text_from_bytes(arena, (KilnBytes){at, NAME_SIZE}));
 }
 
 char *soundfont_preset_name(Arena *arena, const SoundFont *font, int preset) {
-    return record_name(arena, record(font, SF_PRESETS, (size_t)preset));
+    return soundfont_name(arena, record(font, SF_PRESETS, (size_t)preset));
 }
 
-bool soundfont_read(Job *job, const SoundFont *font, const Recording *recording, size_t count,
-                    int16_t *frames) {
-    if (!source_read(job, &font->source, font->frames_offset + recording->start * UINT64_C(2),
-                     frames, count * 2))
-        return false;
-    for (size_t i = 0; i < count; i++)
-        frames[i] = (int16_t)kiln_le16((const uint8_t *)&frames[i]);
-    return true;
-}
-
-// --- FontZones
-// -------------------------------------------------------------------------------------
+// --- Zones -------------------------------------------------------------------------------------
 
 // What one zone of a preset or of an instrument says.
 typedef struct {
@@ -258,65 +249,28 @@ static bool overlap(const Bag *a, const Bag *b, Generator range, uint8_t both[2]
     return both[0] <= both[1];
 }
 
-static int64_t moved(const uint8_t *point, const Bag *bag, Generator fine, Generator coarse) {
-    return (int64_t)kiln_le32(point) + bag->generators[fine] + bag->generators[coarse] * 32768;
+// The standard has a preset's values for these ignored.
+static bool belongs_to_instrument(int generator) {
+    return generator <= SF_START_COARSE || generator == SF_END_COARSE ||
+           (generator >= SF_LOOP_START_COARSE && generator <= SF_FIXED_VELOCITY) ||
+           generator == SF_LOOP_END_COARSE || generator == SF_SAMPLE_MODE ||
+           generator >= SF_EXCLUSIVE_CLASS;
 }
 
-static bool find_recording(Job *job, const SoundFont *font, const Bag *bag, FontZone *zone) {
-    const uint8_t *sample = record(font, SF_SAMPLES, (size_t)bag->played);
-    const int64_t first = kiln_le32(sample + 20);
-    const int64_t last = kiln_le32(sample + 24);
-    const uint32_t rate = kiln_le32(sample + 36);
-    zone->name = record_name(job->arena, sample);
-    if (kiln_le16(sample + 44) & (SAMPLE_IS_COMPRESSED | SAMPLE_IS_IN_ROM))
-        return job_fail(job, font->source.path,
-                        "sample \"%s\" is compressed or lies in a sound card's ROM; use a plain "
-                        ".sf2 file",
-                        zone->name);
-    if (first > last || last > font->frame_count || !rate || rate > MOST_RATE)
-        return damaged(job, font, SF_SAMPLES,
-                       text_format(job->arena,
-                                   "\"%s\" lies outside smpl, or its rate is impossible",
-                                   zone->name));
-
-    const int64_t start =
-        KILN_CLAMP(moved(sample + 20, bag, SF_START, SF_START_COARSE), first, last);
-    const int64_t end = KILN_CLAMP(moved(sample + 24, bag, SF_END, SF_END_COARSE), start, last);
-    const int64_t loop_start =
-        KILN_CLAMP(moved(sample + 28, bag, SF_LOOP_START, SF_LOOP_START_COARSE), start, end);
-    const int64_t loop_end =
-        KILN_CLAMP(moved(sample + 32, bag, SF_LOOP_END, SF_LOOP_END_COARSE), start, end);
-    zone->recording = (Recording){(uint32_t)start, (uint32_t)(end - start), .rate = rate};
-    if (bag->generators[SF_SAMPLE_MODE] & 1 && loop_end - loop_start >= 2) {
-        zone->recording.loop_start = (uint32_t)(loop_start - start);
-        zone->recording.frames = zone->recording.loop_end = (uint32_t)(loop_end - start);
-    }
-    zone->root_key = bag->generators[SF_ROOT_KEY] >= 0 ? bag->generators[SF_ROOT_KEY] & 0x7F
-                     : sample[40] < 128                ? sample[40]
-                                                       : 60;
-    zone->correction_cents = sample[41] < 128 ? sample[41] : sample[41] - 256;
-    return true;
-}
-
-static bool add_zone(Job *job, const SoundFont *font, const Bag *preset, const Bag *instrument,
-                     FontZones *zones) {
+static void add_zone(Job *job, const Bag *preset, const Bag *instrument, FontZones *zones) {
     FontZone zone = {0};
     if (!overlap(preset, instrument, SF_KEYS, zone.keys) ||
         !overlap(preset, instrument, SF_VELOCITIES, zone.velocities))
-        return true;
-    if (!find_recording(job, font, instrument, &zone))
-        return false;
-    for (int i = 0; i < SF_GENERATOR_COUNT; i++) {
-        const bool adds = i != SF_FIXED_KEY && i != SF_FIXED_VELOCITY && i != SF_EXCLUSIVE_CLASS;
-        zone.generators[i] = instrument->generators[i] + (adds ? preset->generators[i] : 0);
-    }
+        return;
+    for (int i = 0; i < SF_GENERATOR_COUNT; i++)
+        zone.generators[i] =
+            instrument->generators[i] + (belongs_to_instrument(i) ? 0 : preset->generators[i]);
+    zone.generators[SF_SAMPLE] = instrument->played;
     for (size_t i = 0; i < instrument->modulator_count; i++)
         LIST_PUSH(job->arena, &zone.modulators, instrument->modulators[i]);
     for (size_t i = 0; i < preset->modulator_count; i++)
         LIST_PUSH(job->arena, &zone.modulators, preset->modulators[i]);
-    if (zone.recording.frames)
-        LIST_PUSH(job->arena, zones, zone);
-    return true;
+    LIST_PUSH(job->arena, zones, zone);
 }
 
 static bool add_instrument(Job *job, const SoundFont *font, const Bag *preset, size_t *pairs,
@@ -329,9 +283,10 @@ static bool add_instrument(Job *job, const SoundFont *font, const Bag *preset, s
         if (++*pairs > MOST_ZONE_PAIRS || zones->count > MOST_ZONES)
             return job_fail(job, font->source.path, "has a preset of more than %d zones",
                             MOST_ZONES);
-        if (!read_bag(job, font, &instrument_level, i, &bag) ||
-            (bag.played != NONE && !add_zone(job, font, preset, &bag, zones)))
+        if (!read_bag(job, font, &instrument_level, i, &bag))
             return false;
+        if (bag.played != NONE)
+            add_zone(job, preset, &bag, zones);
         if (bag.played == NONE && i == first)
             global = bag;
     }

@@ -91,11 +91,11 @@ static bool start(SoundDecoder *decoder, unsigned rate, size_t frames) {
 typedef struct {
     float peak;
     size_t first, end; // of the frames that are above the threshold
-} Loudness;
+} Extent;
 
 static bool scan(SoundDecoder *decoder, unsigned rate, size_t frames, float threshold,
-                 Loudness *loudness) {
-    *loudness = (Loudness){0};
+                 Extent *extent) {
+    *extent = (Extent){0};
     if (!start(decoder, rate, frames))
         return false;
     for (size_t done = 0; done < frames; done += RESAMPLER_PIECE) {
@@ -106,10 +106,9 @@ static bool scan(SoundDecoder *decoder, unsigned rate, size_t frames, float thre
         for (size_t frame = 0; frame < count; frame++) {
             for (size_t channel = 0; channel < decoder->channels; channel++) {
                 const float level = fabsf(*samples++);
-                loudness->peak = KILN_MAX(loudness->peak, level);
-                loudness->first =
-                    level > threshold && !loudness->end ? done + frame : loudness->first;
-                loudness->end = level > threshold ? done + frame + 1 : loudness->end;
+                extent->peak = KILN_MAX(extent->peak, level);
+                extent->first = level > threshold && !extent->end ? done + frame : extent->first;
+                extent->end = level > threshold ? done + frame + 1 : extent->end;
             }
         }
     }
@@ -118,12 +117,12 @@ static bool scan(SoundDecoder *decoder, unsigned rate, size_t frames, float thre
 
 static bool trim(SoundDecoder *decoder, SoundLoop *loop) {
     const unsigned rate = (unsigned)decoder->file.info.samplerate;
-    Loudness loudness;
-    if (!scan(decoder, rate, decoder->end, INFINITY, &loudness) ||
-        !scan(decoder, rate, decoder->end, loudness.peak * SILENCE, &loudness))
+    Extent extent;
+    if (!scan(decoder, rate, decoder->end, INFINITY, &extent) ||
+        !scan(decoder, rate, decoder->end, extent.peak * SILENCE, &extent))
         return false;
-    decoder->first = loop->end ? KILN_MIN(loudness.first, loop->start) : loudness.first;
-    decoder->end = KILN_MAX(KILN_MAX(loudness.end, loop->end), decoder->first + 1);
+    decoder->first = loop->end ? KILN_MIN(extent.first, loop->start) : extent.first;
+    decoder->end = KILN_MAX(KILN_MAX(extent.end, loop->end), decoder->first + 1);
     if (loop->end)
         *loop = (SoundLoop){loop->start - decoder->first, loop->end - decoder->first};
     return true;
@@ -244,10 +243,10 @@ static bool open_stream(SoundDecoder *decoder, const SoundSettings *settings, So
     choose_rate(stream, settings);
     if (sound->loop.end && !decoder->passes)
         decoder->tail_seconds = (double)(sound->frames - sound->loop.end) / sound->rate;
-    Loudness loudness = {0};
-    if (settings->normalize && !scan(decoder, sound->rate, sound->frames, INFINITY, &loudness))
+    Extent extent = {0};
+    if (settings->normalize && !scan(decoder, sound->rate, sound->frames, INFINITY, &extent))
         return false;
-    const double scale = loudness.peak > 1e-10F ? INT16_MAX / loudness.peak : FULL_SCALE;
+    const double scale = extent.peak > 1e-10F ? INT16_MAX / extent.peak : FULL_SCALE;
     decoder->gain = (float)(scale * exact_pow(10, settings->gain / 20));
     decoder->direct = decoder->gain == FULL_SCALE && sound->rate == stream->file_rate &&
                       sound->channels == stream->file_channels &&
