@@ -43,21 +43,53 @@ double snr_db(const int16_t *wanted, const int16_t *heard, size_t count) {
     return 10 * log10(signal / fmax(noise, 1));
 }
 
+static const float *at_chip_rate(Arena *arena, const Sound *source, size_t frames) {
+    float *levels = ARENA_NEW(arena, float, source->frames);
+    for (size_t i = 0; i < source->frames; i++)
+        levels[i] = source->samples[i];
+    if (source->rate == 44100)
+        return levels;
+    SRC_DATA data = {.data_in = levels,
+                     .data_out = ARENA_NEW(arena, float, frames),
+                     .input_frames = (long)source->frames,
+                     .output_frames = (long)frames,
+                     .src_ratio = 44100.0 / source->rate};
+    src_simple(&data, SRC_SINC_BEST_QUALITY, 1);
+    return data.data_out;
+}
+
+// Over `count` frames of the left side, at the gain that fits best.
+static double fitted_snr_db(const float *ideal, const int16_t *stereo, size_t count) {
+    double signal = 0, shared = 0, power = 1;
+    for (size_t i = 0; i < count; i++) {
+        signal += (double)ideal[i] * ideal[i];
+        shared += (double)ideal[i] * stereo[2 * i];
+        power += stereo[2 * i] * stereo[2 * i];
+    }
+    return 10 * log10(signal / (signal - shared * shared / power));
+}
+
+double recorded_snr_db(Arena *arena, const Sound *source, KilnBytes recording) {
+    enum { ATTACK = 500, MOST_SILENCE = 4000 };
+    const size_t frames = (size_t)((uint64_t)source->frames * 44100 / source->rate);
+    const float *ideal = at_chip_rate(arena, source, frames) + ATTACK;
+    const int16_t *stereo = (const int16_t *)recording.data;
+    const size_t count = frames - 2 * ATTACK, recorded = recording.size / 4;
+    size_t onset = 0;
+    while (onset < recorded && !stereo[2 * onset])
+        onset++;
+    double best = -INFINITY;
+    for (size_t at = onset - KILN_MIN(onset, MOST_SILENCE);
+         at < onset + ATTACK && at + ATTACK + count <= recorded; at++)
+        best = fmax(best, fitted_snr_db(ideal, stereo + 2 * (at + ATTACK), count));
+    return best;
+}
+
 double heard_snr_db(Arena *arena, const Sound *source, const int16_t *decoded) {
     Sound stored = *source;
     stored.samples = decoded;
     const Sound heard = interpolator_play(arena, &stored, 44100);
-    float *levels = ARENA_NEW(arena, float, source->frames);
-    float *ideal = source->rate == heard.rate ? levels : ARENA_NEW(arena, float, heard.frames);
-    for (size_t i = 0; i < source->frames; i++)
-        levels[i] = source->samples[i];
-    SRC_DATA data = {.data_in = levels,
-                     .data_out = ideal,
-                     .input_frames = (long)source->frames,
-                     .output_frames = (long)heard.frames,
-                     .src_ratio = (double)heard.rate / source->rate};
-    if (ideal != levels && src_simple(&data, SRC_SINC_BEST_QUALITY, 1))
-        return NAN;
+    const float *ideal = at_chip_rate(arena, source, heard.frames);
     double signal = 0, noise = 0;
     for (size_t i = 0; i < heard.frames; i++) {
         signal += (double)ideal[i] * ideal[i];

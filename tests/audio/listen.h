@@ -17,6 +17,9 @@ double snr_db(const int16_t *wanted, const int16_t *heard, size_t count);
 // At the chip's 44100 Hz output, against the mono `source` as libsamplerate brings it to that rate.
 double heard_snr_db(Arena *arena, const Sound *source, const int16_t *decoded);
 
+// The same for a recording in stereo, at whatever delay and level it has.
+double recorded_snr_db(Arena *arena, const Sound *source, KilnBytes recording);
+
 // Exits if the file cannot be read.
 KilnBytes read_file(Arena *arena, const char *path);
 

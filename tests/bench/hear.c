@@ -2,6 +2,7 @@
 //
 //     hear snr WANTED.wav HEARD.wav           dB, over the frames of the first
 //     hear chip WANTED.wav DECODED.wav        the same at the chip's output
+//     hear recording WANTED.wav STEREO.raw    the same from an emulator
 //     hear loop SOURCE.wav START:END OUT.vag  cents off pitch, and the spike at the seam in dB
 //     hear captures FOLDER                    samples that our decoder gets wrong
 #include <err.h>
@@ -32,6 +33,9 @@ int main(int argc, char **argv) {
                strcmp(argv[1], "chip") == 0
                    ? heard_snr_db(job->arena, &wanted, heard.samples)
                    : snr_db(wanted.samples, heard.samples, wanted.frames * wanted.channels));
+    } else if (argc == 4 && strcmp(argv[1], "recording") == 0) {
+        const Sound wanted = load(job, argv[2], loop);
+        printf("%.3f\n", recorded_snr_db(job->arena, &wanted, read_file(job->arena, argv[3])));
     } else if (argc == 5 && strcmp(argv[1], "loop") == 0 && sound_parse_loop(argv[3], &loop)) {
         const Sound source = load(job, argv[2], loop);
         KilnVag vag;
@@ -42,7 +46,7 @@ int main(int argc, char **argv) {
     } else if (argc == 3 && strcmp(argv[1], "captures") == 0) {
         printf("%zu\n", capture_mismatches(job->arena, argv[2], KILN_ADPCM_PS1));
     } else {
-        errx(2, "usage: hear snr|chip|loop|captures ...");
+        errx(2, "usage: hear snr|chip|recording|loop|captures ...");
     }
     memory_job_free(job);
     return 0;

@@ -36,15 +36,15 @@ channels() {
     local levels song channel audible missing over=0 unwarned=0
     levels=$(reference "openmsx-$1" "$2" 24000 "${songs[@]}")
     convert "$2" "${songs[@]}"
-    parts silence "$levels" "${songs[@]}" >silence
+    parts silence "$levels" "${songs[@]}" >silence.txt
     heading "Music: channels of OpenMSX on $1 that are over 20 dB below FluidSynth's"
     while read -r song channel audible missing; do
         over=$((over + 1))
         grep -Eq "warning: .*channels?( [0-9]+,?| and)* $channel\b.* too quiet" "$song.messages" || unwarned=$((unwarned + 1))
         row "$(basename "${songs[song]}" .mid), channel $channel" "$(calc "100 * $missing / $audible")" %
-    done < <(awk '$3 > 0 && $4 >= 0.03 * $3' silence)
-    row "of all audible time" "$(awk '{ all += $3; low += $4 } END { print 100 * low / all }' silence)" %
-    row "channels in all" "$(wc -l <silence)" ''
+    done < <(awk '$3 > 0 && $4 >= 0.03 * $3' silence.txt)
+    row "of all audible time" "$(awk '{ all += $3; low += $4 } END { print 100 * low / all }' silence.txt)" %
+    row "channels in all" "$(wc -l <silence.txt)" ''
     row "those that are so for 3% of their time" $over ''
     row "those of which the build did not warn" $unwarned '' '==' 0
     timed 3 kiln seq "${songs[0]}" --soundfont "$2" -o song.seq
@@ -63,11 +63,11 @@ programs() {
     done
     levels=$(reference "programs-$1" "$2" 44100 "${files[@]}")
     convert "$2" "${files[@]}"
-    parts notes "$levels" "${files[@]}" >notes
+    parts notes "$levels" "${files[@]}" >notes.txt
     heading "Music: the 128 programs of $1 at velocities 30 and 120, against FluidSynth"
-    row "worst difference in level" "$(awk '{ print $3 < 0 ? -$3 : $3 }' notes | sort -g | tail -n 1)" dB '<=' 3
-    row "mean difference in level" "$(awk '{ sum += $3 < 0 ? -$3 : $3 } END { print sum / NR }' notes)" dB
-    row "the most that one is too bright" "$(cut -d ' ' -f 4 notes | sort -g | tail -n 1)" octaves '<=' 1
+    row "worst difference in level" "$(awk '{ print $3 < 0 ? -$3 : $3 }' notes.txt | sort -g | tail -n 1)" dB '<=' 3
+    row "mean difference in level" "$(awk '{ sum += $3 < 0 ? -$3 : $3 } END { print sum / NR }' notes.txt)" dB
+    row "the most that one is too bright" "$(cut -d ' ' -f 4 notes.txt | sort -g | tail -n 1)" octaves '<=' 1
 }
 
 programs MuseScore "$musescore"

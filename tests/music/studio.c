@@ -1,6 +1,8 @@
 #include "tests/music/studio.h"
 
 #include <math.h>
+#include <sndfile.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "converters/base/tool.h"
@@ -59,20 +61,43 @@ static void start_preset(KilnWriter *tables, const ZoneOrder *zone, size_t index
     kiln_write_le16(&tables[SF_INSTRUMENTS], (uint32_t)tables[SF_INSTRUMENT_BAGS].size / 4);
 }
 
+static void write_ogg(KilnWriter *to, const KilnWriter *pcm) {
+    FILE *file = tmpfile();
+    SF_INFO info = {.samplerate = 44100, .channels = 1, .format = SF_FORMAT_OGG | SF_FORMAT_VORBIS};
+    SNDFILE *ogg = file ? sf_open_fd(fileno(file), SFM_WRITE, &info, false) : NULL;
+    if (!ogg)
+        abort();
+    sf_write_short(ogg, (const short *)pcm->data, (sf_count_t)pcm->size / 2);
+    sf_close(ogg);
+    rewind(file);
+    for (int byte = fgetc(file); byte != EOF; byte = fgetc(file))
+        kiln_write_u8(to, (uint32_t)byte);
+    fclose(file);
+}
+
 static void add_sine(KilnWriter *header, KilnWriter *frames, Sine sine) {
-    const uint32_t start = (uint32_t)frames->size / 2;
-    const uint32_t end = start + sine.frames;
+    Arena scratch = {0};
+    KilnWriter pcm = arena_writer(&scratch);
     for (uint32_t i = 0; i < sine.frames; i++)
-        kiln_write_le16(
-            frames,
-            (uint32_t)lround(24000 * (sine.half_life ? exp2(-(double)i / sine.half_life) : 1) *
-                             sin(2 * M_PI * i / sine.period)));
-    kiln_write_fill(frames, 0, 2 * 46);
+        kiln_write_le16(&pcm, (uint32_t)lround(
+                                  24000 * (sine.half_life ? exp2(-(double)i / sine.half_life) : 1) *
+                                  sin(2 * M_PI * i / sine.period)));
+    const uint32_t unit = sine.compressed ? 1 : 2;
+    const uint32_t start = (uint32_t)frames->size / unit;
+    if (sine.compressed)
+        write_ogg(frames, &pcm);
+    else
+        kiln_write_bytes(frames, pcm.data, pcm.size);
+    arena_free(&scratch);
+    const uint32_t end = (uint32_t)frames->size / unit;
+    const uint32_t loop_end = sine.compressed ? sine.frames : end;
+    // An SF3's last byte may be anywhere, and no byte pads it.
+    kiln_write_fill(frames, 0, sine.compressed ? 1 - frames->size % 2 : 2 * 46);
     kiln_write_padded(header, "Sine", 20, 0);
-    const uint32_t fields[] = {start, end, end - sine.loop, end, 44100, 60};
+    const uint32_t fields[] = {start, end, loop_end - sine.loop, loop_end, 44100, 60};
     for (size_t i = 0; i < KILN_COUNT(fields); i++)
         kiln_write_le32(header, fields[i]);
-    kiln_write_le16(header, 1); // mono
+    kiln_write_le16(header, sine.compressed ? 0x11 : 1); // mono
 }
 
 static void add_zone(KilnWriter *tables, KilnWriter *frames, const ZoneOrder *zone, size_t index) {

@@ -30,6 +30,7 @@ KilnBytes make_midi(Arena *arena, uint16_t division, const Cue *cues, size_t cou
 typedef struct {
     uint32_t frames, period, loop;
     uint32_t half_life; // in frames, if it decays
+    bool compressed;    // as in an SF3
 } Sine;
 
 // Neighbouring zones of one bank and program make a preset. Each has a sample of its own.

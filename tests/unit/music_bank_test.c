@@ -465,6 +465,16 @@ static void a_sample_that_loses_its_sound_is_warned_of(void **state) {
     assert_true(memory_job_said(job, "lowered a long way"));
 }
 
+static void compressed_samples_play_and_loop(void **state) {
+    Job *job = *state;
+    const Sound sound =
+        play(job, MAKE_MIDI(job->arena, NOTE(0, 60, 0, 60, 100)),
+             MAKE_FONT(job->arena, {0, 0, {3000, 70, .compressed = true}, {{SF_KEYS, RANGE(0, 9)}}},
+                       {0, 0, {9000, 100, 4000, .compressed = true}, {{SF_KEYS, RANGE(10, 99)}}}));
+    assert_near(cents_above(&sound, 30, 58, 441), 0, 7);
+    assert_near(fall_by(&sound, 55), 0, 0.5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         JOB_TEST(any_loop_plays_in_tune),
@@ -490,6 +500,7 @@ int main(void) {
         JOB_TEST(a_sample_may_leave_its_loop_on_release),
         JOB_TEST(a_channels_pan_is_added_to_a_zones),
         JOB_TEST(velocity_and_controllers_reach_the_filter),
+        JOB_TEST(compressed_samples_play_and_loop),
         JOB_TEST(stereo_gives_way_before_notes_do),
         JOB_TEST(a_bad_sample_matters_only_if_it_is_played),
         JOB_TEST(a_sample_that_loses_its_sound_is_warned_of),

@@ -128,8 +128,10 @@ static Fit follow(const Course *course, KilnEnvelope envelope, double gain) {
         const double played = gain * envelope.level * course->stored[i];
         const double wanted = course->wanted[i];
         const double weight = course->seconds[i] * sqrt(sqrt(wanted + FAINT));
-        fit.error +=
-            weight * (played - wanted) * (played - wanted) / ((played + FAINT) * (wanted + FAINT));
+        // A fall ends abruptly on the SPU, and a note that is gone is missed more than a long one.
+        const double missed = 8 * played < wanted ? 3 : 1;
+        fit.error += missed * weight * (played - wanted) * (played - wanted) /
+                     ((played + FAINT) * (wanted + FAINT));
         fit.wanted += course->seconds[i] * wanted * wanted;
         fit.played += course->seconds[i] * played * played;
         total += weight;

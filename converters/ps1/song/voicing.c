@@ -96,7 +96,7 @@ bool voicing_make(const BankPlan *plan, size_t instrument, const Note *note, Voi
         found[count++] = (uint32_t)i;
     }
     LayerKey *key = &voicing->key;
-    size_t kept[KILN_VAB_TONES];
+    size_t kept[KILN_VAB_TONES] = {0};
     for (size_t i = 0; i < count; i++) {
         const FontZone *zone = &zones->items[found[i]];
         if (articulations[i].gain < MASKED_GAIN * loudest)

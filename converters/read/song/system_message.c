@@ -64,7 +64,7 @@ static bool read_form(KilnBytes bytes, const Form *form, SystemMessage *message)
         return false;
     for (size_t i = 0; i < form->size; i++) {
         const uint8_t byte = bytes.data[i];
-        const char wanted = form->pattern[i];
+        const uint8_t wanted = (uint8_t)form->pattern[i];
         if (wanted == 'g' && byte >> 4 == 1)
             message->channel = gs_channel(byte & 15);
         else if (wanted == 'x' && byte < CHANNELS)
