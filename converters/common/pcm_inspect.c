@@ -54,8 +54,11 @@ static bool export(Job *job, const Source *source, const ExportSettings *setting
     for (size_t i = 0; i < count; i++)
         samples[i] = (int16_t)(pcm.big_endian ? kiln_be16(pcm.samples + 2 * i)
                                               : kiln_le16(pcm.samples + 2 * i));
-    const Sound sound = {
-        samples, pcm.frames, pcm.channels, pcm.rate, {pcm.loop_start, pcm.loop_end}};
+    const Sound sound = {.samples = samples,
+                         .frames = pcm.frames,
+                         .channels = pcm.channels,
+                         .rate = pcm.rate,
+                         .loop = {pcm.loop_start, pcm.loop_end}};
     return wav_output(job, settings->output, &sound) != NULL;
 }
 

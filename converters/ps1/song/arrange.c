@@ -68,7 +68,8 @@ static uint32_t current_tick(const Arranger *arranger) {
 static void emit(Arranger *arranger, KilnSeqKind kind, uint8_t channel, uint8_t first,
                  uint8_t second) {
     const uint32_t tick = current_tick(arranger);
-    const KilnSeqEvent event = {tick - arranger->tick, kind, channel, {first, second}};
+    const KilnSeqEvent event = {
+        .delta = tick - arranger->tick, .kind = kind, .channel = channel, .data = {first, second}};
     kiln_seq_write_event(&arranger->events, &event, &arranger->running_status);
     arranger->tick = tick;
 }

@@ -30,8 +30,10 @@ static Sweep sweep_of(const BankPlan *plan, const BankRegion *region, SoundLoop 
     const BankLayer *layer = &plan->layers.items[region->layer];
     const double frame_rate = usual_step(plan, region) * KILN_SPU_CLOCK;
     const double loop_start = loop.end ? (double)loop.start / frame_rate : INFINITY;
-    return (Sweep){&region->articulation, frame_rate, loop_start,
-                   fmax(layer->seconds - loop_start, 0) / 3};
+    return (Sweep){.articulation = &region->articulation,
+                   .frame_rate = frame_rate,
+                   .loop_start = loop_start,
+                   .loop_lead = fmax(layer->seconds - loop_start, 0) / 3};
 }
 
 static double cutoff_for(const Sweep *sweep, double height) {

@@ -218,8 +218,9 @@ static void articulate(BankPlan *plan, BankLayer *layer) {
     layer->velocity /= layer->weight;
     layer->pressed_seconds /= layer->weight;
     layer->seconds /= layer->weight;
-    const NoteInputs usual = {(int)lround(layer->key), (int)lround(layer->velocity),
-                              layer->controllers};
+    const NoteInputs usual = {.key = (int)lround(layer->key),
+                              .velocity = (int)lround(layer->velocity),
+                              .controllers = layer->controllers};
     BankRegion *regions = &plan->regions.items[layer->first_region];
     const BankRegion *loudest = regions;
     for (BankRegion *region = regions; region < regions + layer->region_count; region++) {

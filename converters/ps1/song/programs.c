@@ -115,7 +115,7 @@ static void place_span(const BankPlan *plan, BankLayer *layer, const Span *span,
     while (index < keymaps->count && !has_room(&keymaps->items[index], layer, low, high))
         index++;
     if (index == keymaps->count)
-        LIST_PUSH(plan->job->arena, keymaps, (Keymap){layer->instrument});
+        LIST_PUSH(plan->job->arena, keymaps, (Keymap){.instrument = layer->instrument});
     Keymap *keymap = &keymaps->items[index];
     for (int key = low; key <= high; key++) {
         keymap->covered[key] = true;
@@ -177,8 +177,10 @@ static void set_volumes(BankPlan *plan, const Keymaps *keymaps) {
 }
 
 static void copy_keymap(BankPlan *plan, const Keymap *keymap, size_t program) {
-    plan->bank.programs[program] = (KilnVabProgram){(uint8_t)keymap->tone_count, KILN_VAB_FULL,
-                                                    MUSIC_PRIORITY, .pan = KILN_VAB_PAN_MIDDLE};
+    plan->bank.programs[program] = (KilnVabProgram){.tone_count = (uint8_t)keymap->tone_count,
+                                                    .volume = KILN_VAB_FULL,
+                                                    .priority = MUSIC_PRIORITY,
+                                                    .pan = KILN_VAB_PAN_MIDDLE};
     for (size_t i = 0; i < keymap->tone_count; i++) {
         plan->bank.tones[program][i] = keymap->tones[i];
         plan->tone_regions[program][i] = keymap->regions[i];

@@ -131,7 +131,10 @@ static bool find_bank(Job *job, const char *song, const char **bank) {
 
 static bool export_sound(Job *job, const Source *source, KilnBytes file,
                          const ExportSettings *settings) {
-    SongPreview preview = {source->path, settings->with, file, .song = (unsigned)settings->index,
+    SongPreview preview = {.seq_path = source->path,
+                           .bank_path = settings->with,
+                           .seq = file,
+                           .song = (unsigned)settings->index,
                            .pal = settings->pal};
     Source bank;
     bool half;

@@ -42,7 +42,7 @@ static void count_stolen(Simulation *simulation, const KilnVoice *victim, uint32
         result->thinned++;
     else if (result->stolen++ < STOLEN_NOTES_KEPT)
         result->first_stolen[result->stolen - 1] =
-            (StolenNote){frame, victim->channel, victim->key};
+            (StolenNote){.frame = frame, .channel = victim->channel, .key = victim->key};
 }
 
 static void start_voice(Simulation *simulation, int number) {
@@ -51,8 +51,9 @@ static void start_voice(Simulation *simulation, int number) {
     const BankWave *wave = &simulation->plan->waves.items[region->wave];
     const SampleLayout *layout = &wave->sample.layout;
     simulation->voices[number] =
-        (Voice){kiln_envelope_start(registers->adsr1, registers->adsr2),
-                layout->loop.end ? INFINITY : (double)layout->frames, wave->peak};
+        (Voice){.envelope = kiln_envelope_start(registers->adsr1, registers->adsr2),
+                .frames_left = layout->loop.end ? INFINITY : (double)layout->frames,
+                .peak = wave->peak};
 }
 
 // The peaks of the voices on one side of the mix.

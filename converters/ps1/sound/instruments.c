@@ -65,7 +65,9 @@ static unsigned free_program(const Instruments *instruments) {
 
 bool instruments_add_effect(Job *job, Instruments *instruments, const char *path,
                             const SoundSettings *defaults) {
-    BankTone tone = {"this effect", free_program(instruments), .root = MIDDLE_C,
+    BankTone tone = {.name = "this effect",
+                     .program = free_program(instruments),
+                     .root = MIDDLE_C,
                      .tone = plain_tone};
     tone_fit_envelope(&tone.tone, &plain_envelope);
     return add_tone(job, instruments, path, tone, (BankSound){path, *defaults});
@@ -231,7 +233,7 @@ static bool read_sound(Fields *fields, BankSound *sound) {
 
 static bool read_tone(Fields *fields, Instruments *instruments, unsigned program,
                       const SoundSettings *defaults) {
-    BankTone planned = {fields->name, program, .tone = plain_tone};
+    BankTone planned = {.name = fields->name, .program = program, .tone = plain_tone};
     KilnVabTone *tone = &planned.tone;
     tone->volume = seven_bits(fields, "volume", tone->volume);
     tone->pan = seven_bits(fields, "pan", tone->pan);
@@ -287,9 +289,10 @@ bool instruments_add_list(Job *job, Instruments *instruments, const char *path,
     for (const cJSON *instrument = list->child; instrument;
          instrument = instrument->next, count++) {
         const char *name = cJSON_GetStringValue(member(instrument, "name"));
-        Fields fields = {job, path,
-                         name ? text_format(job->arena, "instrument \"%s\"", name)
-                              : text_format(job->arena, "instrument %u", count),
+        Fields fields = {.job = job,
+                         .path = path,
+                         .name = name ? text_format(job->arena, "instrument \"%s\"", name)
+                                      : text_format(job->arena, "instrument %u", count),
                          .instrument = instrument};
         if (!read_instrument(&fields, instruments, defaults))
             return false;

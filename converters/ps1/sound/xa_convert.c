@@ -93,7 +93,7 @@ static void make_buffers(Interleaver *xa) {
         // The drive keeps its history from whatever it played before.
         for (size_t side = 0; side < channels; side++)
             xa->runs[2 * i + side] = (AdpcmRun){
-                {track->samples + side, channels},
+                .signal = {track->samples + side, channels},
                 .units = arena_resize(xa->job->arena, NULL, blocks, sizeof(KilnAdpcmUnit)),
                 .history_unknown = true};
     }
@@ -124,7 +124,10 @@ static bool encode_batch(Interleaver *xa, size_t first_round) {
 
 static Subheader subheader(const Interleaver *xa, size_t slot, unsigned submode, uint8_t coding) {
     const size_t channel = ((size_t)xa->settings->channel + slot) % KILN_XA_CHANNELS;
-    return (Subheader){(uint8_t)xa->settings->file, (uint8_t)channel, (uint8_t)submode, coding};
+    return (Subheader){.file = (uint8_t)xa->settings->file,
+                       .channel = (uint8_t)channel,
+                       .submode = (uint8_t)submode,
+                       .coding = coding};
 }
 
 // A filler is neither sound nor data, so it is passed over with the drive's filter on or off.
@@ -194,8 +197,10 @@ bool xa_convert(Job *job, const Texts *inputs, const char *output, const XaSetti
     Interleaver *xa = ARENA_NEW(job->arena, Interleaver, 1);
     xa->job = job;
     xa->settings = settings;
-    xa->adpcm =
-        (AdpcmCoding){effort, settings->arithmetic, (unsigned)settings->bits, KILN_XA_FILTERS};
+    xa->adpcm = (AdpcmCoding){.effort = effort,
+                              .arithmetic = settings->arithmetic,
+                              .bits = (unsigned)settings->bits,
+                              .filters = KILN_XA_FILTERS};
     xa->measure = measure;
     xa->track_count = inputs->count;
     xa->pending = arena_writer(job->arena);

@@ -45,8 +45,10 @@ static void write_note(KilnWriter *writer, Keyboard *keyboard, KilnSeqEvent even
     uint8_t *program = &keyboard->programs[event.channel];
     uint8_t *holders = keyboard->holding[event.data[0]];
     if (!*program) {
-        write_event(writer,
-                    &(KilnSeqEvent){event.delta, KILN_SEQ_PROGRAM, event.channel, {event.channel}});
+        write_event(writer, &(KilnSeqEvent){.delta = event.delta,
+                                            .kind = KILN_SEQ_PROGRAM,
+                                            .channel = event.channel,
+                                            .data = {event.channel}});
         *program = (uint8_t)(event.channel + 1);
         event.delta = 0;
     }
@@ -55,7 +57,10 @@ static void write_note(KilnWriter *writer, Keyboard *keyboard, KilnSeqEvent even
     holders[event.channel] = starts ? *program : 0;
     for (uint8_t other = 0; !starts && other != KILN_SEQ_CHANNELS; other++) {
         if (holders[other] == *program) {
-            write_event(writer, &(KilnSeqEvent){0, KILN_SEQ_NOTE, other, {event.data[0]}});
+            write_event(writer, &(KilnSeqEvent){.delta = 0,
+                                                .kind = KILN_SEQ_NOTE,
+                                                .channel = other,
+                                                .data = {event.data[0]}});
             holders[other] = 0;
         }
     }

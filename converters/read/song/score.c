@@ -82,13 +82,16 @@ static void record_controls(Synthesiser *synth, uint8_t channel) {
     const Settings *set = &synth->channels[channel].set;
     const int range = set->parameters[PARAMETER_BEND_RANGE];
     const int range_cents = (range >> 7) * 100 + (range & 0x7F);
-    const Controls controls = {(float)(synth->master_volume * set->volume * set->expression / 127),
-                               (float)((set->bend - MIDDLE) * range_cents) / MIDDLE, set->pan};
+    const Controls controls = {
+        .volume = (float)(synth->master_volume * set->volume * set->expression / 127),
+        .bend_cents = (float)((set->bend - MIDDLE) * range_cents) / MIDDLE,
+        .pan = set->pan};
     float *widest = &score->widest_bend_cents[channel];
     *widest = fmaxf(*widest, fabsf(controls.bend_cents));
     size_t *last = &synth->channels[channel].last_change;
     if (!*last || score->changes.items[*last - 1].frame != synth->frame) {
-        LIST_PUSH(synth->arena, &score->changes, (ControlChange){synth->frame, channel});
+        LIST_PUSH(synth->arena, &score->changes,
+                  (ControlChange){.frame = synth->frame, .channel = channel});
         *last = score->changes.count;
     }
     score->changes.items[*last - 1].controls = controls;

@@ -212,8 +212,11 @@ static bool read_bag(Job *job, const SoundFont *font, const Level *level, size_t
     end = KILN_MIN(follow(font, level->modulators, index + 1), first + most);
     for (size_t i = first; i < end; i++) {
         const uint8_t *at = record(font, level->modulators.to, i);
-        put_modulator(bag, (Modulator){kiln_le16(at), kiln_le16(at + 2), kiln_le16(at + 6),
-                                       kiln_le16(at + 8), (int16_t)kiln_le16(at + 4)});
+        put_modulator(bag, (Modulator){.source = kiln_le16(at),
+                                       .target = kiln_le16(at + 2),
+                                       .amount_source = kiln_le16(at + 6),
+                                       .transform = kiln_le16(at + 8),
+                                       .amount = (int16_t)kiln_le16(at + 4)});
     }
     if (bag->played != NONE && (size_t)bag->played + 1 >= record_count(font, level->played))
         return damaged(
@@ -237,7 +240,9 @@ static Bag instrument_defaults(void) {
     bag.generators[SF_SCALE_TUNING] = 100;
     bag.generators[SF_FIXED_KEY] = bag.generators[SF_FIXED_VELOCITY] = NONE;
     bag.generators[SF_ROOT_KEY] = NONE;
-    put_modulator(&bag, (Modulator){FALLING_CONCAVE_VELOCITY, SF_ATTENUATION, .amount = 960});
+    put_modulator(
+        &bag,
+        (Modulator){.source = FALLING_CONCAVE_VELOCITY, .target = SF_ATTENUATION, .amount = 960});
     return bag;
 }
 

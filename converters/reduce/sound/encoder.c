@@ -123,7 +123,7 @@ static Divergence follow_divergence(const AdpcmCoding *coding, const AdpcmRun *r
         const int64_t added = harm_of(block_error(coding, run, block, &actual), planned);
         harm = KILN_MAX(harm, added);
     }
-    return (Divergence){harm, same_history(expected, actual), actual};
+    return (Divergence){.harm = harm, .merged = same_history(expected, actual), .exit = actual};
 }
 
 typedef struct {
@@ -180,8 +180,10 @@ void adpcm_encode(Job *job, const AdpcmCoding *coding, AdpcmRun *runs, size_t co
     LIST(Segment) segments = {0};
     for (const AdpcmRun *run = runs; run < runs + count; run++) {
         for (size_t first = 0; first < run->blocks; first += SEGMENT_BLOCKS) {
-            Segment segment = {run, first, KILN_MIN(first + SEGMENT_BLOCKS, run->blocks),
-                               run->history};
+            Segment segment = {.run = run,
+                               .first = first,
+                               .end = KILN_MIN(first + SEGMENT_BLOCKS, run->blocks),
+                               .entry = run->history};
             if (first)
                 segment.entry = (KilnAdpcmHistory){signal_at(&run->signal, first * FRAMES - 1),
                                                    signal_at(&run->signal, first * FRAMES - 2)};
@@ -266,8 +268,10 @@ static Tail close_loop(const AdpcmCoding *coding, const AdpcmRun *loop, size_t f
                        KilnAdpcmHistory entry) {
     KilnAdpcmHistory exit = entry;
     search(coding, loop, first, loop->blocks, NULL, &exit);
-    Tail tail = {first, entry, worst_error(coding, loop, first, loop->blocks, entry),
-                 later_harm(coding, loop, exit, INT64_MAX)};
+    Tail tail = {.first = first,
+                 .entry = entry,
+                 .planned = worst_error(coding, loop, first, loop->blocks, entry),
+                 .harm = later_harm(coding, loop, exit, INT64_MAX)};
     const SearchGoal goal = goal_before(coding, loop, 0, loop->blocks, loop->history);
     uint32_t seed = 0;
     for (unsigned attempt = 0;
@@ -279,7 +283,7 @@ static Tail close_loop(const AdpcmCoding *coding, const AdpcmRun *loop, size_t f
 // What the loop's first block would lose if it did not predict.
 static int64_t unpredicted_harm(const AdpcmCoding *coding, const AdpcmRun *loop) {
     const AdpcmCoding plain = without_prediction(*coding);
-    const AdpcmRun trial = {loop->signal, 1, &(KilnAdpcmUnit){0}};
+    const AdpcmRun trial = {.signal = loop->signal, .blocks = 1, .units = &(KilnAdpcmUnit){0}};
     search(&plain, &trial, 0, 1, NULL, &(KilnAdpcmHistory){0});
     KilnAdpcmHistory history = loop->history;
     const int64_t planned = block_error(coding, loop, 0, &history);

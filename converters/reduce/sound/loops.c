@@ -70,6 +70,7 @@ Sound loop_write_out(Arena *arena, const Sound *sound, LoopDirection direction, 
     Sound whole = *sound;
     whole.samples = (const int16_t *)writer.data;
     whole.frames = writer.size / frame_bytes;
-    whole.loop = passes ? (SoundLoop){0} : (SoundLoop){turns ? loop.start : loop.end, whole.frames};
+    const SoundLoop endless = {turns ? loop.start : loop.end, whole.frames};
+    whole.loop = passes ? (SoundLoop){0} : endless;
     return whole;
 }

@@ -243,10 +243,10 @@ INLINE void advance(const Decoder *decoder, size_t count, const int32_t *signal,
             // Costs are never negative, so their bits compare as integers.
             const Ints take_b = (Ints)from_a.cost[way] > (Ints)from_b.cost[way];
             to[2 * pair + way] = (Path){
-                choose(take_b, from_b.error[way], from_a.error[way]) + origins[way],
-                choose(take_b, b->newer, a->newer),
-                (Floats)lesser((Ints)from_a.cost[way], (Ints)from_b.cost[way]),
-                choose(take_b, b->choices, a->choices) | (way ? bit : splat(0)),
+                .newer = choose(take_b, from_b.error[way], from_a.error[way]) + origins[way],
+                .older = choose(take_b, b->newer, a->newer),
+                .cost = (Floats)lesser((Ints)from_a.cost[way], (Ints)from_b.cost[way]),
+                .choices = choose(take_b, b->choices, a->choices) | (way ? bit : splat(0)),
             };
         }
     }
@@ -269,9 +269,10 @@ INLINE void run_trials(Search *search, size_t group, size_t count, bool plain, b
     for (size_t path = 0; path < count; path++) {
         const bool reached = path < search->survivor_count;
         const Survivor *survivor = &search->survivors[reached ? path : 0];
-        even[path] = (Path){splat(survivor->history.newer), splat(survivor->history.older),
-                            (Floats){0} + (reached ? survivor->cost : UNREACHED),
-                            splat((int32_t)(path << FRAMES))};
+        even[path] = (Path){.newer = splat(survivor->history.newer),
+                            .older = splat(survivor->history.older),
+                            .cost = (Floats){0} + (reached ? survivor->cost : UNREACHED),
+                            .choices = splat((int32_t)(path << FRAMES))};
     }
     Ints bit = splat(1 << (FRAMES - 1));
     for (size_t i = 0; i < FRAMES; i += 2, bit >>= 2) {

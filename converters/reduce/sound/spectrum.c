@@ -4,7 +4,11 @@
 
 Analyser analyser_new(Arena *arena, size_t size) {
     float *room = ARENA_NEW(arena, float, 4 * size);
-    const Analyser analyser = {size, room, room + size, room + 2 * size, room + 3 * size};
+    const Analyser analyser = {.size = size,
+                               .cosines = room,
+                               .sines = room + size,
+                               .real = room + 2 * size,
+                               .imaginary = room + 3 * size};
     for (size_t i = 0; i < size; i++) {
         analyser.cosines[i] = (float)exact_cos(2 * PI * (double)i / (double)size);
         analyser.sines[i] = (float)exact_sin(2 * PI * (double)i / (double)size);
