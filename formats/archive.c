@@ -96,10 +96,16 @@ KilnStatus kiln_archive_find(const KilnArchive *archive, const char *name,
     return KILN_NOT_FOUND;
 }
 
-KilnStatus kiln_archive_unpack_entry(const KilnArchiveEntry *entry, const uint8_t *stored,
-                                     uint8_t *room) {
-    if (kiln_crc32(0, (KilnBytes){stored, entry->stored_size}) != entry->crc)
-        return KILN_BAD_CHECKSUM;
+KilnStatus kiln_archive_file(const KilnArchive *archive, const char *name, KilnBytes *file) {
+    KilnArchiveEntry entry;
+    const KilnStatus status = kiln_archive_find(archive, name, &entry);
+    if (status == KILN_OK)
+        *file = kiln_archive_bytes(archive, &entry);
+    return status;
+}
+
+KilnStatus kiln_archive_expand(const KilnArchiveEntry *entry, const uint8_t *stored,
+                               uint8_t *room) {
     uint8_t *const at_end = room + kiln_archive_room(entry) - entry->stored_size;
     if (at_end != stored)
         for (size_t i = entry->stored_size; i-- > 0;)
@@ -109,15 +115,27 @@ KilnStatus kiln_archive_unpack_entry(const KilnArchiveEntry *entry, const uint8_
     return kiln_lz4_unpack((KilnBytes){at_end, entry->stored_size}, room, entry->size);
 }
 
-KilnStatus kiln_archive_unpack(uint8_t *buffer, size_t file_size, size_t capacity,
-                               KilnArchive *archive) {
-    KilnStatus status = kiln_archive_open((KilnBytes){buffer, file_size}, archive);
+KilnStatus kiln_archive_unpack_entry(const KilnArchiveEntry *entry, const uint8_t *stored,
+                                     uint8_t *room) {
+    if (kiln_crc32(0, (KilnBytes){stored, entry->stored_size}) != entry->crc)
+        return KILN_BAD_CHECKSUM;
+    return kiln_archive_expand(entry, stored, room);
+}
+
+KilnStatus kiln_archive_open_whole(KilnBytes file, size_t capacity, KilnArchive *archive) {
+    const KilnStatus status = kiln_archive_open(file, archive);
     if (status != KILN_OK)
         return status;
-    if (archive->file_size > file_size)
+    if (archive->file_size > file.size)
         return KILN_TRUNCATED;
-    if (archive->loaded_size > capacity)
-        return KILN_NO_ROOM;
+    return archive->loaded_size > capacity ? KILN_NO_ROOM : KILN_OK;
+}
+
+KilnStatus kiln_archive_unpack(uint8_t *buffer, size_t file_size, size_t capacity,
+                               KilnArchive *archive) {
+    KilnStatus status = kiln_archive_open_whole((KilnBytes){buffer, file_size}, capacity, archive);
+    if (status != KILN_OK)
+        return status;
     // Last first, so that no entry lands on one that is still to be moved.
     for (uint32_t i = archive->count; i-- > 0 && status == KILN_OK;) {
         const KilnArchiveEntry entry = kiln_archive_entry(archive, i);

@@ -89,12 +89,21 @@ size_t kiln_archive_room(const KilnArchiveEntry *entry);
 KilnStatus kiln_archive_unpack_entry(const KilnArchiveEntry *entry, const uint8_t *stored,
                                      uint8_t *room);
 
+// The same without the check, for bytes that something else has vouched for.
+KilnStatus kiln_archive_expand(const KilnArchiveEntry *entry, const uint8_t *stored, uint8_t *room);
+
+// As kiln_archive_open(), but all of the file must be there, and fit `capacity` once unpacked.
+KilnStatus kiln_archive_open_whole(KilnBytes file, size_t capacity, KilnArchive *archive);
+
 // Opens the `file_size` bytes at the start of `buffer`, checks every CRC and unpacks every entry.
 KilnStatus kiln_archive_unpack(uint8_t *buffer, size_t file_size, size_t capacity,
                                KilnArchive *archive);
 
 // Points an entry of the archive unpacked in `buffer` at other bytes of that buffer.
 void kiln_archive_move_entry(uint8_t *buffer, uint32_t index, size_t loaded_offset, size_t size);
+
+// The bytes of an unpacked archive's entry, by its name.
+KilnStatus kiln_archive_file(const KilnArchive *archive, const char *name, KilnBytes *file);
 
 // An entry of an archive that has been unpacked.
 static inline KilnBytes kiln_archive_bytes(const KilnArchive *archive,

@@ -11,12 +11,28 @@
 #define ENTRIES_64(n)                                                                              \
     ENTRIES_16(n), ENTRIES_16((n) + 16), ENTRIES_16((n) + 32), ENTRIES_16((n) + 48)
 
+#ifdef KILN_SMALL_CRC32
+// Four bits at a time, which takes twice as long and 960 bytes less.
+#define NIBBLE_ENTRIES_4(n) ENTRY(n), ENTRY((n) + 16), ENTRY((n) + 32), ENTRY((n) + 48)
+static const uint32_t table[16] = {NIBBLE_ENTRIES_4(0U), NIBBLE_ENTRIES_4(64U),
+                                   NIBBLE_ENTRIES_4(128U), NIBBLE_ENTRIES_4(192U)};
+
+static uint32_t shift_byte_out(uint32_t crc) {
+    crc = table[crc & 15] ^ crc >> 4;
+    return table[crc & 15] ^ crc >> 4;
+}
+#else
 static const uint32_t table[256] = {ENTRIES_64(0U), ENTRIES_64(64U), ENTRIES_64(128U),
                                     ENTRIES_64(192U)};
+
+static uint32_t shift_byte_out(uint32_t crc) {
+    return table[crc & 0xFF] ^ crc >> 8;
+}
+#endif
 
 uint32_t kiln_crc32(uint32_t crc, KilnBytes bytes) {
     crc = ~crc;
     for (size_t i = 0; i < bytes.size; i++)
-        crc = table[(crc ^ bytes.data[i]) & 0xFF] ^ crc >> 8;
+        crc = shift_byte_out(crc ^ bytes.data[i]);
     return ~crc;
 }

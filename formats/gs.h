@@ -156,6 +156,12 @@ uint32_t kiln_gs_bit(const KilnGsBuffer *buffer, uint32_t x, uint32_t y);
 // One past the highest block of a rectangle at the buffer's origin. It may have gaps.
 uint32_t kiln_gs_end(const KilnGsBuffer *buffer, uint32_t width, uint32_t height);
 
+// What a frame or depth buffer takes, in whole pages. `bits` is 16, 24 or 32, or 0 for no buffer.
+static inline uint32_t kiln_gs_screen_blocks(uint32_t width, uint32_t height, uint32_t bits) {
+    const uint32_t rows = bits == 16 ? KILN_DIVIDE_UP(height, 64U) : KILN_DIVIDE_UP(height, 32U);
+    return bits ? KILN_GS_PAGE_BLOCKS * KILN_DIVIDE_UP(width, 64U) * rows : 0;
+}
+
 // Where an entry stands in a CSM1 palette, and the reverse: past 16 colours, bits 3 and 4 of its
 // index trade places.
 static inline unsigned kiln_gs_palette_place(unsigned colours, unsigned index) {

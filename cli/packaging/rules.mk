@@ -11,7 +11,7 @@ VERSION := $(shell sed -n 's/^\#define KILN_VERSION "\(.*\)"/\1/p' converters/ba
 ROOT_DIR = $(DESTDIR)$(PREFIX)
 MAN_PAGES := $(wildcard man/*.[1-7])
 # What a game is built from. It lies under share/kiln as it does in the checkout.
-HOME_FILES := $(shell find formats runtime fixtures/demo -name build -prune -o \
+HOME_FILES := $(shell find formats runtime fixtures/demo fixtures/starter -name build -prune -o \
 	-type f ! -name rules.mk -print)
 
 # Zsh looks in another folder for the system's packages than for what was installed by hand.

@@ -1,4 +1,4 @@
-// kiln init: a new game, copied from the demo.
+// kiln init: a new game, copied from the demo or from the small game for every console.
 #include <string.h>
 
 #include "cli/home.h"
@@ -7,6 +7,7 @@
 #include "converters/base/output.h"
 #include "converters/base/path.h"
 #include "converters/base/tool.h"
+#include "converters/common/linking/target.h"
 
 #define TEMPLATE_NAME "demo"
 
@@ -14,7 +15,16 @@ typedef struct {
     const char *template; // its folder
     const char *folder;   // the new game's
     const char *name;
+    const char *overrides; // a folder whose files stand in for the template's, or NULL
 } NewGame;
+
+enum { NO_TARGET = -1 };
+
+static const Option options[] = {
+    {"target", OPTION_CHOICE, 0, .choices = target_choices,
+     .help = "start a small 2D game for this console (default: the PlayStation demo)"},
+    {0},
+};
 
 // The folder's own name, with what would trouble make or JSON turned into '_'.
 static const char *game_name(Arena *arena, const char *folder) {
@@ -41,6 +51,13 @@ static bool create(Job *job, const NewGame *game, const char *name, KilnBytes by
     return output_bytes(job, path, bytes);
 }
 
+static bool is_for_one_console(Arena *arena, const NewGame *game, const char *name) {
+    for (const Choice *target = target_choices; target->name; target++)
+        if (strcmp(name, target->name) == 0)
+            return true;
+    return os_examine(path_join(arena, game->overrides, name)).kind == FILE_REGULAR;
+}
+
 static bool copy_folder(Job *job, const NewGame *game, const char *folder) {
     Texts names = {0};
     if (!input_list(job, path_join(job->arena, game->template, folder), &names))
@@ -50,6 +67,8 @@ static bool copy_folder(Job *job, const NewGame *game, const char *folder) {
         const char *source = path_join(job->arena, game->template, name);
         KilnBytes bytes;
         if (text_in_list(name, "build rules.mk")) // a checkout's own
+            continue;
+        if (game->overrides && is_for_one_console(job->arena, game, name))
             continue;
         if (os_examine(source).kind == FILE_DIRECTORY) {
             if (!copy_folder(job, game, name))
@@ -66,26 +85,43 @@ static bool copy_folder(Job *job, const NewGame *game, const char *folder) {
     return true;
 }
 
+static bool copy_starter(Job *job, const char *home, const char *folder, const char *target) {
+    const char *shared = path_join(job->arena, home, "fixtures/starter");
+    const char *own = path_join(job->arena, shared, target);
+    job_note(job, folder, "is a new game; make there builds it, and make run starts it");
+    return copy_folder(
+               job,
+               &(NewGame){.template = shared, .folder = folder, .name = "game", .overrides = own},
+               "") &&
+           copy_folder(job, &(NewGame){.template = own, .folder = folder, .name = "game"}, "");
+}
+
 static bool run(Job *job, const Request *request, const void *settings) {
-    (void)settings;
+    const int target = *(const int *)settings;
     const char *home = home_find(job->arena);
     if (!home)
         return job_fail(job, NULL, HOME_MISSING);
     const char *folder = request->inputs.items[0];
-    const NewGame game = {path_join(job->arena, home, "fixtures/" TEMPLATE_NAME), folder,
-                          game_name(job->arena, folder)};
+    const NewGame game = {.template = path_join(job->arena, home, "fixtures/" TEMPLATE_NAME),
+                          .folder = folder,
+                          .name = game_name(job->arena, folder)};
     const bool has_ignore_list =
         os_examine(path_join(job->arena, folder, ".gitignore")).kind != FILE_ABSENT;
+    if (!has_ignore_list && !create(job, &game, ".gitignore", text_bytes("/build/\n")))
+        return false;
+    if (target != NO_TARGET)
+        return copy_starter(job, home, folder, target_choices[target].name);
     job_note(job, folder, "is a new game; run make or CMake there for the disc, build/%s.cue",
              game.name);
-    return copy_folder(job, &game, "") &&
-           (has_ignore_list || create(job, &game, ".gitignore", text_bytes("/build/\n")));
+    return copy_folder(job, &game, "");
 }
 
 const Tool init_tool = {
     .name = "init",
     .operands = "DIR",
-    .summary = "Starts a PlayStation game in DIR from the demo: art, code, a Makefile and a CMake "
-               "project.",
+    .summary = "Starts a game in DIR: art, code and a Makefile, and for the demo a CMake project.",
+    .options = options,
+    .settings_size = sizeof(int),
+    .defaults = &(const int){NO_TARGET},
     .run = run,
 };

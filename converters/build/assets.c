@@ -67,6 +67,8 @@ static void add_assets(Build *build, Unit *unit) {
                        .shape = product->shape,
                        .pins = pins_of(rules_of(build, unit, member), &product->shape),
                        .palette_owner = unit->first_asset + i};
+        if (!link->machine.target->sound_size) // its samples are mixed from main RAM
+            asset.shape.sound_bytes = 0;
         if (i && !own)
             asset.pins.at[0] = asset.pins.at[1] = NOT_PINNED;
         LIST_PUSH(arena, &link->assets, asset);

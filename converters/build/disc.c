@@ -12,7 +12,7 @@ typedef struct {
     const Build *build;
     const Medium *medium;
     MediumContents contents;
-    const char *names[2]; // the image, then its cue sheet or its C header
+    const char *names[2]; // the image, then its cue sheet or its C header, or NULL
     size_t written;       // how many of those the image's step writes
 } Disc;
 
@@ -160,7 +160,8 @@ static bool name_image(const Build *build, Disc *disc) {
     disc->written = medium->sheet ? 2 : 1;
     for (const Asset *asset = build->link.assets.items;
          asset < build->link.assets.items + build->link.assets.count; asset++)
-        if (strcmp(asset->name, disc->names[0]) == 0 || strcmp(asset->name, disc->names[1]) == 0)
+        if (strcmp(asset->name, disc->names[0]) == 0 ||
+            (disc->names[1] && strcmp(asset->name, disc->names[1]) == 0))
             return job_fail(build->job, asset->source,
                             "would become %s, which belongs to the disc; rename it", asset->name);
     return true;
@@ -182,11 +183,14 @@ static bool update_image(Build *build, const Disc *disc, bool outdated) {
     }
     if (!step_run(&build->runner, &step))
         return !step.record;
+    const bool played = !step.was_cached && disc->medium->keeps_saves_of &&
+                        disc->medium->keeps_saves_of(build->job, step.subject);
     Delivery deliveries[KILN_COUNT(disc->names)];
     for (size_t i = 0; i < disc->written; i++)
         deliveries[i] = (Delivery){.name = disc->names[i],
                                    .key = image_key(step.record),
                                    .made = private_path(arena, folder, disc->names[i]),
+                                   .keeps_changes = played,
                                    .unlisted = true};
     return step.was_cached || folder_deliver(folder, deliveries, disc->written);
 }
@@ -205,7 +209,8 @@ bool build_disc(Build *build) {
         return !settings->executable || build->link.machine.target->free_ram ||
                job_misuse(job, "--executable is not for the target %s",
                           build->link.machine.target->name);
-    if (!medium->always && !settings->no_disc && !settings->executable && !keys->wanted)
+    const bool implied = !medium->only_by_manifest && (settings->no_disc || settings->executable);
+    if (!medium->always && !implied && !keys->wanted)
         return true;
     if (medium->has_project && keys->project && keys->executable)
         return job_fail(job, build->manifest.path,
@@ -213,7 +218,7 @@ bool build_disc(Build *build) {
                         settings->executable ? "--executable" : "\"executable\"");
     if (!name_image(build, &disc))
         return false;
-    for (size_t i = 0; i < KILN_COUNT(disc.names); i++)
+    for (size_t i = 0; i < KILN_COUNT(disc.names) && disc.names[i]; i++)
         folder_keep(build->folder, disc.names[i]);
     list_files(build, &disc);
     // The header is made from the sizes of files that a dry run has not written.

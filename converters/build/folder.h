@@ -68,8 +68,9 @@ typedef struct {
     uint64_t key;
     bool (*make)(Job *job, const void *context, KilnBytes *bytes);
     const void *context;
-    const char *made; // in place of `make`, for what is too large for memory: a private file
-    bool unlisted;    // neither assets.h nor an archive shows that an earlier build wrote it
+    const char *made;   // in place of `make`, for what is too large for memory: a private file
+    bool keeps_changes; // it holds what a game has written to the file that Kiln wrote before
+    bool unlisted;      // neither assets.h nor an archive shows that an earlier build wrote it
 } Delivery;
 
 // Changes no file unless all can be made, and none would be lost.

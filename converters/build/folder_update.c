@@ -123,9 +123,11 @@ static bool check_nothing_is_lost(Job *job, const Update *update) {
     if ((old->kind == FILE_REGULAR && !old->size) || is_ours(update))
         return true;
     const LedgerEntry *entry = ledger_latest(&update->folder->ledger, update->delivery->name);
+    const bool was_ours = entry && entry->claim != CLAIM_NONE;
+    if (was_ours && update->delivery->keeps_changes)
+        return true;
     return job_fail(job, update->path, "%s, and would be lost; move or delete it",
-                    entry && entry->claim != CLAIM_NONE ? "has been changed since Kiln wrote it"
-                                                        : "was not written by Kiln");
+                    was_ours ? "has been changed since Kiln wrote it" : "was not written by Kiln");
 }
 
 // --- All of them

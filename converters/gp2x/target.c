@@ -1,9 +1,10 @@
 // The GP2X, for `kiln build`.
 #include "converters/common/linking/target.h"
 
+#include "converters/common/mixer_recipes.h"
 #include "formats/bitmap.h"
 
-extern const Tool bitmap_tool, bitmap_sheet_tool, pcm_tool;
+extern const Tool bitmap_tool, bitmap_sheet_tool;
 
 static LoweredOption next_format(const LoweringState *state) {
     return (LoweredOption){lowering_next_depth(state) == 8 ? "format" : NULL, KILN_BITMAP_PAL8};
@@ -18,13 +19,14 @@ static const Recipe recipes[] = {
      .lowering = &bitmap_lowering,
      .sharing = SHARE_RUN},
     {.from = "sheet", .tool = &bitmap_sheet_tool, .extension = "kbm", .lowering = &bitmap_lowering},
-    {.from = "sound", .tool = &pcm_tool, .extension = "kpc", .lowering = &plain_rate_lowering},
+    MIXER_RECIPES,
     COPY_RECIPE,
     {0},
 };
 
 static void add_defaults(Arena *arena, const Machine *machine, TargetDefaults *defaults) {
     (void)machine;
+    LIST_PUSH(arena, defaults, MIXER_DEFAULT);
     LIST_PUSH(arena, defaults, (TargetDefault){"console", "gp2x"});
 }
 

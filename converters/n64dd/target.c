@@ -2,10 +2,11 @@
 #include "converters/common/linking/target.h"
 
 #include "converters/common/linking/program_extent.h"
+#include "converters/common/mixer_recipes.h"
 #include "formats/bitmap.h"
 #include "formats/dd_system.h"
 
-extern const Tool bitmap_tool, bitmap_sheet_tool, pcm_tool;
+extern const Tool bitmap_tool, bitmap_sheet_tool;
 extern const Medium dd_medium;
 
 static LoweredOption next_format(const LoweringState *state) {
@@ -22,13 +23,14 @@ static const Recipe recipes[] = {
      .lowering = &bitmap_lowering,
      .sharing = SHARE_RUN},
     {.from = "sheet", .tool = &bitmap_sheet_tool, .extension = "kbm", .lowering = &bitmap_lowering},
-    {.from = "sound", .tool = &pcm_tool, .extension = "kpc", .lowering = &plain_rate_lowering},
+    MIXER_RECIPES,
     COPY_RECIPE,
     {0},
 };
 
 static void add_defaults(Arena *arena, const Machine *machine, TargetDefaults *defaults) {
     (void)machine;
+    LIST_PUSH(arena, defaults, MIXER_DEFAULT);
     LIST_PUSH(arena, defaults, (TargetDefault){"console", "n64"});
     LIST_PUSH(arena, defaults, (TargetDefault){"endian", "big"});
 }

@@ -37,10 +37,7 @@ typedef struct {
 } Strategy;
 
 static uint32_t buffer_blocks(const GsScreen *screen, unsigned bits) {
-    const KilnGsLayout *layout = kiln_gs_layout(bits == 16 ? KILN_PSMCT16 : KILN_PSMCT32);
-    return (bits && screen->frames ? KILN_GS_PAGE_BLOCKS : 0) *
-           KILN_DIVIDE_UP(screen->width, 1U << layout->page_width_log2) *
-           KILN_DIVIDE_UP(screen->height, 1U << layout->page_height_log2);
+    return screen->frames ? kiln_gs_screen_blocks(screen->width, screen->height, bits) : 0;
 }
 
 uint32_t gs_screen_buffer(const GsScreen *screen, unsigned index) {

@@ -5,7 +5,9 @@
 #include "converters/ps2/texture/gs_kind.h"
 #include "formats/vag.h"
 
-extern const Tool gs_tool, gs_sheet_tool, vag_tool, finished_vag_tool;
+extern const Tool gs_tool, gs_sheet_tool, vag_tool, finished_vag_tool, vag_stream_tool, vab_tool,
+    seq_tool;
+extern const Medium ps2_medium;
 
 static const Recipe recipes[] = {
     {.from = "image", .tool = &gs_tool, .extension = "gsp", .lowering = &gs_lowering},
@@ -13,6 +15,20 @@ static const Recipe recipes[] = {
     {.from = "sheet", .tool = &gs_sheet_tool, .extension = "gsp", .lowering = &gs_lowering},
     {.from = "sound", .tool = &vag_tool, .extension = "vag", .lowering = &sample_rate_lowering},
     {.from = "vag", .tool = &finished_vag_tool, .finished = true},
+    {.from = "sound",
+     .as = "adp",
+     .tool = &vag_tool,
+     .extension = "adp",
+     .lowering = &sample_rate_lowering},
+    {.from = "sound", .as = "stream", .tool = &vag_stream_tool, .extension = "vag"},
+    {.from = "instruments", .tool = &vab_tool, .extension = "vab", .lowering = &bank_rate_lowering},
+    {.from = "song",
+     .tool = &seq_tool,
+     .extension = "seq",
+     .lowering = &bank_budget_lowering,
+     .sharing = SHARE_RUN,
+     .shared_option = "bank",
+     .shared_extension = "vab"},
     COPY_RECIPE,
     {0},
 };
@@ -107,6 +123,7 @@ const Target ps2_target = {
             [MEMORY_MAIN] = {.name = "main RAM"},
         },
     .recipes = recipes,
+    .medium = &ps2_medium,
     .free_ram = free_ram,
     .reserve_screen = reserve_screen,
     .add_defaults = add_defaults,

@@ -8,6 +8,7 @@
 // several, the first wins, so those with a weak magic number or none come last.
 #define FORMAT_TABLE(ROW)                                                                          \
     ROW(actor)                                                                                     \
+    ROW(adp)                                                                                       \
     ROW(archive)                                                                                   \
     ROW(bitmap)                                                                                    \
     ROW(font)                                                                                      \

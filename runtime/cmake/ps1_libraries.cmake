@@ -51,7 +51,10 @@ function(_kiln_add_ps1_runtime)
   string(REGEX REPLACE "[][*?]" "[\\0]" literal_home "${home}")
   file(GLOB runtime RELATIVE "${home}" "${literal_home}/runtime/ps1/*.[cS]")
   list(REMOVE_ITEM runtime runtime/ps1/display.c)
-  _kiln_ps1_library(kiln-ps1-library ${formats} runtime/common/builtins.c ${runtime})
+  _kiln_ps1_library(kiln-ps1-library ${formats} ${runtime}
+    runtime/common/builtins.c runtime/common/integers.c runtime/common/string.c)
+  target_include_directories(kiln-ps1-library PUBLIC "${KILN_HOME}runtime/common/include")
+  target_compile_definitions(kiln-ps1-library PUBLIC _LIBC_LIMITS_H_) # as in libc.mk
 
   # This one file is compiled with the game, to see where assets.h has the display buffers.
   set(display "${CMAKE_CURRENT_BINARY_DIR}/kiln_display.c")

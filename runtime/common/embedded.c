@@ -7,15 +7,9 @@ typedef struct {
 
 extern const Embedded kiln_embedded[]; // from archives.S
 
-static bool same_text(const char *a, const char *b) {
-    while (*a && *a == *b)
-        a++, b++;
-    return *a == *b;
-}
-
 KilnBytes kiln_find_embedded(const char *name) {
     const Embedded *row = kiln_embedded;
-    while (row->name && !same_text(row->name, name))
+    while (row->name && __builtin_strcmp(row->name, name) != 0)
         row++;
     return row->file;
 }

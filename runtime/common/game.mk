@@ -16,11 +16,16 @@ include $(HOME_FOLDER)/runtime/common/libc.mk
 # $(call sources_in,FOLDER): the C and assembly files of one of Kiln's folders.
 sources_in = $(addprefix $1/,$(sort $(filter %.c %.S,$(notdir $(wildcard $(HOME_FOLDER)/$1/*)))))
 
+MIXER_SOURCES := $(patsubst %,runtime/common/%.c,channel decode mixer stream) \
+	$(patsubst %,formats/%.c,adpcm checker pcm seq sequencer spu vab vag voices writer)
+
 OBJECTS := $(BUILD)/objects
 PROGRAM := $(BUILD)/$(GAME).$(PROGRAM_EXTENSION)
 LIBRARY := $(OBJECTS)/libkiln-$(TARGET).a
 LIBRARY_OBJECTS := $(patsubst %,$(OBJECTS)/kiln/%.o,$(LIBRARY_SOURCES) $(LIBC_SOURCES) \
-	runtime/common/embedded.c $(addprefix formats/,archive.c crc32.c lz4.c status.c))
+	$(patsubst %,runtime/common/%.c,draw embedded find) \
+	$(patsubst %,formats/%.c,archive crc32 debug_font font lz4 map_data map_query sheet slices \
+		sprites status tilemap))
 GAME_OBJECTS := $(SOURCES:%=$(OBJECTS)/game/%.o)
 CROSS_CC = $(strip $(call kiln_need,$(firstword $(CROSS_COMPILER)),install Debian's $(CROSS_PACKAGE))) \
 	$(CROSS_COMPILER) $(CROSS_FLAGS) -I"$(KILN_HOME)" $(LIBC_FLAGS)

@@ -1,8 +1,5 @@
 // Drawing on the canvas.
-#include "formats/debug_font.h"
 #include "runtime/gp2x/hardware.h"
-
-enum { NO_KEY = -1 };
 
 void kiln_gp2x_clear(const KilnGp2xCanvas *canvas, uint32_t colour) {
     const uint32_t word =
@@ -10,7 +7,7 @@ void kiln_gp2x_clear(const KilnGp2xCanvas *canvas, uint32_t colour) {
     kiln_gp2x_fill_words(canvas->pixels, word, (size_t)(canvas->stride * canvas->height));
 }
 
-static void draw_row(uint8_t *to, const uint8_t *from, int bytes, int pixel_bytes, int key) {
+void kiln_gp2x_copy_row(uint8_t *to, const uint8_t *from, int bytes, int pixel_bytes, int key) {
     int at = 0;
     if (key == NO_KEY && ((uintptr_t)to | (uintptr_t)from) % 4 == 0) {
         at = bytes & ~3;
@@ -39,47 +36,19 @@ KilnStatus kiln_gp2x_draw(const KilnGp2xCanvas *canvas, const KilnBitmap *bitmap
     const int left = KILN_MAX(-x, 0), right = KILN_MIN(width, canvas->width - x);
     const int bottom = KILN_MIN(height, canvas->height - y);
     for (int row = KILN_MAX(-y, 0); row < bottom; row++)
-        draw_row(canvas->pixels + (y + row) * canvas->stride + (x + left) * size,
-                 bitmap->pixels + row * (int)bitmap->stride + left * size, (right - left) * size,
-                 size, bitmap->keyed ? bitmap->key : NO_KEY);
+        kiln_gp2x_copy_row(canvas->pixels + (y + row) * canvas->stride + (x + left) * size,
+                           bitmap->pixels + row * (int)bitmap->stride + left * size,
+                           (right - left) * size, size, bitmap->keyed ? bitmap->key : NO_KEY);
     return KILN_OK;
 }
 
-static void plot(const KilnGp2xCanvas *canvas, int x, int y, uint32_t colour) {
-    if (x < 0 || x >= canvas->width || y < 0 || y >= canvas->height)
-        return;
-    uint8_t *row = canvas->pixels + y * canvas->stride;
-    if (canvas->pixel_bytes == 1)
-        row[x] = (uint8_t)colour;
-    else
-        ((uint16_t *)row)[x] = (uint16_t)colour;
-}
-
 int kiln_gp2x_text(const KilnGp2xCanvas *canvas, int x, int y, uint32_t colour, const char *text) {
-    for (const int left = x; *text; text++) {
-        if (*text == '\n') {
-            x = left;
-            y += KILN_DEBUG_FONT_LINE;
-            continue;
-        }
-        const uint8_t *glyph = kiln_debug_glyph(*text);
-        for (int row = 0; row < KILN_DEBUG_FONT_HEIGHT; row++)
-            for (int bits = glyph[row], at = KILN_DEBUG_FONT_WIDTH - 1; bits; bits >>= 1, at--)
-                if (bits & 1)
-                    plot(canvas, x + at, y + row, colour);
-        x += KILN_DEBUG_FONT_ADVANCE;
-    }
-    return x;
+    const KilnSurface surface = kiln_gp2x_surface(canvas);
+    return kiln_draw_debug_text(&surface, x, y,
+                                canvas->pixel_bytes == 1 ? colour : from_rgb565(colour), text);
 }
 
 int kiln_gp2x_number(const KilnGp2xCanvas *canvas, int x, int y, uint32_t colour, int32_t number) {
-    char digits[sizeof "-2147483648"], *first = digits + sizeof digits - 1;
-    *first = '\0';
-    uint32_t left = number < 0 ? -(uint32_t)number : (uint32_t)number;
-    do
-        *--first = (char)('0' + left % 10);
-    while (left /= 10);
-    if (number < 0)
-        *--first = '-';
-    return kiln_gp2x_text(canvas, x, y, colour, first);
+    char room[KILN_NUMBER_BYTES];
+    return kiln_gp2x_text(canvas, x, y, colour, kiln_number_text(number, room));
 }

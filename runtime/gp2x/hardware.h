@@ -49,12 +49,36 @@ static inline uint32_t read_counter(const KilnGp2x *gp2x) {
 void kiln_gp2x_copy_words(void *to, const void *from, size_t bytes);
 void kiln_gp2x_fill_words(void *to, uint32_t value, size_t bytes);
 
+enum { NO_KEY = -1 };
+
+// Leaves out the pixels that equal `key`.
+void kiln_gp2x_copy_row(uint8_t *to, const uint8_t *from, int bytes, int pixel_bytes, int key);
+
+static inline uint32_t to_rgb565(uint32_t colour) {
+    return (colour >> 8 & 0xF800) | (colour >> 5 & 0x07E0) | (colour >> 3 & 0x001F);
+}
+
+static inline uint32_t from_rgb565(uint32_t pixel) {
+    return (pixel & 0xF800) << 8 | (pixel & 0x07E0) << 5 | (pixel & 0x001F) << 3;
+}
+
+enum { OPEN_READ_ONLY, OPEN_WRITE_ONLY, OPEN_READ_WRITE };
+
+// Reads until `size` or the end of the file. Gives the count, or below 0 an error.
+int kiln_gp2x_read_all(int file, void *buffer, size_t size);
+
 // From linux.S. Results from -4095 to -1 are errors.
 _Noreturn void kiln_linux_exit(int status);
 int kiln_linux_read(int file, void *data, size_t size);
 int kiln_linux_write(int file, const void *data, size_t size);
 int kiln_linux_open(const char *path, int flags);
 int kiln_linux_close(int file);
+int kiln_linux_unlink(const char *path);
+int kiln_linux_lseek(int file, uint32_t offset, int whence);
+int kiln_linux_rename(const char *from, const char *to);
+int kiln_linux_fsync(int file);
+void kiln_linux_sync(void);
+int kiln_linux_creat(const char *path, int mode);
 int kiln_linux_execve(const char *path, const char *const *arguments,
                       const char *const *environment);
 int kiln_linux_chdir(const char *path);

@@ -3,9 +3,9 @@
 #ifndef KILN_GP2X_H
 #define KILN_GP2X_H
 
-#include "formats/bitmap.h"
-#include "formats/pcm.h"
+#include "runtime/common/draw.h"
 #include "runtime/common/embedded.h"
+#include "runtime/common/mixer.h"
 
 #ifndef __cplusplus
 // The runtime's entry point calls this, and ends the process with its result.
@@ -51,13 +51,13 @@ typedef struct {
 } KilnGp2xCanvas;
 
 typedef struct {
-    const int16_t *samples; // NULL while it is silent
-    uint32_t channels, end, loop_length;
-    uint32_t frame, fraction, step; // the last two in 65536ths of a frame
-    int volume;
+    KilnChannel channels[2]; // the second is silent in mono
+    bool stereo;
+    uint32_t step;
+    int32_t gain;
 } KilnGp2xVoice;
 
-typedef struct {
+typedef struct KilnGp2x {
     KilnGp2xCanvas canvas;
     uint8_t *shared; // KILN_GP2X_SHARED_BYTES, uncached
 
@@ -66,12 +66,21 @@ typedef struct {
     uint16_t saved[11];   // the registers that kiln_gp2x_close() restores
     uint32_t front;       // which frame is on screen
     uint32_t scroll;      // bytes from its start
+    uint32_t shift;       // bytes, under a word, by which that frame was moved as it was copied
     uint32_t period_tick; // the counter when the current period of 5 ms began
     uint32_t periods;
     bool second_core;
     int sound; // /dev/dsp, or -1
     uint32_t sound_rate;
     KilnGp2xVoice voices[KILN_GP2X_VOICES];
+    KilnMixer *mixer;
+    int stream_file;
+
+    // Each is set by the call that needs it, so that a game links only what it uses.
+    void (*add_voices)(struct KilnGp2x *gp2x, KilnMix *mix);
+    void (*add_mixer)(KilnMixer *mixer, KilnMix *mix);
+    void (*feed_stream)(struct KilnGp2x *gp2x);
+    void (*copy_shifted)(const struct KilnGp2x *gp2x, uint32_t *frame);
 } KilnGp2x;
 
 // Maps the hardware. After a failure there is nothing to close.
@@ -91,6 +100,14 @@ KilnStatus kiln_gp2x_load(const char *path, void *buffer, size_t capacity, KilnA
 KilnStatus kiln_gp2x_find_bitmap(const KilnArchive *scene, const char *name, KilnBitmap *bitmap);
 KilnStatus kiln_gp2x_find_sound(const KilnArchive *scene, const char *name, KilnPcm *pcm);
 
+// --- Files ---
+
+// A whole file, or KILN_NO_ROOM if it holds more than `capacity`.
+KilnStatus kiln_gp2x_read_file(const char *path, void *buffer, size_t capacity, size_t *size);
+
+// Writes PATH.new, waits for the card, and renames it, so a power cut leaves a whole file.
+KilnStatus kiln_gp2x_save_file(const char *path, KilnBytes bytes);
+
 // --- The screen ---
 
 // Sets 16 or 8 bits a pixel and a black canvas, which may be larger than the screen, for scrolling.
@@ -99,7 +116,7 @@ KilnStatus kiln_gp2x_set_mode(KilnGp2x *gp2x, int bits, int width, int height);
 // Colours as 0x00RRGGBB, from index 0: a pal8 bitmap's `palette` and `colours` fit.
 void kiln_gp2x_set_palette(const KilnGp2x *gp2x, const void *colours, uint32_t count);
 
-// Chooses the part of the canvas to show. It is kept inside, and `x` is rounded down to a word.
+// Chooses the part of the canvas to show. It is kept inside.
 // It takes effect at the next kiln_gp2x_flip() or kiln_gp2x_show().
 void kiln_gp2x_scroll(KilnGp2x *gp2x, int x, int y);
 
@@ -107,7 +124,8 @@ void kiln_gp2x_scroll(KilnGp2x *gp2x, int x, int y);
 // comes, it is shown anyway and the answer is KILN_DEVICE_ERROR.
 KilnStatus kiln_gp2x_flip(KilnGp2x *gp2x);
 
-// The same without the copy, for when only the scroll has changed.
+// The same for when only the scroll has changed. The display starts only on a word, so it copies
+// the canvas if `x` has moved by part of one, and otherwise not.
 KilnStatus kiln_gp2x_show(KilnGp2x *gp2x);
 
 // --- Drawing, clipped to the canvas. A colour is RGB565 or an index, by the mode. ---
@@ -122,6 +140,27 @@ KilnStatus kiln_gp2x_draw(const KilnGp2xCanvas *canvas, const KilnBitmap *bitmap
 int kiln_gp2x_text(const KilnGp2xCanvas *canvas, int x, int y, uint32_t colour, const char *text);
 int kiln_gp2x_number(const KilnGp2xCanvas *canvas, int x, int y, uint32_t colour, int32_t number);
 
+// For kiln_draw_picture() and its kin. Ask again after a change of mode.
+KilnSurface kiln_gp2x_surface(const KilnGp2xCanvas *canvas);
+
+// --- A list of debug lines, of which the oldest scroll away ---
+
+enum { KILN_GP2X_LOG_LINES = 26, KILN_GP2X_LOG_COLUMNS = 53 }; // a screenful
+
+// Starts as all zeros. Its fields are private.
+typedef struct {
+    char lines[KILN_GP2X_LOG_LINES + 1][KILN_GP2X_LOG_COLUMNS + 1];
+    unsigned last, column;
+} KilnGp2xLog;
+
+// Both add to the last line. A line feed ends it, as does the edge of the screen.
+void kiln_gp2x_log(KilnGp2xLog *log, const char *text);
+void kiln_gp2x_log_number(KilnGp2xLog *log, int32_t number);
+
+// Draws the newest `lines`, from `x`, `y` down.
+void kiln_gp2x_draw_log(const KilnGp2xCanvas *canvas, const KilnGp2xLog *log, int x, int y,
+                        unsigned lines, uint32_t colour);
+
 // --- Input and time ---
 
 uint32_t kiln_gp2x_buttons(const KilnGp2x *gp2x);
@@ -129,6 +168,9 @@ uint32_t kiln_gp2x_buttons(const KilnGp2x *gp2x);
 // Since kiln_gp2x_open(). The hardware's counter wraps in 582 s, so this, a flip or a show must be
 // called at least that often.
 uint32_t kiln_gp2x_milliseconds(KilnGp2x *gp2x);
+
+// The same in tenths of a millisecond, which wrap round after nearly 5 days.
+uint32_t kiln_gp2x_tenths(KilnGp2x *gp2x);
 
 // --- Sound ---
 
@@ -140,6 +182,13 @@ KilnStatus kiln_gp2x_sound_open(KilnGp2x *gp2x, uint32_t rate);
 KilnStatus kiln_gp2x_play(KilnGp2x *gp2x, unsigned voice, const KilnPcm *pcm, int volume);
 
 bool kiln_gp2x_playing(const KilnGp2x *gp2x, unsigned voice);
+
+// Starts `mixer` at the device's rate, and plays it beside those voices.
+KilnStatus kiln_gp2x_start_mixer(KilnGp2x *gp2x, KilnMixer *mixer);
+
+// Plays a file through that mixer, in place of any other stream.
+KilnStatus kiln_gp2x_play_stream(KilnGp2x *gp2x, KilnStream *stream, const char *path, bool repeat);
+void kiln_gp2x_stop_stream(KilnGp2x *gp2x);
 
 // Mixes as much as the device has room for, and never waits. Call it once a frame.
 KilnStatus kiln_gp2x_sound_update(KilnGp2x *gp2x);

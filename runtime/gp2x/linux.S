@@ -13,8 +13,14 @@ kiln_linux_\name:
 	system_call write, 4
 	system_call open, 5
 	system_call close, 6
+	system_call creat, 8
+	system_call unlink, 10
 	system_call execve, 11
 	system_call chdir, 12
+	system_call lseek, 19
+	system_call sync, 36
+	system_call rename, 38
 	system_call ioctl, 54
 	system_call mmap, 90
 	system_call munmap, 91
+	system_call fsync, 118

@@ -15,7 +15,7 @@ GP2X_TESTED := build/gp2x-test/example.gpe build/gp2x-test/runtime.gpe
 build/gp2x/example.gpe: SETTINGS = SOURCES=runtime/gp2x/example/main.c
 build/gp2x-test/example.gpe: SETTINGS = $(GP2X_STAND_INS) SOURCES=runtime/gp2x/example/main.c
 build/gp2x-test/runtime.gpe: SETTINGS = $(GP2X_STAND_INS) \
-	SOURCES='$(wildcard tests/target/gp2x/*.c)' GAME_LDFLAGS='$(GP2X_WRAPPED:%=-Xlinker --wrap=%)'
+	SOURCES='$(wildcard tests/target/gp2x/*.c) tests/target/ordinary_c.c' GAME_LDFLAGS='$(GP2X_WRAPPED:%=-Xlinker --wrap=%)'
 # They build the same library, so they take turns.
 build/gp2x-test/runtime.gpe: | build/gp2x-test/example.gpe
 
@@ -30,8 +30,8 @@ build/results/target/gp2x.tap: gp2x $(GP2X_TESTED)
 
 # These include the assets.h that the example's build writes.
 build/lint/runtime/gp2x/example/main.c.ok build/lint/tests/target/gp2x/scenes.c.ok: | gp2x
-GP2X_LINTED := build/lint/runtime/gp2x/% build/lint/tests/target/gp2x/%
-GP2X_LINT_FLAGS = -I. -Ibuild/gp2x $(WARNINGS)
+GP2X_LINTED := build/lint/runtime/gp2x/% build/lint/tests/target/gp2x/% build/lint/tests/target/gp2x_console.c.ok
+GP2X_LINT_FLAGS = -I. -Ibuild/gp2x -Iruntime/common/include $(WARNINGS)
 $(GP2X_LINTED): LINT_GCC = $(GP2X_PREFIX)gcc $(GP2X_FLAGS) $(GP2X_LINT_FLAGS)
 $(GP2X_LINTED): LINT_CLANG_FLAGS = --target=armv4t-linux-gnueabi -std=c11 -ffreestanding \
 	$(GP2X_LINT_FLAGS)

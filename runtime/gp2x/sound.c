@@ -1,4 +1,4 @@
-// A small mixer that keeps OSS's buffer full from the game's own loop.
+// Keeps OSS's buffer full from the game's own loop: from four plain voices, the mixer and a stream.
 #include "runtime/gp2x/hardware.h"
 
 #ifndef KILN_GP2X_SOUND_DEVICE
@@ -11,7 +11,7 @@
 #define DSP_SETFRAGMENT 0xC004500AU
 #define DSP_GETOSPACE 0x8010500CU
 
-enum { OPEN_WRITE_ONLY = 1, SIGNED_16_BITS = 16, FRAGMENTS = 8, CHUNK_FRAMES = 128 };
+enum { SIGNED_16_BITS = 16, FRAGMENTS = 8 };
 
 static bool configure(int device, uint32_t request, uint32_t *value) {
     return kiln_linux_ioctl(device, request, value) >= 0;
@@ -37,49 +37,83 @@ KilnStatus kiln_gp2x_sound_open(KilnGp2x *gp2x, uint32_t rate) {
     return KILN_OK;
 }
 
+static void add_voices(KilnGp2x *gp2x, KilnMix *mix) {
+    for (KilnGp2xVoice *voice = gp2x->voices; voice < gp2x->voices + KILN_GP2X_VOICES; voice++) {
+        for (int side = 0; side < 2 && voice->channels[side].read; side++) {
+            const KilnGains gains = {.left = side == 0 ? voice->gain : 0,
+                                     .right = side == voice->stereo ? voice->gain : 0};
+            kiln_channel_mix(&voice->channels[side], voice->step, gains, gains, mix);
+        }
+    }
+}
+
 KilnStatus kiln_gp2x_play(KilnGp2x *gp2x, unsigned voice, const KilnPcm *pcm, int volume) {
     if (voice >= KILN_GP2X_VOICES || gp2x->sound < 0 ||
         (pcm && (pcm->big_endian || (uintptr_t)pcm->samples % 2)))
         return KILN_BAD_ARGUMENT;
     KilnGp2xVoice *state = &gp2x->voices[voice];
-    state->samples = NULL;
+    state->channels[0].read = state->channels[1].read = NULL;
     if (!pcm)
         return KILN_OK;
-    state->samples = (const int16_t *)pcm->samples;
-    state->channels = pcm->channels;
-    state->end = pcm->loop_end ? pcm->loop_end : pcm->frames;
-    state->loop_length = pcm->loop_end - pcm->loop_start;
-    state->frame = state->fraction = 0;
-    state->step = (pcm->rate << 16) / gp2x->sound_rate;
-    state->volume = KILN_CLAMP(volume, 0, KILN_GP2X_FULL_VOLUME);
+    for (unsigned side = 0; side < pcm->channels; side++)
+        kiln_channel_start_pcm(&state->channels[side], pcm, side);
+    state->stereo = pcm->channels == 2;
+    state->step = (pcm->rate << KILN_STEP_BITS) / gp2x->sound_rate;
+    state->gain = KILN_CLAMP(volume, 0, KILN_GP2X_FULL_VOLUME) * (1 << KILN_GAIN_BITS) /
+                  KILN_GP2X_FULL_VOLUME;
+    gp2x->add_voices = add_voices;
     return KILN_OK;
 }
 
 bool kiln_gp2x_playing(const KilnGp2x *gp2x, unsigned voice) {
-    return voice < KILN_GP2X_VOICES && gp2x->voices[voice].samples;
+    return voice < KILN_GP2X_VOICES && gp2x->voices[voice].channels[0].read;
 }
 
-// Adds a voice to the chunk, with straight lines between its samples.
-static void mix_voice(KilnGp2xVoice *voice, int32_t sums[CHUNK_FRAMES][2]) {
-    for (int i = 0; i < CHUNK_FRAMES && voice->samples; i++) {
-        uint32_t following = voice->frame + 1;
-        if (following == voice->end)
-            following -= KILN_MAX(voice->loop_length, 1);
-        const int16_t *from = voice->samples + voice->frame * voice->channels;
-        const int16_t *to = voice->samples + following * voice->channels;
-        for (uint32_t side = 0; side < 2; side++) {
-            const uint32_t channel = side & (voice->channels - 1);
-            const int32_t rise = (to[channel] - from[channel]) * (int32_t)(voice->fraction / 2);
-            sums[i][side] += (from[channel] + (rise >> 15)) * voice->volume;
-        }
-        voice->fraction += voice->step;
-        voice->frame += voice->fraction >> 16;
-        voice->fraction &= 0xFFFF;
-        while (voice->frame >= voice->end && voice->loop_length)
-            voice->frame -= voice->loop_length;
-        if (voice->frame >= voice->end)
-            voice->samples = NULL;
+KilnStatus kiln_gp2x_start_mixer(KilnGp2x *gp2x, KilnMixer *mixer) {
+    kiln_gp2x_stop_stream(gp2x);
+    const KilnStatus status = kiln_mixer_start(mixer, gp2x->sound_rate);
+    if (status == KILN_OK) {
+        gp2x->mixer = mixer;
+        gp2x->add_mixer = kiln_mixer_add;
     }
+    return status;
+}
+
+static void feed_stream(KilnGp2x *gp2x) {
+    KilnStream *stream = gp2x->mixer->stream;
+    const KilnStreamRead wanted = kiln_stream_wanted(stream);
+    if (!wanted.size)
+        return;
+    kiln_linux_lseek(gp2x->stream_file, wanted.offset, 0);
+    const int count = kiln_gp2x_read_all(gp2x->stream_file, wanted.to, wanted.size);
+    if (count == (int)wanted.size)
+        kiln_stream_arrived(stream, wanted.size);
+    else
+        stream->status = count < 0 ? KILN_DEVICE_ERROR : KILN_TRUNCATED;
+}
+
+KilnStatus kiln_gp2x_play_stream(KilnGp2x *gp2x, KilnStream *stream, const char *path,
+                                 bool repeat) {
+    if (!gp2x->mixer)
+        return KILN_BAD_ARGUMENT;
+    kiln_gp2x_stop_stream(gp2x);
+    gp2x->stream_file = kiln_linux_open(path, OPEN_READ_ONLY);
+    if (gp2x->stream_file < 0)
+        return KILN_NOT_FOUND;
+    kiln_stream_start(stream, repeat);
+    gp2x->mixer->stream = stream;
+    gp2x->feed_stream = feed_stream;
+    feed_stream(gp2x); // its header
+    return stream->status == KILN_BUSY ? KILN_OK : stream->status;
+}
+
+void kiln_gp2x_stop_stream(KilnGp2x *gp2x) {
+    if (!gp2x->feed_stream)
+        return;
+    kiln_linux_close(gp2x->stream_file);
+    kiln_stream_stop(gp2x->mixer->stream);
+    gp2x->mixer->stream = NULL;
+    gp2x->feed_stream = NULL;
 }
 
 KilnStatus kiln_gp2x_sound_update(KilnGp2x *gp2x) {
@@ -88,16 +122,17 @@ KilnStatus kiln_gp2x_sound_update(KilnGp2x *gp2x) {
     } space;
     if (kiln_linux_ioctl(gp2x->sound, DSP_GETOSPACE, &space) < 0)
         return KILN_DEVICE_ERROR;
-    int16_t chunk[CHUNK_FRAMES][2];
-    for (int room = space.free_bytes; room >= (int)sizeof chunk; room -= (int)sizeof chunk) {
-        int32_t sums[CHUNK_FRAMES][2];
-        kiln_gp2x_fill_words(sums, 0, sizeof sums);
-        for (int voice = 0; voice < KILN_GP2X_VOICES; voice++)
-            mix_voice(&gp2x->voices[voice], sums);
-        for (int i = 0; i < 2 * CHUNK_FRAMES; i++)
-            chunk[i / 2][i % 2] =
-                (int16_t)KILN_CLAMP(sums[i / 2][i % 2] >> 8, INT16_MIN, INT16_MAX);
-        if (kiln_linux_write(gp2x->sound, chunk, sizeof chunk) != (int)sizeof chunk)
+    if (gp2x->feed_stream)
+        gp2x->feed_stream(gp2x);
+    static KilnMix mix;
+    int16_t frames[2 * KILN_MIX_FRAMES];
+    for (int room = space.free_bytes; room >= (int)sizeof frames; room -= (int)sizeof frames) {
+        if (gp2x->add_voices)
+            gp2x->add_voices(gp2x, &mix);
+        if (gp2x->add_mixer)
+            gp2x->add_mixer(gp2x->mixer, &mix);
+        kiln_mix_finish(&mix, frames);
+        if (kiln_linux_write(gp2x->sound, frames, sizeof frames) != (int)sizeof frames)
             return KILN_DEVICE_ERROR;
     }
     return KILN_OK;

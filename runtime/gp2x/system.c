@@ -10,7 +10,7 @@
 
 #define REGISTERS 0xC0000000U
 enum { REGISTER_BYTES = 0x10000 };
-enum { OPEN_READ_WRITE = 2, PROTECT_READ_WRITE = 3, MAP_SHARED = 1, MAP_PRIVATE_ZEROS = 0x22 };
+enum { PROTECT_READ_WRITE = 3, MAP_SHARED = 1, MAP_PRIVATE_ZEROS = 0x22 };
 enum { CLOCK_940_ON = 1, HOLD_940 = 0x80, BANK_940 = UPPER_MEMORY >> 24, VECTOR_BYTES = 32 };
 
 // The counter runs at 7,372,800 Hz, so 5 ms is the shortest whole number of both.
@@ -74,6 +74,8 @@ void kiln_gp2x_close(KilnGp2x *gp2x) {
         kiln_gp2x_stop_940(gp2x);
     if (gp2x->sound >= 0)
         kiln_linux_close(gp2x->sound);
+    if (gp2x->feed_stream)
+        kiln_linux_close(gp2x->stream_file);
     for (size_t i = 0; i < KILN_COUNT(saved_registers); i++)
         kiln_gp2x_write(gp2x, saved_registers[i], gp2x->saved[i]);
     release(gp2x);
@@ -96,13 +98,21 @@ uint32_t kiln_gp2x_buttons(const KilnGp2x *gp2x) {
             (KILN_GP2X_VOLUME_DOWN | KILN_GP2X_VOLUME_UP | KILN_GP2X_CLICK));
 }
 
-uint32_t kiln_gp2x_milliseconds(KilnGp2x *gp2x) {
+// In units of which a period has `per_period`.
+static uint32_t time_in(KilnGp2x *gp2x, uint32_t per_period) {
     const uint32_t ticks = read_counter(gp2x) - gp2x->period_tick;
     const uint32_t periods = ticks / PERIOD_TICKS;
     gp2x->period_tick += periods * PERIOD_TICKS;
     gp2x->periods += periods;
-    return gp2x->periods * PERIOD_MILLISECONDS +
-           ticks % PERIOD_TICKS * PERIOD_MILLISECONDS / PERIOD_TICKS;
+    return gp2x->periods * per_period + ticks % PERIOD_TICKS * per_period / PERIOD_TICKS;
+}
+
+uint32_t kiln_gp2x_milliseconds(KilnGp2x *gp2x) {
+    return time_in(gp2x, PERIOD_MILLISECONDS);
+}
+
+uint32_t kiln_gp2x_tenths(KilnGp2x *gp2x) {
+    return time_in(gp2x, 10 * PERIOD_MILLISECONDS);
 }
 
 void kiln_gp2x_stop_940(KilnGp2x *gp2x) {

@@ -2,7 +2,7 @@
 #ifndef KILN_N64DD_ASIC_H
 #define KILN_N64DD_ASIC_H
 
-#include "runtime/n64dd/kiln_n64dd.h"
+#include "runtime/n64dd/disk_thread.h"
 
 // What must hold for a command to count, each including the one before.
 typedef enum {

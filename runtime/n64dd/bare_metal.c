@@ -4,10 +4,11 @@
 #include "runtime/n64dd/bare_metal.h"
 
 #include "runtime/n64dd/cpu.h"
-#include "runtime/n64dd/kiln_n64dd.h"
+#include "runtime/n64dd/disk_thread.h"
 
 enum {
     TURN_TICKS = 93750, // 2 ms
+    LONG_TURN_TICKS = 8 * TURN_TICKS,
     STACK_BYTES = 8192,
     REGISTER_A0 = 4,
     REGISTER_GP = 28,
@@ -20,6 +21,7 @@ static volatile struct {
     // Kept for each thread, because an interrupt can still arrive just as one turns them off.
     uint32_t interrupts_on[2];
     int running;
+    bool favours_game;
     bool asleep, woken, awaits_drive; // the disk thread
     uint32_t were_on;                 // interrupts, before the lock
     void (*on_interrupt)(void);
@@ -34,19 +36,17 @@ static uint32_t with_interrupt_mask(uint32_t status) {
            (port.awaits_drive ? DRIVE_INTERRUPT : 0) | (port.asleep ? 0 : TIMER_INTERRUPT);
 }
 
-int64_t *kiln_dd_on_exception(int64_t *frame) {
+int64_t *kiln_dd_on_exception(int64_t *frame, bool asked) {
     const uint32_t cause = COP0_READ(COP0_CAUSE);
     const uint32_t status = COP0_READ(COP0_STATUS);
     const uint32_t pending = cause & status;
     const int stopped = port.running;
     port.frames[stopped] = frame;
     port.interrupts_on[stopped] = status & STATUS_INTERRUPTS_ON;
-    // Anything else is a crash. Stopping here leaves the registers for a debugger.
-    if ((cause & CAUSE_CODE) && (cause & CAUSE_CODE) != CAUSE_SYSCALL)
+    // Any exception but an interrupt is a crash. Stopping here leaves the registers for a debugger.
+    if (!asked && cause & CAUSE_CODE)
         for (;;) {
         }
-    if (cause & CAUSE_CODE)
-        frame[FRAME_PC] += 4;
     if (pending & RCP_INTERRUPT)
         port.on_interrupt();
 
@@ -55,11 +55,15 @@ int64_t *kiln_dd_on_exception(int64_t *frame) {
         port.running = DISK;
     } else if (port.asleep) {
         port.running = GAME;
+    } else if (asked) {
+        port.running = DISK;
     } else if (pending & TIMER_INTERRUPT) {
         port.running = !stopped;
     }
     if (port.running != stopped || cause & TIMER_INTERRUPT)
-        COP0_WRITE(COP0_COMPARE, COP0_READ(COP0_COUNT) + TURN_TICKS);
+        COP0_WRITE(COP0_COMPARE,
+                   COP0_READ(COP0_COUNT) +
+                       (port.running == GAME && port.favours_game ? LONG_TURN_TICKS : TURN_TICKS));
     COP0_WRITE(COP0_STATUS, with_interrupt_mask(status & ~(uint32_t)STATUS_INTERRUPTS_ON) |
                                 port.interrupts_on[port.running]);
     return port.frames[port.running];
@@ -77,16 +81,12 @@ static void unlock(void *context) {
     COP0_WRITE(COP0_STATUS, with_interrupt_mask(COP0_READ(COP0_STATUS)) | port.were_on);
 }
 
-static void reschedule(void) {
-    __asm__ volatile("syscall" ::: "memory");
-}
-
 static void sleep_thread(void *context, bool for_drive) {
     lock(context);
     port.awaits_drive = for_drive;
     port.asleep = true;
     unlock(context);
-    reschedule();
+    kiln_dd_yield();
 }
 
 static void wake_thread(void *context) {
@@ -96,7 +96,7 @@ static void wake_thread(void *context) {
     // does not expect to be stopped.
     const uint32_t mode = COP0_READ(COP0_STATUS) & (STATUS_IN_EXCEPTION | STATUS_INTERRUPTS_ON);
     if (mode == STATUS_INTERRUPTS_ON && port.frames[DISK])
-        reschedule();
+        kiln_dd_yield();
 }
 
 static void install_vector(void) {
@@ -129,4 +129,8 @@ static void start_thread(void *context, void (*body)(void *argument), void *argu
 KilnDdThreads kiln_dd_bare_metal_threads(void (*on_interrupt)(void)) {
     port.on_interrupt = on_interrupt;
     return (KilnDdThreads){NULL, start_thread, sleep_thread, wake_thread, lock, unlock};
+}
+
+void kiln_dd_favour_game(void) {
+    port.favours_game = true;
 }

@@ -22,7 +22,6 @@ enum {
     ALL_INTERRUPTS = 0xFF << 8,
 
     CAUSE_CODE = 31 << 2,
-    CAUSE_SYSCALL = 8 << 2,
 };
 
 #define COP0_READ(number)                                                                          \
@@ -49,6 +48,12 @@ static inline void flush_data_cache(const void *memory, size_t size) {
     const uintptr_t start = (uintptr_t)memory;
     for (uintptr_t line = start - start % LINE_BYTES; line < start + size; line += LINE_BYTES)
         __asm__ volatile("cache 0x15, 0(%0)" : : "r"(line) : "memory");
+}
+
+// Operation 0x01 does the same by a line's place in the cache, which holds 8 KiB.
+static inline void flush_whole_data_cache(void) {
+    for (intptr_t line = INT32_MIN; line < INT32_MIN + 8192; line += 16)
+        __asm__ volatile("cache 0x01, 0(%0)" : : "r"(line) : "memory");
 }
 
 #endif

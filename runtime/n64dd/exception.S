@@ -2,6 +2,7 @@
 #include "runtime/n64dd/bare_metal.h"
 
 #define ARGUMENT_BYTES 16 // that o32 has a caller set aside
+#define IN_EXCEPTION 2
 
         .set    noreorder
         .set    noat
@@ -19,7 +20,20 @@ kiln_dd_vector:
         lui     $k0, %hi(enter)
         addiu   $k0, %lo(enter)
         jr      $k0
+        move    $k1, $zero
+
+// Not by `syscall`: mupen64plus reports that with a wrong code under its recompiler, and under
+// either core wipes the pending interrupts from Cause.
+        .globl  kiln_dd_yield
+        .type   kiln_dd_yield, @function
+kiln_dd_yield:
+        mfc0    $t0, $12 // Status
+        ori     $t0, IN_EXCEPTION
+        mtc0    $t0, $12
         nop
+        nop
+        mtc0    $ra, $14 // EPC
+        li      $k1, 1
 
 enter:
         addiu   $sp, -8 * FRAME_REGISTERS
@@ -32,6 +46,7 @@ enter:
         sd      $t2, 8 * FRAME_PC($sp)
 
         move    $a0, $sp
+        move    $a1, $k1
         jal     kiln_dd_on_exception
         addiu   $sp, -ARGUMENT_BYTES
         move    $sp, $v0

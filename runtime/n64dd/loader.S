@@ -1,7 +1,8 @@
 // A cartridge that starts the game in mupen64plus with no Nintendo ROM. A real console wants signed
-// boot code. PROGRAM names a file of the game's bytes.
+// boot code, which BOOT_BLOCK may name. PROGRAM names a file of the game's bytes.
 #define LOAD_ADDRESS 0x80000400 // as in link.ld
 #define MEMORY_SIZE 0x80000318  // where the console's boot code leaves it
+#define TV_TYPE 0x80000300      // likewise
 #define PROGRAM_AT 0x1000
 
         .set    noreorder
@@ -14,6 +15,9 @@
         .ascii  "CKLJ" // C: a cartridge that works with a disk
         .org    0x40
 
+#ifdef BOOT_BLOCK
+        .incbin BOOT_BLOCK, 0x40, PROGRAM_AT - 0x40
+#else
         // This runs in the RSP's memory. Only an Expansion Pak keeps a word at 7 MiB.
         lui     $t0, 0xA070
         sw      $t0, 0($t0)
@@ -23,6 +27,7 @@
         lui     $t2, 0x40
 1:      li      $t0, MEMORY_SIZE
         sw      $t2, 0($t0)
+        sw      $s4, TV_TYPE - MEMORY_SIZE($t0) // as the PIF's ROM passes it
 
         lui     $t0, 0xA460 // the PI
         li      $t1, LOAD_ADDRESS - 0x80000000
@@ -40,6 +45,7 @@
         li      $t0, LOAD_ADDRESS
         jr      $t0
         nop
+#endif
 
         .org    PROGRAM_AT
 program:

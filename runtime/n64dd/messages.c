@@ -1,4 +1,4 @@
-#include "runtime/n64dd/kiln_n64dd.h"
+#include "runtime/n64dd/disk_thread.h"
 
 const char *kiln_dd_message_text(KilnDdMessage message) {
     static const char *const texts[] = {

@@ -19,11 +19,6 @@ static void announce_busy(KilnDd *dd) {
     announce(dd, KILN_DD_BUSY, KILN_DD_OK, KILN_DD_SAY_NOTHING);
 }
 
-static void sleep_a_frame(const KilnDd *dd) {
-    for (const uint32_t frame = dd->frames; dd->frames == frame;)
-        kiln_dd_sleep(dd, false);
-}
-
 // Gives false if the command in hand was cancelled instead.
 static bool halt(KilnDd *dd, KilnDdError error, KilnDdMessage message) {
     announce(dd, KILN_DD_HALTED, error, message);
@@ -64,7 +59,7 @@ static bool wait_out(KilnDd *dd, KilnDdError error) {
     } else if (error != KILN_DD_DRIVE_BUSY && error != KILN_DD_QUEUE_FULL) {
         return false;
     }
-    sleep_a_frame(dd);
+    kiln_dd_sleep_a_frame(dd);
     return true;
 }
 
@@ -89,7 +84,7 @@ static KilnDdError start_up(KilnDd *dd) {
             has_new_time = halt(dd, error, KILN_DD_SAY_SET_CLOCK);
         else if (drops_the_command(error) ||
                  (error == KILN_DD_DRIVE_RESET && ++resets < RESET_TRIES))
-            sleep_a_frame(dd);
+            kiln_dd_sleep_a_frame(dd);
         else if (!wait_out(dd, error))
             return error;
     }

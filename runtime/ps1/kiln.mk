@@ -1,23 +1,17 @@
 # Builds a PlayStation game: its art, its code, and then the disc. A game's Makefile sets KILN_HOME
 # and includes this file. kiln-ps1(3) lists the variables.
 
-KILN ?= kiln
-GAME ?= game
+include $(subst $() ,\ ,$(KILN_HOME))/runtime/common/settings.mk
+
 # The program's name on the disc. Without licence sectors, some emulators insist on a serial number.
 SERIAL ?= SLUS_000.00
-ART ?= art
 SOURCES ?= $(wildcard *.c)
-BUILD ?= build
-GAME_CFLAGS ?= -O2 -g -Wall -Wextra -Wno-missing-field-initializers
 
-# A folder for each installation and version of Kiln, since an upgrade's files can be older than
-# what was compiled from the last.
-PS1_BUILD := $(BUILD)/code/$(firstword $(shell echo "$(KILN_HOME)" $(EMBED) $$($(KILN) --version) | cksum))
+PS1_BUILD := $(BUILD)/code
 
 BUILD_ART = $(if $(V),,@)$(KILN) build $(ART) -o $(BUILD) $(if $(EMBED),--embed)
 
-.DELETE_ON_ERROR:
-.PHONY: all report clean FORCE
+.PHONY: report
 
 # `kiln build` knows best what has changed, and takes milliseconds when nothing has.
 all: $(PS1_BUILD)/$(SERIAL)
@@ -37,8 +31,8 @@ $(PS1_BUILD)/kiln/runtime/ps1/display.c.o: private PS1_TARGET += -include $(BUIL
 
 GAME_OBJECTS := $(SOURCES:%=$(PS1_BUILD)/game/%.o)
 
-$(GAME_OBJECTS): $(PS1_BUILD)/game/%.o: % | $(BUILD)/assets.h
-	$(call ps1_step,CC) $(PS1_CC) $(PS1_TARGET) -I$(BUILD) $(GAME_CFLAGS) -MMD -MP -c $< -o $@
+$(GAME_OBJECTS): $(PS1_BUILD)/game/%.o: % FORCE | $(BUILD)/assets.h
+	$(call ps1_step,CC,$(PS1_CC) $(PS1_TARGET) -I$(BUILD) $(GAME_CFLAGS) -MMD -MP -c $< -o $@)
 
 # The scenes go into the program, and kiln_scene_load() finds them there. Make cannot know the
 # archives' names, so their table is always assembled.
@@ -52,11 +46,14 @@ $(ARCHIVES): $(BUILD)/assets.h FORCE
 		if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 endif
 
-$(PS1_BUILD)/$(SERIAL): $(ARCHIVES) $(GAME_OBJECTS) $(PS1_LIBRARY) $(PS1_HOME)/runtime/ps1/link.ld
-	$(call ps1_step,LINK) $(PS1_CC) $(PS1_TARGET) $(PS1_LINK) $(GAME_OBJECTS) $(ARCHIVES) $(PS1_LIBRARY) -o $@
-	@cp $@ $(BUILD)/$(GAME).elf
+$(PS1_BUILD)/$(SERIAL): $(ARCHIVES) $(GAME_OBJECTS) $(PS1_LIBRARY) $(PS1_HOME)/runtime/ps1/link.ld FORCE
+	$(call ps1_step,LINK,$(PS1_CC) $(PS1_TARGET) $(PS1_LINK) $(GAME_OBJECTS) $(ARCHIVES) $(PS1_LIBRARY) \
+		-o $@ && cp $@ $(BUILD)/$(GAME).elf)
 
-clean:
-	rm -rf $(BUILD)
+EMULATORS := duckstation-qt pcsx-redux mednafen pcsxr
+EMULATOR_ADVICE := Install DuckStation, PCSX-Redux, or Debian's pcsxr, which needs no BIOS
+RUN_FILE = "$(shell ls -t $(BUILD)/*.cue | head -n 1)"
+RUN_pcsx-redux = pcsx-redux -run -iso $(RUN_FILE)
+RUN_pcsxr = pcsxr -nogui -cdfile $(RUN_FILE)
 
 -include $(GAME_OBJECTS:.o=.d)

@@ -1,5 +1,6 @@
 // Draws from sprite sheets and tile maps.
 #include "formats/tim.h"
+#include "runtime/common/layout.h"
 #include "runtime/ps1/internal.h"
 
 void kiln_sheet_frame(int depth, const KilnSpriteSheet *sheet, unsigned frame,
@@ -53,26 +54,21 @@ void kiln_map_layer(int depth, const KilnMap *map, unsigned layer, int32_t x, in
     if (layer >= table->layer_count)
         return;
     const KilnTileLayer found = kiln_tilemap_layer(table, layer);
-    const int32_t width = table->tile_width, height = table->tile_height;
-    const KilnMapCorner corner = kiln_tilemap_corner(
-        table, &found, &(KilnMapView){x, y, kiln_frame.width, kiln_frame.height});
-    const int32_t left = corner.x, top = corner.y;
-    const int32_t first_column = KILN_MAX(-left, 0) / width;
-    const int32_t columns = KILN_MIN(KILN_DIVIDE_UP(kiln_frame.width - left, width), table->width);
-    const int32_t rows = KILN_MIN(KILN_DIVIDE_UP(kiln_frame.height - top, height), table->height);
+    const KilnLayerWindow window = kiln_layer_window(
+        table, &found,
+        (KilnMapView){.x = x, .y = y, .width = kiln_frame.width, .height = kiln_frame.height});
     const bool solid = found.opacity == UINT8_MAX;
     Brush brush = {
         depth,
         {.blend = solid ? KILN_SOLID : KILN_MIX},
         gpu_word(GPU_RECTANGLE | GPU_TEXTURED | GPU_UNTINTED | (solid ? 0 : GPU_BLENDED), 0)};
 
-    for (int32_t row = KILN_MAX(-top, 0) / height; row < rows; row++) {
-        brush.look.y = top + row * height;
-        for (int32_t column = first_column; column < columns; column++) {
-            uint16_t cell = kiln_tilemap_cell(table, layer, (unsigned)column, (unsigned)row);
-            if (table->step_count)
-                cell = kiln_tilemap_cell_at(table, cell, milliseconds);
-            brush.look.x = left + column * width;
+    for (int32_t row = window.first_row; row < window.end_row; row++) {
+        brush.look.y = window.top + row * table->tile_height;
+        brush.look.x = window.left + window.first_column * table->tile_width;
+        for (int32_t column = window.first_column; column < window.end_column;
+             column++, brush.look.x += table->tile_width) {
+            const uint16_t cell = kiln_layer_cell(table, layer, column, row, milliseconds);
             if (cell != KILN_CELL_EMPTY)
                 draw_cell(&brush, map, cell);
         }

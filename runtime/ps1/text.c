@@ -1,38 +1,18 @@
 // Text in a game's own font, and in the built-in one.
 #include "formats/debug_font.h"
+#include "runtime/common/layout.h"
 #include "runtime/ps1/internal.h"
-
-// Takes one UTF-8 character off the text. A stray byte stands for itself, as in Latin-1.
-static uint32_t next_code(const char **text) {
-    const uint8_t *const at = (const uint8_t *)*text;
-    const size_t length = *at >= 0xF0 ? 4 : *at >= 0xE0 ? 3 : *at >= 0xC0 ? 2 : 1;
-    uint32_t code = *at & 0x7FU >> length;
-    size_t taken = 1;
-    for (; taken < length && (at[taken] & 0xC0) == 0x80; taken++)
-        code = code << 6 | (at[taken] & 0x3FU);
-    const bool several = length > 1 && taken == length;
-    *text += several ? length : 1;
-    return several ? code : *at;
-}
 
 // Goes along one line from `x`, drawing it if there is a `look`. Returns where the pen ends.
 static int32_t walk_line(int depth, const KilnTypeface *typeface, const KilnLook *look,
                          const char **text, int32_t x, int32_t y) {
-    const KilnFont *const font = &typeface->table;
-    for (uint32_t previous = 0; **text && **text != '\n';) {
-        const uint32_t code = next_code(text);
-        KilnGlyph glyph;
-        if (!kiln_font_find(font, code, &glyph) &&
-            !kiln_font_find(font, KILN_GLYPH_FALLBACK, &glyph))
-            continue;
-        if (font->kerning_count)
-            x += kiln_font_kerning(font, previous, code);
+    KilnPen pen = {.font = &typeface->table, .text = *text, .x = x};
+    KilnGlyph glyph;
+    for (int32_t left; kiln_pen_next(&pen, &glyph, &left);)
         if (look)
-            draw_sheet_rect(depth, typeface->pages, look, &glyph.rect, x + glyph.x, y + glyph.y);
-        x += glyph.advance;
-        previous = code;
-    }
-    return x;
+            draw_sheet_rect(depth, typeface->pages, look, &glyph.rect, left, y + glyph.y);
+    *text = pen.text;
+    return pen.x;
 }
 
 int32_t kiln_text_width(const KilnTypeface *typeface, const char *line) {

@@ -13,9 +13,12 @@ PS1_CC ?= $(PS1_PREFIX)gcc
 # KILN_HOME as a rule must spell it, in case it holds spaces.
 PS1_HOME := $(subst $() ,\ ,$(KILN_HOME))
 
+include $(PS1_HOME)/runtime/common/libc.mk $(PS1_HOME)/runtime/common/step.mk
+
 PS1_TARGET := -std=c11 -march=r3000 -mabi=32 -mfp32 -msoft-float -mno-abicalls -fno-pic -G0 \
 	-ffreestanding -fno-strict-aliasing -fno-stack-protector -fno-asynchronous-unwind-tables \
 	-mno-check-zero-division -ffunction-sections -fdata-sections -I"$(KILN_HOME)"
+PS1_TARGET += $(LIBC_FLAGS)
 # Never libgcc: Debian's is MIPS32, which links with a mere warning and then crashes the console.
 PS1_LINK := -nostdlib -static -no-pie -Wl,--build-id=none,--gc-sections,--nmagic \
 	-T "$(KILN_HOME)/runtime/ps1/link.ld"
@@ -25,7 +28,7 @@ PS1_FORMATS := archive clip crc32 debug_font font iso9660 level level_markers le
 	slices sprites spu status tilemap tim tmd vab vag vector voices writer
 PS1_FORMATS += actor actor_pose
 PS1_FORMATS += bs bs_unpack mdec str xa
-PS1_SOURCES := $(PS1_FORMATS:%=formats/%.c) runtime/common/builtins.c runtime/common/embedded.c \
+PS1_SOURCES := $(PS1_FORMATS:%=formats/%.c) $(LIBC_SOURCES) runtime/common/embedded.c \
 	$(addprefix runtime/ps1/,$(sort $(filter %.c %.S,$(notdir $(wildcard $(PS1_HOME)/runtime/ps1/*)))))
 PS1_OBJECTS := $(PS1_SOURCES:%=$(PS1_BUILD)/kiln/%.o)
 PS1_LIBRARY := $(PS1_BUILD)/libkiln-ps1.a
@@ -44,13 +47,12 @@ $(foreach name,runtime/ps1/camera runtime/ps1/pose formats/vector,$(PS1_BUILD)/k
 ps1_need_compiler = $(if $(call ps1_installed,$(firstword $(PS1_CC))),,$(error $(PS1_CC) is missing: \
 	install Debian's gcc-mipsel-linux-gnu or mipsel-none-elf-gcc, or set PS1_PREFIX to another MIPS compiler's))
 
-# A short line for each step; V=1 shows the commands.
-ps1_step = $(ps1_need_compiler)$(if $(V),,@printf '  %-6s %s\n' '$1' '$(@F)';) mkdir -p $(@D);
+ps1_step = $(ps1_need_compiler)$(call kiln_step,$1,$2)
 
-$(PS1_OBJECTS): $(PS1_BUILD)/kiln/%.o: $(PS1_HOME)/% $(PS1_HOME)/runtime/ps1/toolchain.mk | $(SETUP)
-	$(call ps1_step,CC) $(PS1_CC) $(PS1_TARGET) $(PS1_OPTIMISE) -g -MMD -MP -c "$<" -o $@
+$(PS1_OBJECTS): $(PS1_BUILD)/kiln/%.o: $(PS1_HOME)/% FORCE | $(SETUP)
+	$(call ps1_step,CC,$(PS1_CC) $(PS1_TARGET) $(PS1_OPTIMISE) -g -MMD -MP -c "$<" -o $@)
 
-$(PS1_LIBRARY): $(PS1_OBJECTS)
-	$(call ps1_step,AR) rm -f $@; $(PS1_PREFIX)ar rcs $@ $^
+$(PS1_LIBRARY): $(PS1_OBJECTS) FORCE
+	$(call ps1_step,AR,rm -f $@; $(PS1_PREFIX)ar rcs $@ $(kiln_inputs))
 
 -include $(PS1_OBJECTS:.o=.d)

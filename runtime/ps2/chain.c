@@ -49,7 +49,8 @@ static bool make_room(KilnPs2Chain *chain, size_t qwords) {
 
 KilnStatus kiln_ps2_chain_begin(KilnPs2Chain *chain, const KilnPs2Port *port, void *buffer,
                                 size_t size) {
-    *chain = (KilnPs2Chain){port, buffer, (uint8_t *)buffer + size, buffer, NULL, KILN_OK, false};
+    *chain = (KilnPs2Chain){
+        .port = port, .start = buffer, .end = (uint8_t *)buffer + size, .next = buffer};
     require(chain, (uintptr_t)buffer % KILN_QWORD == 0, KILN_BAD_ARGUMENT);
     require(chain, size >= KILN_QWORD, KILN_NO_ROOM);
     return chain->status;
@@ -58,6 +59,7 @@ KilnStatus kiln_ps2_chain_begin(KilnPs2Chain *chain, const KilnPs2Port *port, vo
 KilnStatus kiln_ps2_chain_add(KilnPs2Chain *chain, const void *data, size_t qwords) {
     if (!require(chain, !chain->ended && (uintptr_t)data % sizeof(Half) == 0, KILN_BAD_ARGUMENT))
         return chain->status;
+    chain->selected = NULL;
     const Half *from = data;
     while (qwords) {
         if (!chain->open_tag || !room_at(chain, chain->next)) {
@@ -89,6 +91,7 @@ KilnStatus kiln_ps2_chain_refer(KilnPs2Chain *chain, const void *data, size_t qw
     if (!require(chain, !chain->ended && (uintptr_t)data % KILN_QWORD == 0, KILN_BAD_ARGUMENT))
         return chain->status;
     chain->open_tag = NULL;
+    chain->selected = NULL;
     for (const uint8_t *from = data; qwords && make_room(chain, 1);) {
         const size_t count =
             KILN_MIN(qwords, chain->port->contiguous ? TAG_QWORDS : qwords_to_page_end(from));

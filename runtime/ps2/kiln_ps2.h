@@ -1,9 +1,10 @@
-// Kiln's PlayStation 2 runtime: sends texture packets, and any other GIF data, on DMA channel 2.
-// It needs no libc and no heap. kiln-ps2(3) is its manual.
+// Kiln's PlayStation 2 runtime: the display, and texture packets or any other GIF data on DMA
+// channel 2. It needs no libc and no heap. kiln-ps2(3) is its manual.
 #ifndef KILN_PS2_H
 #define KILN_PS2_H
 
 #include "formats/gs_packet.h"
+#include "runtime/common/draw.h"
 #include "runtime/common/embedded.h"
 
 #ifndef __cplusplus
@@ -30,8 +31,9 @@ extern const KilnPs2Port kiln_ps2_bare_metal;
 typedef struct {
     const KilnPs2Port *port;
     uint8_t *start, *end;
-    uint8_t *next;     // the next free quadword
-    uint8_t *open_tag; // the CNT that data is being added to, or NULL
+    uint8_t *next;           // the next free quadword
+    uint8_t *open_tag;       // the CNT that data is being added to, or NULL
+    const uint8_t *selected; // the texture of the last thing added, if that was a picture
     KilnStatus status;
     bool ended;
 } KilnPs2Chain;
@@ -69,6 +71,42 @@ KilnStatus kiln_ps2_send(KilnPs2Chain *chain);
 
 bool kiln_ps2_busy(const KilnPs2Port *port);
 void kiln_ps2_wait(const KilnPs2Port *port);
+
+// Two frame buffers from the start of GS memory, and then a depth buffer, as `kiln build` and gsKit
+// both lay them out.
+typedef struct {
+    uint32_t width, height;
+    uint32_t frame_bits; // 16, 24 or 32; 0 counts as 32
+    uint32_t depth_bits; // the same, but 0 for no depth buffer
+    bool pal;
+} KilnPs2Layout;
+
+// KILN_NO_ROOM if any of the scene's textures lies in those buffers. The manifest's "screen",
+// "frame-bits" and "depth-bits" then do not say what the game does.
+KilnStatus kiln_ps2_check_layout(const KilnArchive *scene, const KilnPs2Layout *layout);
+
+// For kiln_draw_picture() and its kin, which add to `chain`, in a game that sets the GS up itself.
+// XYOFFSET must be 0.
+KilnSurface kiln_ps2_surface(KilnPs2Chain *chain, uint32_t width, uint32_t height);
+
+// --- The display, on the console's own kernel
+
+typedef struct {
+    KilnPs2Layout layout;
+    unsigned hidden; // private
+} KilnPs2Display;
+
+// Resets the GS and starts the picture, from 160 to 640 pixels wide. Over 240 lines, or 288 with
+// `pal`, it is interlaced.
+KilnStatus kiln_ps2_open_display(KilnPs2Display *display, const KilnPs2Layout *layout);
+
+// Adds what makes the GS draw into the hidden buffer, with alpha and no depth test.
+KilnSurface kiln_ps2_begin_frame(KilnPs2Display *display, KilnPs2Chain *chain);
+
+// Sends the chain, waits until it has been drawn, and shows that from the next vertical sync.
+KilnStatus kiln_ps2_show_frame(KilnPs2Display *display, KilnPs2Chain *chain);
+
+void kiln_ps2_wait_vsync(void);
 
 KILN_END_C
 

@@ -23,8 +23,7 @@ KilnStatus kiln_ps2_chain_upload_scene(KilnPs2Chain *chain, const KilnArchive *s
 }
 
 KilnStatus kiln_ps2_find_texture(const KilnArchive *scene, const char *name, KilnGsPacket *packet) {
-    KilnArchiveEntry entry;
-    const KilnStatus status = kiln_archive_find(scene, name, &entry);
-    return status == KILN_OK ? kiln_gs_packet_view(kiln_archive_bytes(scene, &entry), packet)
-                             : status;
+    KilnBytes file;
+    const KilnStatus status = kiln_archive_file(scene, name, &file);
+    return status == KILN_OK ? kiln_gs_packet_view(file, packet) : status;
 }

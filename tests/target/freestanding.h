@@ -9,6 +9,8 @@
 void test_output(const void *data, size_t size);
 _Noreturn void test_exit(int status);
 
+void test_ordinary_c(void);
+
 static inline void test_check(bool holds, const char *text, size_t size) {
     if (!holds) {
         test_output(text, size);

@@ -29,6 +29,10 @@ poke() {
 
 @test "screen, buttons, timer, sound, scenes and the second core work as they should" {
     make_devices
+    ffmpeg -v error -f lavfi -i 'aevalsrc=sin(900*t*t)/2|sin(3000*t)/3:s=22050:d=8' long.wav
+    kiln vag long.wav --interleave 2048 --effort fast -o long.vag
+    kiln export long.vag -o decoded.wav
+    ffmpeg -v error -i decoded.wav -f s16le long.raw
     equal "$(qemu-arm -cpu ti925t "$ROOT/build/gp2x-test/runtime.gpe")" ok
 }
 

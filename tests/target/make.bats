@@ -29,7 +29,7 @@ start_game() {
 
 @test "make clean never takes BUILD from the environment" {
     mkdir precious
-    for target in ps2 n64dd gp2x; do
+    for target in ps1 ps2 n64dd gp2x; do
         for flags in -s -e; do
             mkdir build
             BUILD=precious make $flags -f "$ROOT/runtime/$target/kiln.mk" KILN_HOME="$ROOT" clean
@@ -44,4 +44,15 @@ start_game() {
     start_game
     run ! make GP2X_PREFIX=absent-
     contains "$output" "absent-gcc is missing: install Debian's gcc-arm-linux-gnueabi"
+}
+
+@test "make run starts an emulator, or says what to install" {
+    start_game
+    run ! make run
+    contains "$output" "No emulator was found. Copy build/game.gpe"
+    equal "$(make -s run EMULATOR='echo playing')" "playing build/game.gpe"
+    mkdir bin
+    printf '#!/bin/sh\necho "found $*"\n' >bin/ginge_prep
+    chmod +x bin/ginge_prep
+    equal "$(PATH=$PWD/bin:$PATH make -s run)" "found ./game.gpe"
 }

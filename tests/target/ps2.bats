@@ -61,12 +61,12 @@ short_loops() {
     equal "$(qemu-mipsel "$ROOT/build/ps2-o32/chain.elf")" ok
 }
 
-@test "the example loads its scene and sends the texture, clear of the screen's buffers" {
-    qemu-mipsn32el -cpu R4000 "$ROOT/build/ps2-console/example.elf" >sent.gsp
-    equal "$(fact sent.gsp '.pieces[0].block')" $((2 * 4480 + 2240))
-    kiln export sent.gsp -o sent.png
-    kiln export "$ROOT/build/ps2/picture.gsp" -o expected.png
-    cmp sent.png expected.png
+@test "the example loads its scene and draws the texture, clear of the screen's buffers" {
+    qemu-mipsn32el -cpu R4000 "$ROOT/build/ps2-console/example.elf" |
+        "$ROOT/build/ps2/render" >shown.ppm
+    kiln export "$ROOT/build/ps2/picture.gsp" -o picture.png
+    convert -size 640x448 xc:'#102040' picture.png -gravity center -composite wanted.png
+    compare -metric AE -fuzz 3% shown.ppm wanted.png null:
 }
 
 @test "a game's Makefile links every scene, and after a repaint compiles nothing" {
@@ -78,4 +78,37 @@ short_loops() {
     equal "$(make KILN_HOME="$ROOT")" ""
     convert art/picture.png -negate "art/a b.png"
     equal "$(make KILN_HOME="$ROOT" | xargs)" "LINK example.elf"
+}
+
+@test "with \"disc\" in its manifest a game gets an image that boots it, and otherwise none" {
+    cp -r "$ROOT/runtime/ps2/example/art" .
+    kiln build art -o out --target ps2 --executable "$ROOT/build/ps2/example.elf"
+    [ ! -e out/game.iso ]
+    echo '{"disc": true}' >art/kiln.json
+    kiln build art -o out --target ps2 --executable "$ROOT/build/ps2/example.elf"
+    grep -q 'SCENE_MAIN "main.kar"' out/assets.h
+    kiln check out/game.iso
+    mkdir files
+    bsdtar -xf out/game.iso -C files
+    equal "$(cat files/SYSTEM.CNF)" $'BOOT2 = cdrom0:\\SLUS_000.00;1\r\nVER = 1.00\r\nVMODE = NTSC\r'
+    cmp files/SLUS_000.00 "$ROOT/build/ps2/example.elf"
+    cmp files/MAIN.KAR out/main.kar
+}
+
+@test "an .adp has audsrv's header, and keeps both sides of a stereo sound" {
+    mkdir art
+    ffmpeg -v error -f lavfi -i 'aevalsrc=sin(2000*t)/2|0:s=24000:d=0.35' art/left.wav
+    echo '{"rules": [{"match": "*.wav", "as": "adp", "channels": 2}]}' >art/kiln.json
+    kiln build art -o out --target ps2
+    equal "$(od -An -tx1 -N16 out/left.adp | tr -d ' ')" 4150434d0102000000080000d0200000
+    kiln check --strict out/left.adp
+    # FFmpeg decodes the first half, as the body of a VAG.
+    local half=$((($(wc -c <out/left.adp) - 16) / 2))
+    kiln vag art/left.wav -o mono.vag
+    { head -c 48 mono.vag && tail -c +17 out/left.adp | head -c $half; } >half.vag
+    contains "$(ffmpeg -i half.vag -af volumedetect -f null - 2>&1)" 'mean_volume: -9.'
+    equal "$(tail -c $half out/left.adp | od -An -v -tx1 -w16 | cut -c 7- | sort -u | tr -d ' 0')" ""
+    kiln export out/left.adp -o back.wav
+    equal "$(ffprobe -v error -show_entries stream=sample_rate,channels -of csv=p=0 back.wav)" 24000,2
+    contains "$(kiln vag art/left.wav -o left.adp 2>&1)" "plays only the left"
 }

@@ -3,7 +3,7 @@
 #ifndef KILN_TESTS_N64DD_RIG_H
 #define KILN_TESTS_N64DD_RIG_H
 
-#include "runtime/n64dd/kiln_n64dd.h"
+#include "runtime/n64dd/disk_thread.h"
 #include "tests/support/unit.h"
 #include "tests/unit/n64dd_model.h"
 

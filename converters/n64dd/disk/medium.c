@@ -2,6 +2,7 @@
 #include "converters/common/linking/medium.h"
 
 #include "converters/n64dd/disk/build.h"
+#include "converters/n64dd/disk/saves.h"
 
 #define DISK_HEADER_NAME "disk.h"
 
@@ -21,7 +22,10 @@ static bool plan_disk(Job *job, const MediumContents *contents, DdPlan *plan) {
 
 static bool write_disk(Job *job, const MediumContents *contents, const char *image) {
     DdPlan plan;
-    return plan_disk(job, contents, &plan) && dd_build_image(job, &plan, image);
+    if (!plan_disk(job, contents, &plan))
+        return false;
+    plan.old_image = image;
+    return dd_build_image(job, &plan, image);
 }
 
 static bool header(Job *job, const MediumContents *contents, KilnBytes *text) {
@@ -33,6 +37,7 @@ const Medium dd_medium = {
     .extensions = "ndd d64 mame",
     .always = true,
     .write = write_disk,
+    .keeps_saves_of = dd_is_own_image,
     .header_name = DISK_HEADER_NAME,
     .header = header,
 };

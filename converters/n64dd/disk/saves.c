@@ -216,41 +216,58 @@ static void warn_of_copies(Job *job, const char *image) {
     }
 }
 
-static bool keep_saves(Job *job, DdDisk *disk, const char *old_image) {
-    if (strcmp(old_image, "-") == 0)
+// `old` stays NULL unless the file is a disk with a Kiln directory.
+static bool open_own_image(Job *job, const char *path, Source *source, DdDisk **old,
+                           KilnDdDirectory *directory) {
+    if (strcmp(path, "-") == 0 || input_examine(job, path).kind != FILE_REGULAR)
         return true;
-    warn_of_copies(job, old_image);
-    if (input_examine(job, old_image).kind != FILE_REGULAR)
-        return true;
-    Source source;
-    DdDisk *old;
+    DdDisk *disk;
     DdFault fault;
-    if (!source_open(job, old_image, &source) || !dd_probe(job, &source, &old, &fault))
-        return false;
-    KilnDdDirectory old_directory, directory;
     KilnStatus status = KILN_NOT_FOUND;
-    if (!fault.code && !dd_read_directory(job, old, &old_directory, &status))
+    if (!source_open(job, path, source) || !dd_probe(job, source, &disk, &fault) ||
+        (!fault.code && !dd_read_directory(job, disk, directory, &status)))
         return false;
-    bool kept = true;
-    if (status == KILN_OK && dd_ram_lba(old) < KILN_DD_END_LBA) {
-        if (!dd_open_directory(job, disk, &directory))
+    *old = status == KILN_OK ? disk : NULL;
+    return true;
+}
+
+static bool keep_saves(Job *job, DdDisk *disk, const DdDisk *old,
+                       const KilnDdDirectory *old_directory) {
+    KilnDdDirectory directory;
+    if (dd_ram_lba(old) == KILN_DD_END_LBA)
+        return true;
+    if (!dd_open_directory(job, disk, &directory))
+        return false;
+    const Rebuild rebuild = {.old = old,
+                             .disk = disk,
+                             .old_slots = slots_of(job->arena, old_directory),
+                             .slots = slots_of(job->arena, &directory)};
+    for (size_t i = 0; i < rebuild.old_slots.count; i++)
+        if (!keep_slot(job, &rebuild, &rebuild.old_slots.items[i]))
             return false;
-        const Rebuild rebuild = {.old = old,
-                                 .disk = disk,
-                                 .old_slots = slots_of(job->arena, &old_directory),
-                                 .slots = slots_of(job->arena, &directory)};
-        for (size_t i = 0; kept && i < rebuild.old_slots.count; i++)
-            kept = keep_slot(job, &rebuild, &rebuild.old_slots.items[i]);
-        kept = kept && keep_other_blocks(job, &rebuild);
-    }
-    source_close(&source); // Windows replaces no file that is open
-    return kept;
+    return keep_other_blocks(job, &rebuild);
 }
 
 bool dd_keep_saves(Job *job, DdDisk *disk, const char *old_image) {
-    Job reader = {.arena = job->arena, .host = job->host, .host_state = job->host_state};
-    const bool kept = keep_saves(&reader, disk, old_image);
+    Job reader = job_child(job, job->arena, 1);
+    Source source = {0};
+    DdDisk *old = NULL;
+    KilnDdDirectory directory;
+    warn_of_copies(&reader, old_image);
+    const bool kept = open_own_image(&reader, old_image, &source, &old, &directory) &&
+                      (!old || keep_saves(&reader, disk, old, &directory));
+    source_close(&source); // Windows replaces no file that is open
     reader.dependencies.count = 0;
     job_absorb(job, &reader);
     return kept;
+}
+
+bool dd_is_own_image(Job *job, const char *path) {
+    Job reader = job_child(job, job->arena, 1);
+    Source source = {0};
+    DdDisk *old = NULL;
+    KilnDdDirectory directory;
+    open_own_image(&reader, path, &source, &old, &directory);
+    source_close(&source);
+    return old;
 }

@@ -14,4 +14,7 @@ bool dd_merge_save(Job *job, DdDisk *disk, const char *path);
 // be lost. That image does not become one of the job's dependencies.
 bool dd_keep_saves(Job *job, DdDisk *disk, const char *old_image);
 
+// Whether that call would look into this file: whether it is a disk that Kiln made.
+bool dd_is_own_image(Job *job, const char *path);
+
 #endif

@@ -1,11 +1,18 @@
 // VAGs and VABs as the linker sees them.
 #include "converters/common/linking/kind.h"
+#include "formats/adp.h"
 #include "formats/ps1_memory.h"
 #include "formats/vab.h"
 #include "formats/vag.h"
 
 static bool measure_vag(Arena *arena, KilnBytes bytes, AssetShape *shape) {
     (void)arena;
+    KilnAdp adp;
+    if (kiln_adp_view(bytes, &adp) == KILN_OK) {
+        shape->rate = kiln_adp_rate(&adp);
+        shape->sound_bytes = (uint32_t)bytes.size - KILN_ADP_HEADER_BYTES;
+        return true;
+    }
     KilnVag vag;
     if (kiln_vag_view(bytes, &vag) != KILN_OK)
         return false;

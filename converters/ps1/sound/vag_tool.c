@@ -1,7 +1,10 @@
 // kiln vag: sounds to SPU samples and streams.
+#include "converters/base/path.h"
 #include "converters/base/tool.h"
+#include "converters/ps1/sound/adp_file.h"
 #include "converters/ps1/sound/sound_options.h"
 #include "converters/ps1/sound/vag_convert.h"
+#include "formats/cd.h"
 #include "formats/vag.h"
 
 static const Option options[] = {
@@ -31,8 +34,8 @@ static bool run(Job *job, const Request *request, const void *given) {
                           KILN_ADPCM_DMA_BYTES);
     for (size_t i = 0; i < request->inputs.count; i++) {
         const char *output = request_output(job->arena, request, i, settings->raw ? "spu" : "vag");
-        if (!vag_convert(job, request->inputs.items[i], output, settings, request->effort,
-                         request->measure))
+        if (!(path_has_extension(output, "adp") ? adp_convert : vag_convert)(
+                job, request->inputs.items[i], output, settings, request->effort, request->measure))
             return false;
     }
     return true;
@@ -40,10 +43,20 @@ static bool run(Job *job, const Request *request, const void *given) {
 
 const Tool vag_tool = {
     .name = "vag",
-    .operands = "IN... -o OUT.vag",
+    .operands = "IN... -o OUT.vag|OUT.adp",
     .summary = "Converts a sound to SPU ADPCM. With several inputs, OUT is a folder.",
     .traits = TOOL_WRITES | TOOL_EFFORT | TOOL_THREADS | TOOL_MANY_INPUTS,
     .options = options,
     .settings_size = sizeof(VagSettings),
+    .run = run,
+};
+
+// For a manifest's "as": "stream".
+const Tool vag_stream_tool = {
+    .name = "vag",
+    .traits = TOOL_WRITES | TOOL_EFFORT | TOOL_THREADS,
+    .options = options,
+    .settings_size = sizeof(VagSettings),
+    .defaults = &(const VagSettings){.interleave = KILN_CD_FORM1_BYTES},
     .run = run,
 };

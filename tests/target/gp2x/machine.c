@@ -37,6 +37,7 @@ int __wrap_kiln_linux_ioctl(int file, uint32_t request, void *argument) {
         values[3] = machine.room;
         return 0;
     }
+    machine.sound_device = file;
     CHECK(machine.request_count < KILN_COUNT(machine.requests));
     machine.requests[machine.request_count][0] = request;
     machine.requests[machine.request_count++][1] = (uint32_t)*values;
@@ -44,7 +45,9 @@ int __wrap_kiln_linux_ioctl(int file, uint32_t request, void *argument) {
 }
 
 int __wrap_kiln_linux_write(int file, const void *data, size_t size) {
-    CHECK(file >= 0 && (int)size <= machine.room); // more would block
+    if (file != machine.sound_device)
+        return machine.card_is_full ? -28 : __real_kiln_linux_write(file, data, size);
+    CHECK((int)size <= machine.room); // more would block
     machine.room -= (int)size;
     for (const int16_t *sample = data; sample < (const int16_t *)data + size / 2; sample += 2) {
         CHECK(machine.played_frames < KILN_COUNT(machine.played));

@@ -14,6 +14,8 @@ typedef struct {
 
     uint32_t requests[4][2]; // of the sound device, each with its value
     uint32_t request_count;
+    int sound_device; // its file, once it has been set up
+    bool card_is_full;
     int room; // bytes
     int16_t played[2048][2];
     uint32_t played_frames;

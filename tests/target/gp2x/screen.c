@@ -89,12 +89,69 @@ static void scrolling_stays_inside_the_canvas(KilnGp2x *gp2x) {
     CHECK(get_register(gp2x, 0x28DA) == 0x02AB && get_register(gp2x, 0x290C) == 320);
     CHECK(kiln_gp2x_set_mode(gp2x, 8, 501, 300) == KILN_OK && get_register(gp2x, 0x290C) == 504);
     const uint32_t origin = shown_address(gp2x);
-    kiln_gp2x_scroll(gp2x, 7, 2);
+    kiln_gp2x_scroll(gp2x, 4, 2);
     CHECK(kiln_gp2x_show(gp2x) == KILN_OK && shown_address(gp2x) == origin + 2 * 504 + 4);
     kiln_gp2x_scroll(gp2x, -9, 9999);
     CHECK(kiln_gp2x_show(gp2x) == KILN_OK && shown_address(gp2x) == origin + 60 * 504);
     CHECK(kiln_gp2x_set_mode(gp2x, 16, 1024, 1025) == KILN_NO_ROOM);
     CHECK(kiln_gp2x_set_mode(gp2x, 24, 320, 240) == KILN_BAD_ARGUMENT);
+}
+
+static void scrolling_goes_by_single_pixels(KilnGp2x *gp2x, int bits) {
+    const KilnGp2xCanvas *canvas = &gp2x->canvas;
+    CHECK(kiln_gp2x_set_mode(gp2x, bits, 328, 241) == KILN_OK);
+    random_fill(&(Random){7}, canvas->pixels, (size_t)(canvas->stride * canvas->height));
+    kiln_gp2x_flip(gp2x);
+    for (int x = 0; x <= 8; x++) {
+        kiln_gp2x_scroll(gp2x, x, 1);
+        kiln_gp2x_show(gp2x);
+        KilnGp2xCanvas shown = *canvas;
+        shown.pixels = gp2x->shared + (shown_address(gp2x) - 0x02000000);
+        for (int i = 0; i < 320 * 240; i += i % 320 == 319 ? 1 : 29)
+            CHECK(canvas_pixel(&shown, i % 320, i / 320) ==
+                  canvas_pixel(canvas, i % 320 + x, i / 320 + 1));
+    }
+}
+
+static void parts_are_flipped_faded_and_looked_up(const KilnGp2xCanvas *canvas) {
+    static const uint32_t palette[] = {0xFF0000, 0x0000FF, 0x00FF00};
+    static const _Alignas(4) uint8_t pixels[] = {0, 1, 2, 0, 1, 1, 0, 0};
+    const KilnPicture picture = {.width = 3,
+                                 .height = 2,
+                                 .bitmap = {.format = KILN_BITMAP_PAL8,
+                                            .keyed = true,
+                                            .key = 2,
+                                            .stride = 4,
+                                            .palette = (const uint8_t *)palette,
+                                            .pixels = pixels}};
+    const KilnSurface surface = kiln_gp2x_surface(canvas);
+    kiln_draw_clear(&surface, 0xFFFFFF);
+    kiln_draw_picture(&surface, &picture,
+                      (KilnPlace){.x = 3, .y = 2, .flip_x = true, .flip_y = true});
+    kiln_draw_picture(&surface, &picture, (KilnPlace){.x = 3, .fade = 128});
+    static const uint16_t wanted[2][4] = {{0xF800, 0x001F, 0x001F, 0xFBEF},
+                                          {0xFFFF, 0x001F, 0xF800, 0x7BFF}};
+    for (int i = 0; i < 8; i++)
+        CHECK(canvas_pixel(canvas, i % 4, i / 4) == wanted[i / 4][i % 4]);
+}
+
+static void old_debug_lines_scroll_away(const KilnGp2xCanvas *canvas) {
+    static KilnGp2xLog log;
+    static uint8_t wanted[640 * 27];
+    kiln_gp2x_clear(canvas, 0);
+    kiln_gp2x_text(canvas, 0, 0, 1,
+                   "line 39\n"
+                   "abcdefghijabcdefghijabcdefghijabcdefghijabcdefghijabc\nd");
+    __builtin_memcpy(wanted, canvas->pixels, sizeof wanted);
+    for (int i = 0; i < 40; i++) {
+        kiln_gp2x_log(&log, "line ");
+        kiln_gp2x_log_number(&log, i);
+        kiln_gp2x_log(&log, "\n");
+    }
+    kiln_gp2x_log(&log, "abcdefghijabcdefghijabcdefghijabcdefghijabcdefghijabcd\n");
+    kiln_gp2x_clear(canvas, 0);
+    kiln_gp2x_draw_log(canvas, &log, 0, 0, 3, 1);
+    CHECK(__builtin_memcmp(wanted, canvas->pixels, sizeof wanted) == 0);
 }
 
 static void the_palette_goes_in_512_writes(const KilnGp2x *gp2x) {
@@ -115,6 +172,10 @@ void test_screen(KilnGp2x *gp2x) {
     bitmaps_are_clipped_and_keyed(2);
     a_flip_waits_for_the_rise_of_sync(gp2x);
     numbers_are_written_in_the_font(&gp2x->canvas);
+    parts_are_flipped_faded_and_looked_up(&gp2x->canvas);
+    old_debug_lines_scroll_away(&gp2x->canvas);
+    scrolling_goes_by_single_pixels(gp2x, 8);
+    scrolling_goes_by_single_pixels(gp2x, 16);
     scrolling_stays_inside_the_canvas(gp2x);
     numbers_are_written_in_the_font(&gp2x->canvas);
     the_palette_goes_in_512_writes(gp2x);

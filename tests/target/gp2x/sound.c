@@ -15,6 +15,27 @@ static void play(KilnGp2x *gp2x, unsigned voice, uint32_t rate, uint32_t channel
     CHECK(kiln_gp2x_play(gp2x, voice, &pcm, volume) == KILN_OK && kiln_gp2x_playing(gp2x, voice));
 }
 
+// The test's script makes both files: the second is the first as `kiln export` decodes it.
+static void a_file_streams(KilnGp2x *gp2x) {
+    static KilnMixer mixer;
+    static KilnStream stream;
+    static int16_t wanted[200000][2];
+    size_t size, heard = 0;
+    CHECK(kiln_gp2x_read_file("long.raw", wanted, sizeof wanted, &size) == KILN_OK);
+    CHECK(kiln_gp2x_start_mixer(gp2x, &mixer) == KILN_OK);
+    CHECK(kiln_gp2x_play_stream(gp2x, &stream, "absent", false) == KILN_NOT_FOUND);
+    CHECK(kiln_gp2x_play_stream(gp2x, &stream, "long.raw", false) == KILN_WRONG_FORMAT);
+    CHECK(kiln_gp2x_play_stream(gp2x, &stream, "long.vag", false) == KILN_OK);
+    for (int frame = -KILN_ADPCM_FRAMES; stream.status == KILN_BUSY;) { // it opens with silence
+        pump(gp2x);
+        for (int i = 0; i < 256; i++, frame++)
+            heard += frame >= 0 && (size_t)frame < size / 4 &&
+                     __builtin_memcmp(machine.played[i], wanted[frame], 4) == 0;
+    }
+    CHECK(stream.status == KILN_OK && !stream.gaps && heard == size / 4 &&
+          size > KILN_STREAM_BYTES);
+}
+
 void test_sound(KilnGp2x *gp2x) {
     static const uint32_t set_up[4][2] = {
         {0xC004500A, 8 << 16 | 10}, {0xC0045003, 1}, {0xC0045005, 16}, {0xC0045002, 22050}};
@@ -46,4 +67,5 @@ void test_sound(KilnGp2x *gp2x) {
     CHECK(machine.played[0][0] == 200 && machine.played[1][0] == -100);
     CHECK(machine.played[4][0] == 32767 && machine.played[5][0] == 0);
     CHECK(machine.played[6][0] == -32768 && machine.played[12][0] == 0);
+    a_file_streams(gp2x);
 }

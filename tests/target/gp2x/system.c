@@ -25,7 +25,24 @@ static void the_timer_loses_nothing_over_many_wraps(KilnGp2x *gp2x) {
     for (uint32_t step = 1; step <= 30000; step++) {
         *counter += 7372800 / 8 * 5 + (step % 2 ? 7373 : -7373U);
         CHECK(kiln_gp2x_milliseconds(gp2x) == 625 * step + step % 2);
+        CHECK(kiln_gp2x_tenths(gp2x) == 6250 * step + 10 * (step % 2));
     }
+    *counter += 738;
+    CHECK(kiln_gp2x_tenths(gp2x) == 6250 * 30000 + 1);
+}
+
+static void a_file_is_saved_whole(void) {
+    uint8_t bytes[8];
+    size_t size;
+    CHECK(kiln_gp2x_read_file("save", bytes, sizeof bytes, &size) == KILN_NOT_FOUND);
+    CHECK(kiln_gp2x_save_file("save", (KilnBytes){(const uint8_t *)"too long!", 9}) == KILN_OK);
+    CHECK(kiln_gp2x_read_file("save", bytes, sizeof bytes, &size) == KILN_NO_ROOM);
+    CHECK(kiln_gp2x_save_file("save", (KilnBytes){(const uint8_t *)"kept", 4}) == KILN_OK);
+    machine.card_is_full = true;
+    CHECK(kiln_gp2x_save_file("save", (KilnBytes){bytes, 8}) == KILN_DEVICE_ERROR);
+    CHECK(kiln_gp2x_read_file("save.new", bytes, sizeof bytes, &size) == KILN_NOT_FOUND);
+    CHECK(kiln_gp2x_read_file("save", bytes, sizeof bytes, &size) == KILN_OK && size == 4);
+    CHECK(kiln_has_text((KilnBytes){bytes, size}, 0, "kept"));
 }
 
 static void the_second_core_starts_in_the_right_order(KilnGp2x *gp2x) {
@@ -71,6 +88,8 @@ int main(void) {
     test_screen(&gp2x);
     test_sound(&gp2x);
     test_scenes();
+    test_ordinary_c();
+    a_file_is_saved_whole();
     division_rounds_towards_zero();
     buttons_read_low_and_diagonals_count_twice(&gp2x);
     the_timer_loses_nothing_over_many_wraps(&gp2x);

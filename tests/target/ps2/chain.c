@@ -137,6 +137,8 @@ static void contiguous_memory_is_cut_only_at_the_limit_of_a_tag(void) {
 }
 
 void run_tests(void) {
+    test_ordinary_c();
+    test_display();
     port.registers = (uintptr_t)registers;
     for (uint32_t i = 0; i < AREA_WORDS; i++)
         payload[i] = i * 2654435761U;

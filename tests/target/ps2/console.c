@@ -1,5 +1,5 @@
-// Stands in for the console round the example, and prints what reaches the GIF. The linker puts
-// plain memory where the registers are.
+// Stands in for the console round a game, and prints what its first chain sends to the GIF. The
+// linker puts plain memory where the registers are.
 #include "runtime/ps2/kernel.h"
 #include "runtime/ps2/kiln_ps2.h"
 #include "tests/target/ps2/dmac.h"
@@ -13,9 +13,17 @@ void kiln_ps2_kernel(uint32_t first, uint32_t second, uint32_t third, uint32_t n
     calls = calls << 8 | number;
 }
 
-void run_tests(void) {
+__typeof__(kiln_ps2_send) __real_kiln_ps2_send, __wrap_kiln_ps2_send;
+
+KilnStatus __wrap_kiln_ps2_send(KilnPs2Chain *chain) {
     static uint32_t gif[1 << 16];
-    CHECK(main() == 0);
-    CHECK(calls == 0x710264 && display[0] != 0);
+    const KilnStatus status = __real_kiln_ps2_send(chain);
+    CHECK(status == KILN_OK && calls == 0x710264 && display[0] != 0);
     test_output(gif, dmac_run(dma, 0, false, gif, sizeof gif));
+    test_exit(0);
+}
+
+void run_tests(void) {
+    main();
+    test_exit(1);
 }

@@ -14,6 +14,8 @@ enum { DMAC_REGISTER_WORDS = 0x10000 / 4, DMAC_CHCR = 0xA000 / 4, DMAC_TADR = 0x
 // that crosses a 4 KiB page fails the test.
 size_t dmac_run(uint32_t *registers, uintptr_t ram, bool paged, uint32_t *gif, size_t capacity);
 
+void test_display(void);
+
 // The entry point calls this.
 void run_tests(void);
 
