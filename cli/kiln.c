@@ -22,6 +22,7 @@ static const struct {
     {"vab", "sounds or an instrument list to a VAB bank"},
     {"seq", "MIDI to SEQ, with a bank from a SoundFont"},
     {"str", "video to a PlayStation STR film, or a picture to BS"},
+    {"icon", "picture to the icon of a save on a memory card"},
     {"gs", "image to a PS2 texture packet"},
     {"bitmap", "image to GP2X or Nintendo 64 pixels"},
     {"pcm", "sound to GP2X or Nintendo 64 samples"},

@@ -7,7 +7,8 @@
 #include "formats/psexe.h"
 #include "formats/vag.h"
 
-extern const Tool tim_tool, sheet_tool, tmd_tool, vag_tool, vab_tool, xa_tool, seq_tool, str_tool;
+extern const Tool tim_tool, sheet_tool, tmd_tool, vag_tool, vab_tool, xa_tool, seq_tool, str_tool,
+    icon_tool;
 extern const Tool finished_tim_tool, finished_vag_tool, finished_vab_tool, finished_seq_tool,
     finished_tmd_tool, finished_stream_tool;
 extern const Tool level_tool, actor_tool;
@@ -51,6 +52,7 @@ const Recipe ps1_recipes[] = {
     {.from = "tmd", .tool = &finished_tmd_tool, .finished = true},
     {.from = "stream", .tool = &finished_stream_tool, .finished = true},
     {.from = "video", .tool = &str_tool, .extension = "str"},
+    {.from = "image", .as = "icon", .tool = &icon_tool, .extension = "icn"},
     {.from = "image", .as = "bs", .tool = &str_tool, .extension = "bs"},
     COPY_RECIPE,
     {0},

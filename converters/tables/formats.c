@@ -11,6 +11,7 @@
     ROW(adp)                                                                                       \
     ROW(archive)                                                                                   \
     ROW(bitmap)                                                                                    \
+    ROW(card)                                                                                      \
     ROW(font)                                                                                      \
     ROW(gs_packet)                                                                                 \
     ROW(level)                                                                                     \
@@ -31,6 +32,7 @@
     ROW(tmd)                                                                                       \
     ROW(xa)                                                                                        \
     ROW(bs)                                                                                        \
+    ROW(icon)                                                                                      \
     ROW(spu)                                                                                       \
     ROW(vb)
 

@@ -446,6 +446,7 @@ KilnStatus kiln_track_play(unsigned track, bool repeat); // the first audio trac
 KILN_END_C
 
 #include "runtime/ps1/kiln_actor.h"
+#include "runtime/ps1/kiln_card.h"
 #include "runtime/ps1/kiln_film.h"
 
 #endif

@@ -27,7 +27,7 @@ PS1_FORMATS := archive clip crc32 debug_font font iso9660 level level_markers le
 	level_search level_sphere lz4 map_data map_query mesh mesh_build mesh_tmd seq sequencer sheet \
 	slices sprites spu status tilemap tim tmd vab vag vector voices writer
 PS1_FORMATS += actor actor_pose
-PS1_FORMATS += bs bs_unpack mdec str xa
+PS1_FORMATS += bs bs_unpack card mdec str xa
 PS1_SOURCES := $(PS1_FORMATS:%=formats/%.c) $(LIBC_SOURCES) runtime/common/embedded.c \
 	$(addprefix runtime/ps1/,$(sort $(filter %.c %.S,$(notdir $(wildcard $(PS1_HOME)/runtime/ps1/*)))))
 PS1_OBJECTS := $(PS1_SOURCES:%=$(PS1_BUILD)/kiln/%.o)

@@ -14,3 +14,7 @@ build/fuzz/seeds/ps1: build/kiln-build
 			echo "{\"compress\": $$packed}" > $@.art/kiln.json && $< $@.art -o $@.built --quiet && \
 			cp $@.built/*.kar $@/$$packed.kar || exit; done; \
 		cp $@.built/*.tmd $@
+
+build/fuzz/seeds/card: build/kiln-icon
+	$(call step,SEEDS) mkdir -p $@; $< fixtures/demo/art/ui/glow.png --title Seed --quiet -o $@/a.icn && \
+		{ printf 'MC%126sQ\0\0\0\0\040\0\0\377\377%2038s'; cat $@/a.icn; printf '%256sKSAV'; } > $@/card

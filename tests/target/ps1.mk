@@ -36,8 +36,11 @@ $(PS1_TESTS)/emulate: tests/target/ps1_emulate.c formats/bytes.h | $(SETUP)
 
 build/results/target/ps1.tap build/results/target/ps1_demo.tap bench: $(PS1_RIG)
 build/results/target/ps1_budget.tap build/results/target/ps1_map.tap: $(PS1_RIG)
-build/results/target/ps1_film.tap: $(PS1_RIG)
+build/results/target/ps1_card.tap build/results/target/ps1_film.tap: $(PS1_RIG)
 build/results/target/starter.tap: $(PS1_RIG)
 build/results/target/ps1_demo.tap: build/demo/demo.cue
 
 -include $(wildcard $(PS1_TESTS)/*.d)
+
+build/sanitized/tests/unit/card_test: \
+	$(patsubst %,build/sanitized/objects/runtime/ps1/card_%.o,directory save sector)
