@@ -37,10 +37,14 @@ static bool choose_recipe(Build *build, SourceFile *source) {
     return true;
 }
 
+static bool gathers(const Recipe *recipe) {
+    return recipe->gathers || source_type_named(recipe->from)->gathers;
+}
+
 static bool add_sources(Build *build, bool gatherers) {
     for (SourceFile *source = build->sources.items;
          source < build->sources.items + build->sources.count; source++) {
-        if (!source->recipe || source_type_named(source->recipe->from)->gathers != gatherers ||
+        if (!source->recipe || gathers(source->recipe) != gatherers ||
             (source->claimed && source->recipe->tool != &copy_tool))
             continue;
         LIST_PUSH(build->job->arena, &source->converted_by, source->recipe);

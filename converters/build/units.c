@@ -6,7 +6,16 @@
 #include "converters/build/fingerprint.h"
 
 static bool merges_members(const Unit *unit) {
-    return unit->recipe->sharing == SHARE_FILE;
+    return unit->recipe->sharing == SHARE_FILE || unit->recipe->sharing == SHARE_FOLDER;
+}
+
+// NULL if the source is converted alone.
+static const char *shared_name(Arena *arena, const Recipe *recipe, const char *share,
+                               const char *source) {
+    if (share || recipe->sharing != SHARE_FOLDER)
+        return recipe->sharing == SHARE_NOTHING ? NULL : share;
+    const char *folder = path_directory(arena, source);
+    return *folder ? folder : recipe->as;
 }
 
 Unit *build_add_member(Build *build, const Recipe *recipe, const Numbers *rules, Member member) {
@@ -20,10 +29,10 @@ Unit *build_add_member(Build *build, const Recipe *recipe, const Numbers *rules,
     member.output = recipe->extension
                         ? path_with_extension(job->arena, member.name, recipe->extension)
                         : member.name;
-    const bool shares = settings->share && recipe->sharing != SHARE_NOTHING;
-    const KilnBytes group = text_bytes(
-        shares ? text_format(job->arena, "%s %s", recipe->tool->name, settings->share) : "");
-    const size_t *known = shares ? map_find(&build->groups, group) : NULL;
+    const char *share = shared_name(job->arena, recipe, settings->share, member.name);
+    const KilnBytes group =
+        text_bytes(share ? text_format(job->arena, "%s %s", recipe->tool->name, share) : "");
+    const size_t *known = share ? map_find(&build->groups, group) : NULL;
     Unit *unit = known ? build->units.items[*known] : ARENA_NEW(job->arena, Unit, 1);
     if (!known) {
         *unit = (Unit){.build = build,
@@ -31,18 +40,18 @@ Unit *build_add_member(Build *build, const Recipe *recipe, const Numbers *rules,
                        .rules = settings,
                        .options = options,
                        .output = member.output};
-        if (shares) {
+        if (share) {
             map_add(job->arena, &build->groups, group, build->units.count);
             const char *extension =
                 recipe->shared_extension ? recipe->shared_extension : recipe->extension;
-            unit->output = text_format(job->arena, "%s.%s", settings->share, extension);
+            unit->output = text_format(job->arena, "%s.%s", share, extension);
         }
         unit->members.items = ARENA_NEW(job->arena, Member, unit->members.capacity = 1);
         LIST_PUSH(job->arena, &build->units, unit);
     } else if (unit->options.key != options.key) {
         job_say(job, KILN_ERROR, build->manifest.path, 0,
                 "%s and %s share \"%s\", so they need the same options",
-                unit->members.items[0].name, member.name, settings->share);
+                unit->members.items[0].name, member.name, share);
         return NULL;
     }
     LIST_PUSH(job->arena, &unit->members, member);

@@ -80,9 +80,6 @@ bytes_at() {
     counting 5.y4m 5 3
     kiln str 5.y4m --size 32x32 -o a.str
     equal "$(counts a.str)" "0 0 0 1 1 1 2 2 2"
-    ffmpeg -v error -i 15.y4m -c:v ffv1 15.mkv
-    kiln str 15.mkv --size 32x32 -o a.str
-    equal "$(counts a.str)" "$(seq 0 39 | xargs)"
 }
 
 @test "the bytes are the same on any number of threads, and from a pipe" {
@@ -126,6 +123,12 @@ bytes_at() {
 }
 
 @test "ffmpeg gets a name as a file, brings the sound along, and its absence is explained" {
+    not_on_windows "ffmpeg"
+    counting 15.y4m 15 40
+    ffmpeg -v error -i 15.y4m -c:v ffv1 15.mkv
+    kiln str 15.mkv --size 32x32 -o a.str
+    equal "$(counts a.str)" "$(seq 0 39 | xargs)"
+
     ffmpeg -v error -f lavfi -i testsrc2=s=128x72:d=0.4 -f lavfi -i sine=d=0.4 in.mkv
     for name in "-y.mkv" "concat:a b.mkv"; do
         cp in.mkv "./$name"
@@ -141,6 +144,7 @@ bytes_at() {
 }
 
 @test "a source that is cut short, too long or too large for its frames leaves nothing" {
+    not_on_windows "ffmpeg"
     source_film in.y4m 64x48 15 20
     source_film in.mkv 64x48 15 20 -c:v ffv1
     source_film in.avi 64x48 15 20 -c:v ffv1
@@ -208,4 +212,17 @@ bytes_at() {
     cmp "$(find files -iname opening.str)" out/opening.str
     equal "$(fact out/opening.str .sound.rate) $(fact out/map.bs .macroblocks)" "37800 4"
     [ ! -e out/music.vag ]
+}
+
+@test "in a build a folder of numbered pictures becomes a film of that name" {
+    mkdir -p art/film/{opening,ending}
+    for i in 9 10 11; do convert -size 16x16 "xc:gray($((5 * i)))" "PNG24:art/film/opening/$i.png"; done
+    cp art/film/opening/9.png art/film/ending
+    tone art/film/wind.wav 0.1
+    echo '{"rules": [{"match": "film/*/*.png", "as": "film", "audio": "film/wind.wav", "size": "16x16"}]}' >art/kiln.json
+    kiln build art -o out
+    equal "$(cd out/film && echo *): $(counts out/film/opening.str)" "ending.str opening.str: 9 10 11"
+    rm art/film/opening/11.png
+    kiln build art -o out
+    equal "$(counts out/film/opening.str)" "9 10"
 }

@@ -18,8 +18,9 @@ typedef struct {
 // What "share" does.
 typedef enum {
     SHARE_NOTHING,
-    SHARE_RUN,  // the sources are converted together, each to a file of its own
-    SHARE_FILE, // they become one file, of the shared name
+    SHARE_RUN,    // the sources are converted together, each to a file of its own
+    SHARE_FILE,   // they become one file, of the shared name
+    SHARE_FOLDER, // the same, and with no "share" each folder's sources do, under its name
 } Sharing;
 
 typedef struct Recipe {
@@ -29,6 +30,7 @@ typedef struct Recipe {
     const char *extension;    // of what it makes; NULL keeps the source's
     const Lowering *lowering; // NULL if "fit" must leave it alone
     Sharing sharing;
+    bool gathers;  // as for a SourceType
     bool finished; // it only checks another program's file, and gives way to a source of that name
 
     // Under SHARE_RUN, the option that names a further file for all, and that file's extension.

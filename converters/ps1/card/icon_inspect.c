@@ -5,9 +5,9 @@
 #include "converters/ps1/texture/tim_convert.h"
 
 static char narrow_character(uint16_t wide) {
-    for (char character = ' '; character <= '~'; character++)
-        if (kiln_icon_wide_character(character) == wide)
-            return character;
+    for (int character = ' '; character <= '~'; character++)
+        if (kiln_icon_wide_character((char)character) == wide)
+            return (char)character;
     return '\0';
 }
 
