@@ -70,7 +70,7 @@ LIBRARIES := $(filter-out stb,$(LIBRARIES))
 LIBRARY_SOURCES += build/stb.c
 build/stb.c:
 	$(call step,WRITE) printf '#define STB_%s_IMPLEMENTATION\n#include <stb_%s.h>\n' \
-		IMAGE image TRUETYPE truetype > $@
+		IMAGE image > $@
 endif
 
 # A short line for each step; V=1 shows the commands.

@@ -51,9 +51,9 @@ static KilnStatus find_clut(const uint8_t *header, KilnBytes clut, KilnTim2Pictu
     picture->shape.palette_psm = type_psms[type - 1];
     picture->clut = clut.data;
     picture->clut_colours = kiln_le16(header + 14);
-    picture->clut_exchanged =
-        !(flags & CLUT_CSM2) &&
-        (picture->shape.psm == KILN_PSMT8 || (flags & CLUT_COMPOUND && picture->clut_colours > 16));
+    const bool plain = flags & CLUT_CSM2 || kiln_gs_get(picture->tex0, KILN_TEX0_CSM);
+    picture->clut_exchanged = !plain && picture->clut_colours > 16 &&
+                              (picture->shape.psm == KILN_PSMT8 || flags & CLUT_COMPOUND);
     const size_t size = kiln_gs_pixel_bytes(kiln_gs_layout(picture->shape.palette_psm));
     return picture->clut_colours * size <= clut.size ? KILN_OK : KILN_DAMAGED;
 }
@@ -71,16 +71,24 @@ KilnStatus kiln_tim2_next(KilnTim2 *tim2, KilnTim2Picture *picture) {
     // The total may count padding that the last picture lacks.
     tim2->offset += KILN_CLAMP(kiln_le32(at), reader.offset, reader.bytes.size);
 
-    const unsigned levels = at[17], type = at[19];
-    const uint16_t width = kiln_le16(at + 20), height = kiln_le16(at + 22);
-    if (header.size < PICTURE_HEADER_BYTES || !type || type > KILN_COUNT(type_psms) || !levels ||
+    // No levels means palettes alone, which are shown as a row of colours. Some writers mean by it
+    // that there are no mipmaps.
+    const bool swatch = !at[17] && !image.size;
+    const unsigned levels = KILN_MAX(at[17], 1U),
+                   type = swatch ? at[18] & (unsigned)CLUT_TYPE_MASK : at[19];
+    const uint16_t width = kiln_le16(at + (swatch ? 14 : 20)),
+                   height = swatch ? 1 : kiln_le16(at + 22);
+    if (header.size < PICTURE_HEADER_BYTES || !type || type > KILN_COUNT(type_psms) ||
         levels > KILN_GS_MAX_LEVELS || !width || !height || KILN_MAX(width, height) > SIDE_LIMIT)
         return KILN_DAMAGED;
     *picture = (KilnTim2Picture){
         .shape = {width, height, type_psms[type - 1], KILN_PSMCT32, (uint8_t)levels},
+        .tex0 = kiln_le64(at + 24),
         .tex1 = kiln_le64(at + 32),
+        // It is packed into a word with FBA and PABE, and TA1 moved down.
+        .texa = (kiln_le32(at + 40) & 0x80FFU) | (uint64_t)at[42] << 32,
     };
-    const KilnStatus status = find_levels(header, image, picture);
+    const KilnStatus status = find_levels(header, swatch ? clut : image, picture);
     return status == KILN_OK ? find_clut(at, clut, picture) : status;
 }
 

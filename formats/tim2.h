@@ -12,7 +12,7 @@ KILN_BEGIN_C
 typedef struct {
     KilnGsShape shape; // here the sides may pass 1024, and the palette may be PSMCT24
     const uint8_t *levels[KILN_GS_MAX_LEVELS]; // as the GS takes them
-    uint64_t tex1;
+    uint64_t tex0, tex1, texa;                 // each may be 0, left for the game to set
     const uint8_t *clut;
     unsigned clut_colours; // of all its palettes together
     bool clut_exchanged;   // stands in CSM1 order

@@ -103,6 +103,11 @@ void *variant_settings(Arena *arena, const Variant *variant);
 // Whether it has been scanned, if it has stages, and the textures that it needs are converted.
 bool unit_is_ready(const Unit *unit);
 
+// --- scene_sharing.c
+
+// Call it once every unit is converted.
+void build_share_in_scenes(Build *build);
+
 // --- unused_keys.c
 
 // Call it once every source has its unit.

@@ -164,5 +164,6 @@ bool build_convert(Build *build) {
     build_warn_of_unread_art(build);
     convert_units(build, false);
     convert_units(build, true);
+    build_share_in_scenes(build);
     return true;
 }

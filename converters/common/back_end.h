@@ -6,6 +6,7 @@
 #include "converters/base/output.h"
 #include "converters/base/tool.h"
 #include "converters/common/image_settings.h"
+#include "converters/reduce/image/palette_groups.h"
 
 typedef struct {
     const char *name; // of its source, for messages
@@ -13,7 +14,8 @@ typedef struct {
     bool expendable;  // its memory may be released once it has been read
     bool prepared;    // image_prepare() has been applied
     const char *output;
-    bool of_sheet; // it is drawn a piece at a time
+    const ImageRegions *regions; // of all the pages, the same for each; or NULL
+    bool of_sheet;               // it is drawn a piece at a time
 } ImagePage;
 
 // Each `settings` is the console's own struct, which starts with an ImageSettings.
@@ -30,6 +32,9 @@ typedef struct {
 
     // May be NULL. Whether neighbouring texels are mixed as the pages are drawn.
     bool (*is_filtered)(const void *settings);
+
+    // May be NULL. Whether it would give regions palettes of their own.
+    bool (*uses_regions)(const void *settings);
 
     // May be NULL. Called on each prepared image of a sheet, before it is cut into pieces.
     bool (*adapt)(Job *job, const char *path, Effort effort, void *settings, Image *image);

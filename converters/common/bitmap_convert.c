@@ -200,9 +200,11 @@ static bool share_palette(Job *job, const BitmapSettings *settings, Effort effor
     for (size_t i = 0; i < count; i++)
         images[i] = pages[i].image;
     const QuantiseSettings wanted = {.space = space_of(bitmap_chosen_format(settings)),
-                                     .colours = palette_size(settings),
+                                     .colours = settings->scene_palette ? PALETTE_LIMIT
+                                                                        : palette_size(settings),
                                      .dither = settings->image.dither,
-                                     .effort = effort};
+                                     .effort = effort,
+                                     .fixed = settings->scene_palette};
     return image_quantise(job, count == 1 ? pages->name : "an input", images, count,
                           &settings->image, wanted, result);
 }

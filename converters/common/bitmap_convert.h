@@ -14,6 +14,7 @@ typedef struct {
     ImageSettings image;
     int format; // a KilnBitmapFormat, which outranks `bpp`
     BitmapConsole console;
+    const Palette *scene_palette; // from `kiln build`, in place of one of its own
     bool strips; // the game loads a large picture into the N64's texture memory a part at a time
 } BitmapSettings;
 

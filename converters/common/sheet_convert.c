@@ -35,6 +35,25 @@ static bool load(Job *job, const char *path, const Preparation *preparation, She
     return image_load(job, path, sheet->pages) && prepare(job, path, sheet->pages, preparation);
 }
 
+// Each distinct frame, tile or part is a region.
+static const ImageRegions *regions_of(Arena *arena, const Sheet *sheet) {
+    uint32_t **labels = ARENA_NEW(arena, uint32_t *, sheet->page_count);
+    for (size_t page = 0; page < sheet->page_count; page++) {
+        const size_t size = image_area(&sheet->pages[page]) * sizeof(uint32_t);
+        labels[page] = memset(arena_resize(arena, NULL, size, 1), 0xFF, size); // NO_REGION
+    }
+    for (uint32_t i = 0; i < sheet->rect_count; i++) {
+        const KilnSheetRect rect = sheet->rects[i];
+        for (size_t y = rect.v; y < rect.v + rect.height; y++)
+            for (size_t x = rect.u; x < rect.u + rect.width; x++)
+                labels[rect.page][y * sheet->pages[rect.page].width + x] = i;
+    }
+    const ImageRegions regions = {.labels = (const uint32_t *const *)labels,
+                                  .count = sheet->rect_count,
+                                  .palettes = ARENA_NEW(arena, uint8_t, sheet->rect_count)};
+    return arena_copy(arena, &regions, sizeof regions);
+}
+
 static bool output_table(Job *job, const char *first_page, const Sheet *sheet) {
     KilnWriter bytes = arena_writer(job->arena);
     sheet->write_table(job->arena, sheet, &bytes);
@@ -84,8 +103,16 @@ bool sheets_convert(Job *job, const Request *request, const void *settings,
                                   .of_sheet = sheets[i].extension != NULL});
         }
     }
+    // Several inputs share one palette, and games swap a font's to colour it.
+    const bool grouped = count == 1 && sheets->extension && !sheets->is_font &&
+                         back_end->uses_regions && back_end->uses_regions(preparation.settings);
+    const ImageRegions *regions = grouped ? regions_of(arena, sheets) : NULL;
+    for (size_t i = 0; i < pages.count; i++)
+        pages.items[i].regions = regions;
     if (!back_end->write(job, request, preparation.settings, pages.items, pages.count))
         return false;
+    for (size_t i = 0; regions && i < regions->count; i++)
+        sheets->rects[i].palette = regions->palettes[i];
     for (size_t i = 0; i < count; i++)
         if (sheets[i].extension &&
             !output_table(job, request_output(arena, request, i, back_end->extension), &sheets[i]))

@@ -5,6 +5,7 @@
 #include "formats/bitmap.h"
 
 extern const Tool bitmap_tool, bitmap_sheet_tool;
+extern const SceneSharing gp2x_scene_palette;
 
 static LoweredOption next_format(const LoweringState *state) {
     return (LoweredOption){lowering_next_depth(state) == 8 ? "format" : NULL, KILN_BITMAP_PAL8};
@@ -17,8 +18,13 @@ static const Recipe recipes[] = {
      .tool = &bitmap_tool,
      .extension = "kbm",
      .lowering = &bitmap_lowering,
+     .scene_sharing = &gp2x_scene_palette,
      .sharing = SHARE_RUN},
-    {.from = "sheet", .tool = &bitmap_sheet_tool, .extension = "kbm", .lowering = &bitmap_lowering},
+    {.from = "sheet",
+     .tool = &bitmap_sheet_tool,
+     .extension = "kbm",
+     .lowering = &bitmap_lowering,
+     .scene_sharing = &gp2x_scene_palette},
     MIXER_RECIPES,
     COPY_RECIPE,
     {0},

@@ -134,3 +134,43 @@ load ../support/pixels
     kiln build -q art -o out --target ps2
     equal "$(kiln info --json out/*.gsp | jq -r '.[].psm' | sort | xargs)" "PSMCT32 PSMT8"
 }
+
+@test "under a linear filter, a clear texel takes its neighbours' colour in every format" {
+    picture a.png '#F80000' none none none '#0000F8' none none none
+    for options in "--psm 32" "--psm 16" "--psm 8" "--psm 4 --clut 16"; do
+        read -ra words <<<"$options"
+        kiln gs a.png "${words[@]}" --filter linear -o a.gsp
+        kiln export a.gsp -o b.png
+        equal "$(pixels b.png | cut -d' ' -f1,2,4-6,8)" "f80000ff f8000000 0000f800 0000f8ff 0000f800 f8000000"
+    done
+}
+
+# tim2 LEVELS CLUT-TYPE TYPE TEXA PIXELS [CLUT]: two pixels, or a CLUT of 32-bit colours.
+tim2() {
+    printf %b "$5" >image.bin
+    printf %b "${6:-}" >clut.bin
+    {
+        printf 'TIM2\4\0\1\0\0\0\0\0\0\0\0\0\0\0\0\0'
+        printf '%b\0\0\0' "\\x$(printf %x "$(wc -c <clut.bin)")" "\\x$(printf %x "$(wc -c <image.bin)")"
+        printf '\x30\0%b\0\0%b%b%b\2\0\1\0' "\\x$(printf %x $(($(wc -c <clut.bin) / 4)))" "\\x$1" "\\x$2" "\\x$3"
+        head -c 16 /dev/zero
+        printf '%b\0\0\0\0' "$4"
+        cat image.bin clut.bin
+    } >a.tm2
+    kiln check -q a.tm2 && kiln export a.tm2 -o a.png && pixels a.png
+}
+
+@test "other writers' TIM2 files show as they meant" {
+    none='\0\0\0\0'
+    equal "$(tim2 0 0 3 "$none" '\x01\x02\x03\xFF\x04\x05\x06\x80')" "010203ff 04050680"
+    equal "$(tim2 1 0 3 "$none" '\x01\x02\x03\x80\x04\x05\x06\x40')" "010203ff 04050680"
+    equal "$(tim2 1 0 3 "$none" '\x01\x02\x03\0\x04\x05\x06\0')" "010203ff 040506ff"
+    equal "$(tim2 1 0 1 "$none" '\x1F\0\0\x7C')" "f80000ff 0000f8ff"
+    equal "$(tim2 1 0 1 '\x80\x80\x40\0' '\0\0\0\xFC')" "00000000 0000f880"
+    equal "$(tim2 1 0 2 '\x40\0\0\0' '\0\0\0\x01\x02\x03')" "00000080 01020380"
+    equal "$(tim2 0 3 0 "$none" '' '\x01\x02\x03\xFF\x04\x05\x06\0')" "010203ff 04050600"
+    equal "$(tim2 1 3 4 "$none" '\x10' "$(printf '\\x%02x\\0\\0\\xFF' {1..32})")" "010000ff 020000ff"
+    kiln gs a.tm2 --index 1 -o a.gsp
+    kiln export a.gsp -o a.png
+    equal "$(pixels a.png)" "110000ff 120000ff"
+}

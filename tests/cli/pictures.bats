@@ -141,3 +141,25 @@ END
     kiln export a.ksp -o b.png
     equal "$(compare -metric AE a.png b.png null: 2>&1) $(fact a.ksp '[.frames[] | .u, .v]')" "0 [1,1,1,23]"
 }
+
+@test "a GP2X scene's 8-bit pictures and sheets get one palette, and other scenes their own" {
+    mkdir -p art/{a,b,c}
+    picture art/a/red.png red none
+    picture art/a/glyphs.png '#102030' '#405060'
+    echo '{"frames":[{"frame":{"x":0,"y":0,"w":2,"h":1}}]}' >art/a/glyphs.json
+    picture art/both.png lime magenta
+    picture art/b/blue.png blue
+    picture art/c/white.png white
+    echo '{"rules": [{"match": ["*", "*/*"], "bpp": 8}, {"match": "both.png", "key": "ff00ff"}],
+        "scenes": {"a": ["a/*", "both.png"], "b": ["b/*", "both.png"], "c": ["c/*"]}}' >art/kiln.json
+    kiln build art -o out --target gp2x
+    for name in a/glyphs both b/blue; do
+        cmp -i 32 -n 32 out/a/red.kbm out/$name.kbm
+    done
+    kiln export out/both.kbm -o both.png
+    equal "$(pixels both.png) $(fact out/both.kbm .colours) $(fact out/c/white.kbm .colours)" "00ff00ff 00000000 6 1"
+    picture art/b/blue.png yellow
+    kiln build art -o out --target gp2x
+    kiln build art -o clean --target gp2x
+    diff -r -x .kiln out clean
+}

@@ -2,6 +2,7 @@
 # A map's objects, collision shapes, pictures and palettes, in Beetle PSX.
 
 load ../support/common
+load ../support/palettes
 load ps1
 
 @test "a game places its actor from a map's objects, and stops at its collision shapes" {
@@ -20,4 +21,20 @@ done"
     convert want.png -background black -flatten -fill white -draw 'point 39,15' want.png
     convert screen.ppm -trim +repage -crop 48x24+0+0 +repage got.png
     equal "$(compare -metric AE -fuzz 4% got.png want.png null: 2>&1)" 0
+}
+
+@test "a map, a sheet and a model are each drawn with their many palettes" {
+    quarters art
+    mkdir disc
+    echo '{"rules": [{"match": "*", "bpp": 4}], "scenes": {"all": ["*"]}}' >art/kiln.json
+    kiln build art -o out
+    cp out/all.kar disc/ALL.KAR
+    make_disc palettes
+    emulate test.cue until "done" picture screen.ppm
+    convert screen.ppm -trim +repage screen.png
+    convert art/a.png art/a.png +append want.png
+    convert screen.png -crop 128x64+0+0 +repage got.png
+    equal "$(compare -metric AE -fuzz 4% got.png want.png null: 2>&1)" 0
+    # The model shows all 48 colours. Through one palette it could show 12.
+    (($(convert screen.png -crop +0+66 +repage -trim -format %k info:) >= 48))
 }

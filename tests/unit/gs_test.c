@@ -217,11 +217,18 @@ static void tim2_round_trips_and_no_truncation_passes(void **state) {
     for (int round = 0; round < 90; round++) {
         const KilnGsTexture texture =
             random_texture(job->arena, &random, random_shape(&random, psms[round % 9]));
+        // Alpha over 128 would be taken for another writer's.
+        for (unsigned i = 0; i < KILN_GS_PIECES; i++) {
+            const KilnGsPiece piece = kiln_gs_piece(&texture.shape, i);
+            for (size_t at = 3; at < piece_bytes(piece) && piece.layout->bits == 32; at += 4)
+                ((uint8_t *)texture.pixels[i])[at] &= 0x7F;
+        }
         KilnWriter file = arena_writer(job->arena);
         kiln_tim2_write(&file, &texture, (uint16_t[KILN_GS_PIECES]){0});
         KilnGsTexture read;
         unsigned count;
-        assert_true(tim2_texture(job, "a.tm2", kiln_written(&file), 0, &read, &count));
+        assert_true(
+            tim2_texture(job, "a.tm2", kiln_written(&file), 0, &read, &(uint64_t){0}, &count));
         assert_same_pixels(&texture, &read);
         const KilnBytes cut = {file.data, random_below(&random, (uint32_t)file.size)};
         assert_int_equal(count_findings(&tim2_format, cut, NULL), 1);
@@ -238,8 +245,8 @@ static uint32_t colour_in_tim2(Job *job, uint8_t clut_type, unsigned index) {
         file[384 + 3 * i] = i;
     KilnGsTexture texture;
     unsigned count;
-    assert_true(
-        tim2_texture(job, "a.tm2", (KilnBytes){file, sizeof file}, index, &texture, &count));
+    assert_true(tim2_texture(job, "a.tm2", (KilnBytes){file, sizeof file}, index, &texture,
+                             &(uint64_t){0}, &count));
     assert_int_equal(count, 2);
     return kiln_le32(texture.pixels[KILN_GS_PALETTE] + 4 * texture.pixels[0][0]);
 }

@@ -23,6 +23,15 @@ typedef enum {
     SHARE_FOLDER, // the same, and with no "share" each folder's sources do, under its name
 } Sharing;
 
+// Something on which all of a scene's sources must agree, with no rule to say so.
+typedef struct {
+    bool (*applies)(const void *settings);
+    // From what the sources came to alone. It appends nothing if they agree already.
+    void (*agree)(Arena *arena, const KilnBytes *files, size_t count, Effort effort,
+                  KilnWriter *agreed);
+    void (*adopt)(void *settings, const void *agreed);
+} SceneSharing;
+
 typedef struct Recipe {
     const char *from; // the name of a SourceType
     const char *as;   // the word of "as" that asks for it; NULL for the usual recipe
@@ -30,7 +39,8 @@ typedef struct Recipe {
     const char *extension;    // of what it makes; NULL keeps the source's
     const Lowering *lowering; // NULL if "fit" must leave it alone
     Sharing sharing;
-    bool gathers;  // as for a SourceType
+    bool gathers;                      // as for a SourceType
+    const SceneSharing *scene_sharing; // may be NULL; a target has one at most
     bool finished; // it only checks another program's file, and gives way to a source of that name
 
     // Under SHARE_RUN, the option that names a further file for all, and that file's extension.

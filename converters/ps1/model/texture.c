@@ -1,7 +1,11 @@
 #include "converters/ps1/model/texture.h"
-#include "converters/reduce/image/resize.h"
 
 #include <string.h>
+
+#include "converters/ps1/model/texture_regions.h"
+#include "converters/ps1/texture/tim_back_end.h"
+#include "converters/reduce/image/alpha.h"
+#include "converters/reduce/image/resize.h"
 
 static Image blank_like(Arena *arena, const Image *image, unsigned width, unsigned height) {
     Image blank = image_new(arena, width, height);
@@ -34,13 +38,6 @@ static void make_solid(const Image *image) {
         image->pixels[i].a = 255;
     for (unsigned i = 0; image->palette && i < image->palette->count; i++)
         image->palette->colours[i].a = 255;
-}
-
-static bool is_solid(const Image *image) {
-    unsigned least = 255;
-    for (size_t i = 0; i < image_area(image); i++)
-        least = KILN_MIN(least, image->pixels[i].a);
-    return least == 255;
 }
 
 static bool is_partial(Rgba pixel) {
@@ -108,7 +105,7 @@ bool texture_arrange(Job *job, TextureSource *source, const TimSettings *setting
     else if (glass || settings->semi == SEMI_ALPHA)
         layout->alpha = TEXTURE_GLAZED;
     else
-        layout->alpha = is_solid(&source->image) ? TEXTURE_SOLID : TEXTURE_CUT_OUT;
+        layout->alpha = image_is_opaque(&source->image) ? TEXTURE_SOLID : TEXTURE_CUT_OUT;
     return true;
 }
 
@@ -131,8 +128,17 @@ bool texture_convert(Job *job, TextureSource *sources, size_t count, const TimSe
                : alpha == TEXTURE_GLAZED    ? SEMI_ALPHA
                                             : SEMI_NONE;
     tim.at[0] = tim.at[1] = tim.clut_at[0] = tim.clut_at[1] = TIM_UNSET;
+    for (size_t i = 0; i < count; i++)
+        warn_of_soft_alpha(job, sources[i].name, &sources[i].image, &tim, &tim_back_end);
+    TextureRegions *regions = NULL;
+    if (count == 1 && sources->use && tim_may_group(&tim)) {
+        regions = texture_find_regions(job->arena, sources->use, layouts);
+        arranged->regions = &regions->regions;
+    }
     if (!tim_convert(job, arranged, count, &tim, effort, measure, files))
         return false;
+    if (regions)
+        texture_note_palettes(regions, layouts);
     for (size_t i = 0; i < count; i++) {
         layouts[i].mode = files[i].view.mode;
         // Once every texel of the palette can blend, glass cannot be told from the rest.

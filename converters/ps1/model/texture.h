@@ -10,6 +10,7 @@ enum {
     TEXTURE_CELLS = 4096,     // into which each axis of an image is divided, to record its use
     TEXTURE_REPEAT_STEPS = 6, // a TIM may hold 1, 2, 4 ... 32 copies along an axis
     TEXTURE_BAND_LIMIT = 8,
+    TEXTURE_SQUARES = 64, // along each axis, to record which parts of an image a face joins
 };
 
 // What a material makes of an image's alpha. Of two uses of one image, the later here wins.
@@ -26,12 +27,19 @@ typedef struct {
     double reach;                       // the farthest that a face goes; above 1 it tiles
 } AxisUse;
 
+// A word for each row of squares, and a bit for each square.
+typedef struct {
+    uint64_t used[TEXTURE_SQUARES];
+    uint64_t joined_right[TEXTURE_SQUARES], joined_down[TEXTURE_SQUARES]; // by a face over both
+} SquareUse;
+
 // All zeros is no use at all. It has no pointers and no padding, so it can be hashed.
 typedef struct {
     AxisUse axes[2]; // across, then down
     // The polygons that cutting adds, if the TIM holds 1 << i copies across and 1 << j down.
     uint64_t cuts[TEXTURE_REPEAT_STEPS][TEXTURE_REPEAT_STEPS];
     uint64_t alpha; // a TextureAlpha
+    SquareUse squares;
 } TextureUse;
 
 // A run of the image's columns or rows, which may go on into further copies, and its place in the
@@ -53,6 +61,7 @@ typedef struct {
     AxisLayout axes[2];
     uint32_t mode;  // a KilnTimMode
     uint32_t alpha; // a TextureAlpha: what the image turned out to need
+    uint8_t palettes[TEXTURE_SQUARES * TEXTURE_SQUARES]; // the CLUT row of each square
 } TextureLayout;
 
 static inline uint32_t axis_texels(const AxisLayout *axis) {

@@ -14,7 +14,28 @@ static uint64_t pieces_along(UvSpan span, unsigned step) {
     return (uint64_t)fmax(ceil(span.high / (1 << step)), 1);
 }
 
+// A bit for each square that a face lies over. One that tiles lies over them all.
+static uint64_t squares_of(UvSpan span) {
+    const double float_error = 1e-6;
+    if (span.high > 1)
+        return UINT64_MAX;
+    const int first =
+        KILN_MIN((int)((span.low + float_error) * TEXTURE_SQUARES), TEXTURE_SQUARES - 1);
+    const int last = KILN_MAX((int)((span.high - float_error) * TEXTURE_SQUARES), first);
+    return UINT64_MAX << first & UINT64_MAX >> (TEXTURE_SQUARES - 1 - last);
+}
+
+static void mark_squares(SquareUse *use, const UvSpan spans[2]) {
+    const uint64_t columns = squares_of(spans[0]), rows = squares_of(spans[1]);
+    for (int row = __builtin_ctzll(rows); row < TEXTURE_SQUARES && rows >> row & 1; row++) {
+        use->used[row] |= columns;
+        use->joined_right[row] |= columns & columns >> 1;
+        use->joined_down[row] |= rows >> row & 2 ? columns : 0;
+    }
+}
+
 void texture_use_add(TextureUse *use, const UvSpan spans[2]) {
+    mark_squares(&use->squares, spans);
     mark_cells(&use->axes[0], spans[0]);
     mark_cells(&use->axes[1], spans[1]);
     if (spans[0].high <= 1 && spans[1].high <= 1)
@@ -34,5 +55,10 @@ void texture_merge(TextureUse *use, const TextureUse *other) {
     for (unsigned across = 0; across < TEXTURE_REPEAT_STEPS; across++)
         for (unsigned down = 0; down < TEXTURE_REPEAT_STEPS; down++)
             use->cuts[across][down] += other->cuts[across][down];
+    for (size_t row = 0; row < TEXTURE_SQUARES; row++) {
+        use->squares.used[row] |= other->squares.used[row];
+        use->squares.joined_right[row] |= other->squares.joined_right[row];
+        use->squares.joined_down[row] |= other->squares.joined_down[row];
+    }
     use->alpha = KILN_MAX(use->alpha, other->alpha);
 }

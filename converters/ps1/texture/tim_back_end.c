@@ -1,5 +1,6 @@
 #include "converters/ps1/texture/tim_back_end.h"
 
+#include "converters/ps1/texture/tim_like.h"
 #include "converters/ps1/texture/tim_palette.h"
 
 static bool check(Job *job, const void *settings, size_t count) {
@@ -34,10 +35,19 @@ static bool adapt(Job *job, const char *path, Effort effort, void *given, Image 
     return true;
 }
 
-static bool write_pages(Job *job, const Request *request, const void *settings,
-                        const ImagePage *pages, size_t count) {
+static bool uses_regions(const void *settings) {
+    return tim_may_group(settings);
+}
+
+static bool write_pages(Job *job, const Request *request, const void *given, const ImagePage *pages,
+                        size_t count) {
     TimFile *files = ARENA_NEW(job->arena, TimFile, count);
-    if (!tim_convert(job, pages, count, settings, request->effort, request->measure, files))
+    const TimSettings *settings = given;
+    if (settings->like && pages->of_sheet)
+        return job_misuse(job, "--like does not apply to a sheet, a font or a map");
+    if (settings->like
+            ? !tim_convert_like(job, pages, settings, files)
+            : !tim_convert(job, pages, count, settings, request->effort, request->measure, files))
         return false;
     for (size_t i = 0; i < count; i++)
         if (!tim_output(job, pages[i].output, &files[i], settings))
@@ -51,6 +61,7 @@ const TextureBackEnd tim_back_end = {
     .page_side = KILN_PAGE_TEXELS,
     .check = check,
     .alpha_remedy = alpha_remedy,
+    .uses_regions = uses_regions,
     .adapt = adapt,
     .write = write_pages,
 };

@@ -2,12 +2,11 @@
 
 #include <string.h>
 
-#include "converters/base/path.h"
 #include "converters/ps1/texture/tim_palette.h"
 #include "converters/ps1/texture/tim_place.h"
 #include "converters/reduce/image/remap.h"
 
-static size_t row_halfwords(KilnTimMode mode, size_t width) {
+size_t tim_row_halfwords(KilnTimMode mode, size_t width) {
     // At 24 bits, two texels fill three halfwords.
     return mode == KILN_TIM_24BPP ? KILN_DIVIDE_UP(width, 2) * 3
                                   : KILN_DIVIDE_UP(width * kiln_tim_bpp(mode), 16);
@@ -41,8 +40,7 @@ static void pack_high_colour(const TimSettings *settings, const Rgba *pixels, si
         kiln_put_le16(row + 2 * x, tim_texel(settings, snapper_snap(snapper, pixels[x])));
 }
 
-// Writes the file with its pixel block empty, and gives that block to be filled where it lies.
-static uint8_t *start_file(Arena *arena, TimFile *file) {
+uint8_t *tim_start_file(Arena *arena, TimFile *file) {
     const KilnTim *tim = &file->view;
     file->size =
         KILN_TIM_HEADER_BYTES + KILN_TIM_BLOCK_HEADER_BYTES + kiln_tim_block_bytes(&tim->pixels) +
@@ -65,7 +63,7 @@ static void write_file(Arena *arena, const Image *image, const TimSettings *sett
     const Rgba *pixels = dithered.pixels ? dithered.pixels : image->pixels;
 
     const size_t width = image->width, row_bytes = 2 * (size_t)file->view.pixels.width;
-    uint8_t *row = start_file(arena, file);
+    uint8_t *row = tim_start_file(arena, file);
     for (size_t y = 0; y < image->height; y++, row += row_bytes) {
         if (indices)
             pack_indices(indexed, indices + y * width, width, row, row_bytes);
@@ -85,8 +83,31 @@ bool tim_check_settings(Job *job, const TimSettings *settings, size_t count) {
         return job_misuse(job, "--variant recolours one image, and %zu are given", count);
     if (settings->variants.count >= KILN_VRAM_HEIGHT)
         return job_misuse(job, "VRAM has rows for %d variants at most", KILN_VRAM_HEIGHT - 1);
+    if (settings->like && (count > 1 || settings->image.bpp || settings->image.palette ||
+                           settings->semi || settings->variants.count ||
+                           settings->at[0] != TIM_UNSET || settings->clut_at[0] != TIM_UNSET))
+        return job_misuse(job, "--like takes one image, and settles --bpp, --palette, --variant, "
+                               "--semi, --at and --clut-at");
+    if (settings->raw_palette && !settings->raw)
+        return job_misuse(job, "--raw-palette needs --raw");
     return settings->image.bpp != 24 || !settings->semi ||
            job_misuse(job, "--semi needs --bpp 4, 8 or 16: 24 bits cannot blend");
+}
+
+// Over the texels that are ever shown.
+static double grouped_psnr(Arena *arena, const Image *image, const ImageRegions *regions,
+                           size_t page, const GroupedPalettes *grouped, const ColourSpace *space) {
+    Image shown = image_new(arena, image->width, image->height);
+    for (size_t i = 0; i < image_area(image); i++) {
+        const uint32_t region = regions->labels[page][i];
+        shown.pixels[i] =
+            region == NO_REGION
+                ? image->pixels[i]
+                : grouped->palettes[regions->palettes[region]].colours[grouped->indices[page][i]];
+    }
+    const double psnr = image_psnr(image, &shown, space);
+    image_release(arena, &shown);
+    return psnr;
 }
 
 bool tim_convert(Job *job, const ImagePage *sources, size_t count, const TimSettings *settings,
@@ -110,7 +131,7 @@ bool tim_convert(Job *job, const ImagePage *sources, size_t count, const TimSett
 
     for (size_t i = 0; i < count; i++) {
         const KilnTimBlock pixels = {.width =
-                                         (uint16_t)row_halfwords(indexed.mode, images[i].width),
+                                         (uint16_t)tim_row_halfwords(indexed.mode, images[i].width),
                                      .height = (uint16_t)images[i].height};
         files[i] = (TimFile){.view = {KILN_TIM_WHOLE, indexed.mode, indexed.clut, pixels},
                              images[i].width,
@@ -125,14 +146,17 @@ bool tim_convert(Job *job, const ImagePage *sources, size_t count, const TimSett
         TimFile *file = &files[i];
         const uint8_t *indices = indexed.indices ? indexed.indices[i] : NULL;
         write_file(arena, &images[i], settings, &indexed, indices, file);
+        if (measure && indexed.grouped)
+            file->psnr =
+                grouped_psnr(arena, &images[i], sources->regions, i, indexed.grouped, &space);
         arena_release(arena, indices);
-        if (indices && !settings->pad_with_edge && indexed.clear_index == indexed.colours &&
-            kiln_tim_width(&file->view) != file->width)
+        if (indices && !indexed.grouped && !settings->pad_with_edge &&
+            indexed.clear_index == indexed.colours && kiln_tim_width(&file->view) != file->width)
             job_warn(job, sources[i].name,
                      "is padded from %u to %u texels wide with copies of its edge, since its "
                      "palette has no entry to spare for clear ones",
                      file->width, kiln_tim_width(&file->view));
-        if (measure) {
+        if (measure && !indexed.grouped) {
             Image shown = tim_to_image(arena, &file->view, 0, 255);
             file->psnr = image_psnr(&images[i], &shown, &space);
             image_release(arena, &shown);
@@ -141,48 +165,4 @@ bool tim_convert(Job *job, const ImagePage *sources, size_t count, const TimSett
             image_release(arena, &images[i]);
     }
     return true;
-}
-
-static Output *output_half(Job *job, const char *path, KilnTim tim, KilnTimKind kind) {
-    KilnWriter writer = arena_writer(job->arena);
-    tim.kind = kind;
-    kiln_tim_write(&writer, &tim);
-    return output_bytes(job, path, kiln_written(&writer));
-}
-
-static Output *output_files(Job *job, const char *path, const TimFile *file, bool split) {
-    const bool palette_alone = path_has_extension(path, "clt");
-    const bool named_pxl = path_has_extension(path, "pxl");
-    if (!palette_alone && !named_pxl && !split)
-        return output_bytes(job, path, (KilnBytes){file->data, file->size});
-    if (!file->view.clut.data || strcmp(path, "-") == 0) {
-        (void)job_misuse(job, "PXL and CLT files need --bpp 4 or 8, and a name to be written to");
-        return NULL;
-    }
-    if (palette_alone)
-        return output_half(job, path, file->view, KILN_TIM_CLT);
-    Output *pixels =
-        output_half(job, named_pxl ? path : path_with_extension(job->arena, path, "pxl"),
-                    file->view, KILN_TIM_PXL);
-    const char *beside = path_with_extension(job->arena, path, "clt");
-    return pixels && output_half(job, beside, file->view, KILN_TIM_CLT) ? pixels : NULL;
-}
-
-Output *tim_output(Job *job, const char *path, const TimFile *file, const TimSettings *settings) {
-    Output *output = output_files(job, path, file, settings->split);
-    if (!output)
-        return NULL;
-    const KilnTim *tim = &file->view;
-    output->shape = (AssetShape){.kind = KILN_ASSET_TIM, .width = file->width};
-    cJSON_AddNumberToObject(output->facts, "width", file->width);
-    cJSON_AddNumberToObject(output->facts, "height", file->height);
-    cJSON_AddNumberToObject(output->facts, "bpp", kiln_tim_bpp(tim->mode));
-    if (file->colours)
-        cJSON_AddNumberToObject(output->facts, "colours", file->colours);
-    cJSON_AddNumberToObject(
-        output->facts, "vram_bytes",
-        (double)(kiln_tim_block_bytes(&tim->pixels) + kiln_tim_block_bytes(&tim->clut)));
-    if (file->psnr > 0)
-        output_set_psnr(output, file->psnr);
-    return output;
 }

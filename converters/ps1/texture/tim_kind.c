@@ -1,5 +1,6 @@
 // TIMs as the linker sees them.
 #include "converters/common/linking/kind.h"
+#include "converters/ps1/texture/tim_convert.h"
 #include "formats/ps1_memory.h"
 #include "formats/tim.h"
 
@@ -79,6 +80,9 @@ const AssetKind tim_kind = {
 
 static LoweredOption next_depth(const LoweringState *state) {
     const int bpp = lowering_next_depth(state);
+    // Between 8 bits and plain 4 lie many palettes, which is what a "bpp" of 4 gives first.
+    if (!bpp && state->shape->clut_rows > 1 && tim_may_group(state->settings))
+        return (LoweredOption){"palettes", 1};
     return (LoweredOption){bpp ? "bpp" : NULL, bpp};
 }
 

@@ -20,5 +20,13 @@ const Option tim_options[] = {
     {"split", OPTION_FLAG, offsetof(TimSettings, split),
      .help = "write a PXL and a CLT in place of each TIM (default: if OUT ends in .pxl)",
      .command_line_only = true},
+    {"like", OPTION_FILE, offsetof(TimSettings, like), "OLD.tim",
+     .help = "keep the depth, places, palettes and semi-transparency of this TIM",
+     .command_line_only = true},
+    {"raw", OPTION_FLAG, offsetof(TimSettings, raw),
+     .help = "write bare texels to OUT, and any palette beside it as .pal",
+     .command_line_only = true},
+    {"raw-palette", OPTION_TEXT, offsetof(TimSettings, raw_palette), "FILE",
+     .help = "where --raw writes the palette", .command_line_only = true},
     {0},
 };

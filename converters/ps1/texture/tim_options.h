@@ -13,6 +13,9 @@ extern const Choice tim_bpp_choices[], tim_semi_choices[], tim_black_choices[];
     {"bpp", OPTION_CHOICE, (base) + offsetof(ImageSettings, bpp), .choices = tim_bpp_choices,      \
      .help = "bits a texel (default: 4 if that loses nothing, else 8)"},                           \
     IMAGE_COLOUR_OPTIONS(base),                                                                    \
+    {"palettes", OPTION_INTEGER, (base) + offsetof(TimSettings, palettes), "N",                    \
+     "at 4 bits, the most palettes for a map's tiles, a sheet's frames or a model's faces "        \
+     "(default: 16)", 1, PALETTE_GROUP_LIMIT},                                                     \
     {"semi", OPTION_CHOICE, (base) + offsetof(TimSettings, semi), .choices = tim_semi_choices,     \
      .help = "which texels may blend: those of partial alpha, or all (default: none)"},            \
     {"black", OPTION_CHOICE, (base) + offsetof(TimSettings, black), .choices = tim_black_choices,  \

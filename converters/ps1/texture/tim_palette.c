@@ -125,8 +125,42 @@ static unsigned common_clear_index(const Palette *rows, size_t row_count) {
     return rows->count;
 }
 
+static bool wants_groups(Arena *arena, const ImageRegions *regions, const Image *images,
+                         size_t count, const TimSettings *settings) {
+    if (!regions || regions->count < 2 || !tim_may_group(settings))
+        return false;
+    // An indexed image counts its colours here, not its highest index.
+    Image *plain = arena_copy(arena, images, count * sizeof *images);
+    for (size_t i = 0; i < count; i++)
+        plain[i].indices = NULL;
+    const ColourSpace space = tim_space(settings);
+    return colours_needed(plain, count, &space) > kiln_tim_palette_size(KILN_TIM_4BPP);
+}
+
+static TimIndexed index_in_groups(Arena *arena, const ImageRegions *regions, const Image *images,
+                                  size_t count, const TimSettings *settings, Effort effort) {
+    const QuantiseSettings wanted = {.space = tim_space(settings),
+                                     .colours = kiln_tim_palette_size(KILN_TIM_4BPP),
+                                     .dither = settings->image.dither,
+                                     .effort = effort};
+    GroupedPalettes *grouped = ARENA_NEW(arena, GroupedPalettes, 1);
+    quantise_in_groups(arena, images, count, regions, &wanted, (unsigned)settings->palettes,
+                       grouped);
+    return (TimIndexed){.mode = KILN_TIM_4BPP,
+                        .indices = grouped->indices,
+                        .colours = wanted.colours,
+                        .clear_index = wanted.colours,
+                        .clut = pack_clut(arena, settings, KILN_TIM_4BPP, grouped->palettes,
+                                          KILN_MAX(grouped->count, 1), &(KilnTimBlock){0}),
+                        .grouped = grouped};
+}
+
 bool tim_index(Job *job, const ImagePage *sources, const Image *images, size_t count,
                const TimSettings *settings, Effort effort, TimIndexed *indexed) {
+    if (wants_groups(job->arena, sources->regions, images, count, settings)) {
+        *indexed = index_in_groups(job->arena, sources->regions, images, count, settings, effort);
+        return true;
+    }
     FixedPalette fixed = {0};
     if (!choose_fixed(job, sources, images, count, settings, &fixed))
         return false;

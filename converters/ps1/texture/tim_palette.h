@@ -17,8 +17,9 @@ typedef struct {
     KilnTimMode mode;
     uint8_t **indices; // for each image
     unsigned colours;
-    unsigned clear_index; // for padding; `colours` if there is none
-    KilnTimBlock clut;    // not yet placed
+    unsigned clear_index;           // for padding; `colours` if there is none
+    KilnTimBlock clut;              // not yet placed
+    const GroupedPalettes *grouped; // NULL unless regions have palettes of their own
 } TimIndexed;
 
 // `images` are the sources, prepared.

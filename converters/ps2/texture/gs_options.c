@@ -19,6 +19,8 @@ const Option gs_options[] = {
      .help = "bits a palette entry (default: 32)"},
     IMAGE_COLOUR_OPTIONS(0),
     IMAGE_SOURCE_OPTIONS(0, KILN_GS_MAX_SIDE),
+    {"index", OPTION_INTEGER, offsetof(GsSettings, index), "N",
+     "which of a TIM2's pictures and palettes to take (default: 0)", 0, INT32_MAX},
     {"mipmaps", OPTION_FLAG, offsetof(GsSettings, mipmaps),
      .help = "add smaller levels, down to 8 pixels a side"},
     {"levels", OPTION_INTEGER, offsetof(GsSettings, levels), "N",

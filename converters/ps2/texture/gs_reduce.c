@@ -12,6 +12,7 @@
 enum {
     SMALLEST_MIPMAP = 8, // a side; a smaller level would still take a whole block
     FEWEST_COLOURS = 4,  // that the quantiser chooses
+    FRINGE_COLOURS = 12, // kept back from a full palette, for clear texels under a filter
 };
 
 int gs_asked_psm(const GsSettings *settings) {
@@ -32,10 +33,13 @@ static bool load_tim2(Job *job, KilnBytes file, GsSource *source) {
     GsSettings *settings = &source->settings;
     KilnGsTexture texture;
     unsigned count;
-    if (!tim2_texture(job, source->path, file, 0, &texture, &count))
+    uint64_t texa;
+    if (!tim2_texture(job, source->path, file, (unsigned)KILN_MAX(settings->index, 0), &texture,
+                      &texa, &count))
         return false;
-    if (count > 1)
-        job_warn(job, source->path, "has %u pictures or palettes, and only the first is converted",
+    if (count > 1 && settings->index == GS_UNSET)
+        job_warn(job, source->path,
+                 "has %u pictures or palettes, and only the first is converted; --index picks one",
                  count);
     if (gs_asked_psm(settings) == GS_UNSET && !settings->image.palette)
         settings->psm = texture.shape.psm;
@@ -46,7 +50,7 @@ static bool load_tim2(Job *job, KilnBytes file, GsSource *source) {
     settings->mipmaps |= redrawn && texture.shape.levels > 1;
     source->level_count = redrawn ? 1 : texture.shape.levels;
     for (unsigned i = 0; i < source->level_count; i++)
-        source->levels[i] = gs_texture_image(job->arena, &texture, i, kiln_gs_texa(&texture.shape));
+        source->levels[i] = gs_texture_image(job->arena, &texture, i, texa);
     return true;
 }
 
@@ -154,9 +158,14 @@ static Quantised quantise_around_first_level(Arena *arena, const GsSource *sourc
 static bool store_indexed(Job *job, const GsSource *source, Effort effort, KilnGsTexture *texture) {
     const unsigned bits = kiln_gs_layout(texture->shape.palette_psm)->bits;
     const ImageSettings *shared = &source->settings.image;
-    const QuantiseSettings wanted = {gs_space(bits),
-                                     kiln_gs_colours(kiln_gs_layout(texture->shape.psm)),
-                                     shared->dither, effort};
+    const unsigned colours = kiln_gs_colours(kiln_gs_layout(texture->shape.psm));
+    QuantiseSettings wanted = {
+        .space = gs_space(bits), .colours = colours, .dither = shared->dither, .effort = effort};
+    const bool bleeds = source->settings.filter != GS_NEAREST && !shared->palette &&
+                        !image_is_opaque(source->levels);
+    if (bleeds && colours == PALETTE_LIMIT &&
+        colours_needed(source->levels, 1, &wanted.space) > colours)
+        wanted.colours -= FRINGE_COLOURS;
     const Image unindexed = {source->levels->width, source->levels->height, source->levels->pixels};
     Quantised result;
     // Levels that came with the file are on its palette already.
@@ -167,11 +176,15 @@ static bool store_indexed(Job *job, const GsSource *source, Effort effort, KilnG
                              &result))
         return false;
 
+    if (bleeds)
+        palette_bleed(job->arena, source->levels, source->level_count, &wanted.space, colours,
+                      &result.palette, result.indices);
+
     Rgba placed[PALETTE_LIMIT] = {0};
     for (unsigned i = 0; i < result.palette.count; i++)
-        placed[kiln_gs_palette_place(wanted.colours, i)] = result.palette.colours[i];
+        placed[kiln_gs_palette_place(colours, i)] = result.palette.colours[i];
     KilnWriter entries = arena_writer(job->arena);
-    gs_write_texels(&entries, bits, placed, wanted.colours);
+    gs_write_texels(&entries, bits, placed, colours);
     texture->pixels[KILN_GS_PALETTE] = entries.data;
     for (unsigned level = 0; level < source->level_count; level++)
         texture->pixels[level] = result.indices[level];
@@ -184,11 +197,11 @@ static void store_direct(Job *job, const GsSource *source, KilnGsTexture *textur
     if (bits == 24 && !image_is_opaque(source->levels))
         job_warn(job, source->path, "has alpha, which --psm 24 drops; --psm 32 keeps it");
     for (unsigned level = 0; level < source->level_count; level++) {
-        // At 32 bits a clear texel keeps its colour, which filtering mixes into its neighbours.
-        const Image *given = &source->levels[level];
-        const Image image =
-            bits == 16 ? image_reduce(job->arena, given, &space, source->settings.image.dither)
-                       : *given;
+        Image image = source->levels[level];
+        if (bits == 16)
+            image = image_reduce(job->arena, &image, &space, source->settings.image.dither);
+        if (bits != 24 && source->settings.filter != GS_NEAREST)
+            image = image_bleed(job->arena, &image);
         KilnWriter texels = arena_writer(job->arena);
         gs_write_texels(&texels, bits, image.pixels, image_area(&image));
         texture->pixels[level] = texels.data;

@@ -13,6 +13,7 @@ enum { GS_UNSET = -1 };
 typedef struct {
     ImageSettings image;
     int psm, palette_psm; // `psm` outranks `bpp`
+    int index;            // which picture or palette of a TIM2
     bool mipmaps;         // as many levels as the size allows
     int levels;           // or exactly so many
     GsFilter filter;
@@ -23,7 +24,10 @@ typedef struct {
 } GsSettings;
 
 #define GS_DEFAULTS                                                                                \
-    { .image = IMAGE_DEFAULTS, .psm = GS_UNSET, .palette_psm = GS_UNSET, .at = GS_UNSET }
+    {                                                                                              \
+        .image = IMAGE_DEFAULTS, .psm = GS_UNSET, .palette_psm = GS_UNSET, .index = GS_UNSET,      \
+        .at = GS_UNSET                                                                             \
+    }
 
 // What a texture is made from.
 typedef struct {

@@ -62,8 +62,56 @@ static KilnGsTexture unpack(Arena *arena, const KilnTim2Picture *picture, unsign
     return texture;
 }
 
+// --- Alpha, on which writers disagree
+
+// The piece that holds a texture's colours.
+static unsigned colour_piece(const KilnGsTexture *texture) {
+    return texture->pixels[KILN_GS_PALETTE] ? KILN_GS_PALETTE : 0;
+}
+
+// For 16 bits, the highest is 1 if any texel has its top bit.
+static unsigned highest_alpha(const uint8_t *texels, size_t count, unsigned bits) {
+    unsigned highest = 0;
+    for (size_t i = 0; bits != 24 && i < count; i++)
+        highest = KILN_MAX(highest, bits == 32 ? texels[4 * i + 3] : texels[2 * i + 1] >> 7U);
+    return highest;
+}
+
+// Multiplies by 128 / 255, or with `solid` sets it to 128.
+static void rescale_alpha(Arena *arena, KilnGsTexture *texture, bool solid) {
+    for (unsigned index = 0; index < KILN_GS_PIECES; index++) {
+        const KilnGsPiece piece = kiln_gs_piece(&texture->shape, index);
+        if (!piece.layout || piece.layout->bits != 32)
+            continue;
+        const size_t size = (size_t)4 * piece.width * piece.height;
+        uint8_t *copy = arena_copy(arena, texture->pixels[index], size);
+        for (size_t at = 3; at < size; at += 4)
+            copy[at] = (uint8_t)(solid ? KILN_GS_OPAQUE : (copy[at] * KILN_GS_OPAQUE + 127) / 255);
+        texture->pixels[index] = copy;
+    }
+}
+
+// Many writers leave TEX0's "use alpha" bit clear for the game to set, so that counts only where
+// alpha would hide the whole picture. All of a picture's palettes are on one scale. Gives its TEXA.
+static uint64_t settle_alpha(Arena *arena, const KilnTim2Picture *picture, KilnGsTexture *texture) {
+    const KilnGsPiece piece = kiln_gs_piece(&picture->shape, colour_piece(texture));
+    const unsigned bits = piece.layout->bits;
+    const unsigned highest =
+        colour_piece(texture)
+            ? highest_alpha(picture->clut, picture->clut_colours, bits)
+            : highest_alpha(picture->levels[0], (size_t)piece.width * piece.height, bits);
+    const bool unused = !highest && !kiln_gs_get(picture->tex0, KILN_TEX0_TCC);
+    if (bits == 32 && (unused || highest > KILN_GS_OPAQUE))
+        rescale_alpha(arena, texture, unused);
+    const uint64_t opaque =
+        kiln_gs_put(KILN_TEXA_TA0, KILN_GS_OPAQUE) | kiln_gs_put(KILN_TEXA_TA1, KILN_GS_OPAQUE);
+    if (picture->texa & ~kiln_gs_put(KILN_TEXA_AEM, 1))
+        return picture->texa;
+    return picture->texa || unused ? picture->texa | opaque : kiln_gs_texa(&texture->shape);
+}
+
 bool tim2_texture(Job *job, const char *name, KilnBytes file, unsigned index,
-                  KilnGsTexture *texture, unsigned *count) {
+                  KilnGsTexture *texture, uint64_t *texa, unsigned *count) {
     Pictures pictures;
     if (!read_pictures(job, name, file, &pictures))
         return false;
@@ -71,8 +119,10 @@ bool tim2_texture(Job *job, const char *name, KilnBytes file, unsigned index,
     for (size_t i = 0; i < pictures.count; i++) {
         const unsigned first = *count;
         *count += KILN_MAX(palette_count(&pictures.items[i]), 1);
-        if (index >= first && index < *count)
-            *texture = unpack(job->arena, &pictures.items[i], index - first);
+        if (index < first || index >= *count)
+            continue;
+        *texture = unpack(job->arena, &pictures.items[i], index - first);
+        *texa = settle_alpha(job->arena, &pictures.items[i], texture);
     }
     return index < *count ||
            job_fail(job, name, "has pictures and palettes 0 to %u, so there is no --index %u",
@@ -126,21 +176,24 @@ static bool describe(Job *job, const Source *source, cJSON *facts) {
 bool tim2_picture(Job *job, const Source *source, int index, Image *image) {
     KilnBytes file;
     KilnGsTexture texture;
+    uint64_t texa;
     unsigned count;
     if (!source_bytes(job, source, &file) ||
-        !tim2_texture(job, source->path, file, (unsigned)index, &texture, &count))
+        !tim2_texture(job, source->path, file, (unsigned)index, &texture, &texa, &count))
         return false;
-    *image = gs_texture_image(job->arena, &texture, 0, kiln_gs_texa(&texture.shape));
+    *image = gs_texture_image(job->arena, &texture, 0, texa);
     return true;
 }
 
 static bool export(Job *job, const Source *source, const ExportSettings *settings) {
     KilnBytes file;
     KilnGsTexture texture;
+    uint64_t texa;
     unsigned count;
     return source_bytes(job, source, &file) &&
-           tim2_texture(job, source->path, file, (unsigned)settings->index, &texture, &count) &&
-           gs_export_level(job, source->path, &texture, kiln_gs_texa(&texture.shape), settings);
+           tim2_texture(job, source->path, file, (unsigned)settings->index, &texture, &texa,
+                        &count) &&
+           gs_export_level(job, source->path, &texture, texa, settings);
 }
 
 const Format tim2_format = {

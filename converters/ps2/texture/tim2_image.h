@@ -9,8 +9,9 @@
 extern const Format tim2_format;
 
 // `index` counts through each palette of each picture; `count` is set to how many there are.
+// The texture's alpha is on the GS's scale, under `texa`.
 bool tim2_texture(Job *job, const char *name, KilnBytes file, unsigned index,
-                  KilnGsTexture *texture, unsigned *count);
+                  KilnGsTexture *texture, uint64_t *texa, unsigned *count);
 
 // The first level of one of those.
 bool tim2_picture(Job *job, const Source *source, int index, Image *image);

@@ -76,12 +76,30 @@ typedef struct {
     int64_t width, height;
 } Raster;
 
+// What nearly every cel comes to, without the questions that put() asks of each pixel.
+static void copy_row(Rgba *to, const Rgba *from, int64_t count) {
+    for (int64_t x = 0; x < count; x++) {
+        if (from[x].a == 255)
+            to[x] = from[x];
+        else if (from[x].a)
+            to[x] = layer_blend(LAYER_NORMAL, to[x], from[x], 255);
+    }
+}
+
 static void paint(const Brush *brush, Raster raster, int64_t left, int64_t top) {
     const Image *canvas = brush->canvas;
     const int64_t right = KILN_MIN(raster.width, canvas->width - left);
     const int64_t bottom = KILN_MIN(raster.height, canvas->height - top);
+    const bool plain = brush->file->pixel_bytes == 4 && raster.across == 4 &&
+                       brush->opacity == 255 && brush->layer->blend == LAYER_NORMAL;
     for (int64_t y = KILN_MAX(-top, 0); y < bottom; y++) {
-        for (int64_t x = KILN_MAX(-left, 0); x < right; x++) {
+        const int64_t first = KILN_MAX(-left, 0);
+        if (plain && first < right) {
+            copy_row(canvas->pixels + (top + y) * canvas->width + left + first,
+                     (const Rgba *)(raster.first + y * raster.down) + first, right - first);
+            continue;
+        }
+        for (int64_t x = first; x < right; x++) {
             const uint8_t *pixel = raster.first + y * raster.down + x * raster.across;
             put(brush, (size_t)((top + y) * canvas->width + left + x), colour_at(brush, pixel),
                 pixel);

@@ -132,7 +132,6 @@ bool atlas_pack(Atlas *atlas) {
     Sheet *sheet = atlas->sheet;
     sheet->page_count = sizes.count;
     sheet->pages = ARENA_NEW(arena, Image, sizes.count);
-    sheet->border = border;
     sheet->rect_count = atlas->pieces.count;
     sheet->rects = ARENA_NEW(arena, KilnSheetRect, sheet->rect_count);
     const Image fill = filler(arena, order.items, order.count);

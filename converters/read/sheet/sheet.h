@@ -32,7 +32,6 @@ typedef struct Sheet {
     size_t page_count;
     KilnSheetRect *rects; // of its distinct pictures; a back end may set their palettes
     size_t rect_count;
-    unsigned border; // texels round each of those that repeat its edge
     bool is_font;
 
     // Appends the table, as formats/sprites.h, font.h or tilemap.h lay it out.
@@ -56,7 +55,7 @@ typedef struct {
 typedef struct {
     SheetOptions options;
     unsigned page_side;
-    unsigned border;
+    unsigned border; // texels round each picture that repeat its edge
     bool hard_alpha; // the pages will have only clear and solid texels
     // Called on each image once it is loaded, as for a colour key. May be NULL.
     bool (*prepare)(Job *job, const char *path, Image *image, const void *context);
