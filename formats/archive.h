@@ -44,9 +44,9 @@ typedef enum {
     KILN_ASSET_TIM = 8,    // says itself where it belongs
     KILN_ASSET_GS = 9,     // a PS2 texture packet, likewise
     KILN_ASSET_LEVEL = 10,
-    KILN_ASSET_DEFERRED = 12, // any of 6 to 9 that takes turns in its place: kept, not uploaded
     KILN_ASSET_ACTOR = 11,
-    KILN_ASSET_KINDS,
+    KILN_ASSET_DEFERRED = 12, // any of 6 to 9 that takes turns in its place: kept, not uploaded
+    KILN_ASSET_KINDS,         // so keep the highest last
 } KilnAssetKind;
 
 // Whether a loader sends this kind to video or sound memory, and then needs its bytes no more.

@@ -20,6 +20,7 @@
 #define ADDRESS(number, name) [number] = &name##_kind,
 KIND_TABLE(DECLARE)
 static const AssetKind *const kinds[] = {KIND_TABLE(ADDRESS)};
+_Static_assert(KILN_COUNT(kinds) == KILN_ASSET_KINDS, "a kind past the count would read as a file");
 
 const AssetKind *asset_kind(uint32_t number) {
     return number < KILN_COUNT(kinds) && kinds[number] ? kinds[number] : &file_kind;
