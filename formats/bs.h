@@ -62,8 +62,8 @@ typedef struct {
 } KilnBsShortCode;
 
 typedef struct {
-    KilnBsShortCode short_codes[256];
     uint32_t long_codes[2048]; // length << 16 | code
+    KilnBsShortCode short_codes[256];
     uint8_t chroma_dc[256];
 } KilnBsTables;
 

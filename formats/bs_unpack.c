@@ -96,10 +96,14 @@ INLINE bool take_long_code(Cursor *at, uint32_t code) {
     }
     const uint32_t entry = at->tables->long_codes[peek(at, LONGEST)];
     at->out[-1] = (uint16_t)entry;
-    skip(at, entry >> 16);
-    if (at->spare < 0) // after a code of LONGEST bits
+    at->window <<= entry >> 16;
+    at->spare -= (int32_t)(entry >> 16);
+    if (at->spare >= 0)
+        return entry;
+    refill(at);
+    if (!LIKELY(at->spare >= 0)) // after a code of LONGEST bits
         refill(at);
-    return entry;
+    return true;
 }
 
 INLINE bool unpack_block(Cursor *at, uint32_t code) {

@@ -51,7 +51,7 @@ static void add_assets(Build *build, Unit *unit) {
     Arena *arena = build->job->arena;
     Link *link = &build->link;
     const Record *record = unit->variant->step.record;
-    const bool file_each = unit->members.count > 1 && unit->recipe->sharing != SHARE_FILE;
+    const bool file_each = unit->members.count > 1 && unit->recipe->sharing == SHARE_RUN;
     Map members = {0};
     for (size_t i = 0; i < unit->members.count && file_each; i++)
         map_add(arena, &members, text_bytes(unit->members.items[i].output), i);

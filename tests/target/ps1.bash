@@ -6,7 +6,7 @@ PS1_RIG=$ROOT/build/ps1/tests
 emulate() {
     local core
     core=/usr/lib/$(gcc -print-multiarch)/libretro/mednafen_psx_libretro.so
-    timeout 120 "$PS1_RIG/emulate" "$core" "$PS1_RIG/bios" "$@" 2>emulate.log ||
+    timeout "${EMULATE_SECONDS:-120}" "$PS1_RIG/emulate" "$core" "$PS1_RIG/bios" "$@" 2>emulate.log ||
         { tail -n 40 emulate.log >&2; return 1; }
 }
 
