@@ -68,3 +68,9 @@ in_vram() {
     make_disc film --ignore str-pieces --ignore bs-bits --ignore str-header
     equal "$(emulate test.cue until "done" | xargs)" "playing frame 30 dropped 3 skipped 0 overwritten 480x224 done"
 }
+
+@test "a film waits while the lid is open" {
+    film_of 1.6 15 --size 160x112
+    run play_film F until playing until-lit run 10 lid open run 40 lid shut until "done"
+    [[ $output =~ frame\ 24\ dropped\ [0-2]\ skipped ]]
+}
