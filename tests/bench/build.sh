@@ -87,11 +87,11 @@ if command -v psxavenc >/dev/null; then
     row "  against the clean build" "$(calc "$CPU / $one_cpu")" x '>=' 10
 fi
 
-# The small input is the demo's 29 assets.
+# The small input is the released game's 29 assets.
 for target in ps1 ps2 n64dd gp2x; do
     for size in small large; do
         rm -rf each
-        timed 1 kiln build -q "$([ $size = small ] && echo "$ROOT/fixtures/demo/art" || echo art)" \
+        timed 1 kiln build -q "$([ $size = small ] && echo "$ROOT/fixtures/version1/game/art" || echo art)" \
             -o each --target $target --no-disc 2>/dev/null
         row "--target $target, $size" "$CPU" "ms CPU"
         row "  peak memory" "$PEAK" MB

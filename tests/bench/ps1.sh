@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.bash"
 # shellcheck source=../target/ps1.bash
 source "$ROOT/tests/target/ps1.bash"
 
-models=("$ROOT"/fixtures/demo/art/yard/{kiln,vase}.obj)
+models=("$ROOT"/fixtures/version1/game/art/yard/{kiln,vase}.obj)
 if [ -d "${KILN_SAMPLES:-}" ]; then
     models+=("$KILN_SAMPLES"/obj/*/*.obj)
 fi
@@ -37,7 +37,7 @@ done <cycles.txt
 
 # Two scenes through `kiln build`; the large one adds eleven textures to the small one.
 mkdir -p art/large
-cp "$ROOT"/fixtures/demo/art/{ui/{glow.png,font.*},title/bricks.png,yard/{kiln.obj,yard.mtl,brick.png}} art
+cp "$ROOT"/fixtures/version1/game/art/{ui/{glow.png,font.*},title/bricks.png,yard/{kiln.obj,yard.mtl,brick.png}} art
 for i in {1..11}; do convert -seed "$i" -size 192x128 plasma: -depth 8 "art/large/$i.png"; done
 cat >art/map.tmx <<END
 <map orientation="orthogonal" width="30" height="30" tilewidth="16" tileheight="16">

@@ -238,7 +238,7 @@ large_pictures() {
     picture art/logo.png 8x8
     picture art/wood.png 8x8
     square art/crate.obj wood.png
-    cp "$FIXTURES"/demo/art/ui/font.* art
+    cp "$FIXTURES"/version1/game/art/ui/font.* art
     echo data >art/level.dat
     warnings() { manifest <<<"$1" && kiln build -q art -o out 2>&1; }
     contains "$(warnings '{"rules": [{"match": "logo.png", "scale": 2}]}')" \

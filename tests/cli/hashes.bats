@@ -5,8 +5,8 @@
 load ../support/common
 load ../support/hashes
 
-@test "the demo's art gives the stored bytes on every target" {
-    build_demo_art
+@test "the released game's art gives the stored bytes on every target" {
+    build_released_art
     write_hashes hashes
     if [ -n "${KILN_STORE_HASHES:-}" ]; then
         rm "$FIXTURES"/hashes/*.txt

@@ -13,7 +13,7 @@ build/music/band.sf2 build/music/band.mid: $(BAND)
 build/fuzz/music_midi_fuzz build/fuzz/music_soundfont_fuzz build/fuzz/music_seq_fuzz: \
 	build/fuzz/objects/tests/music/studio.o
 
-build/fuzz/seeds/music_midi: build/music/band.mid fixtures/demo/art/music/theme.mid
+build/fuzz/seeds/music_midi: build/music/band.mid fixtures/version1/game/art/music/theme.mid
 	$(call step,SEEDS) mkdir -p $@ && cp $^ $@
 
 build/fuzz/seeds/music_soundfont: build/music/band.sf2

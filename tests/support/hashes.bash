@@ -1,9 +1,9 @@
-# Stored hashes of what the demo's art becomes, with a file in fixtures/hashes for each extension.
+# Stored hashes of what the released game's art becomes, with a file in fixtures/hashes for each extension.
 
-# build_demo_art: into a folder for each target, in the working folder.
-build_demo_art() {
+# build_released_art: into a folder for each target, in the working folder.
+build_released_art() {
     for target in ps1 ps2 n64dd gp2x; do
-        kiln build -q "$FIXTURES/demo/art" -o "$target" --target "$target" --no-disc 2>/dev/null || return
+        kiln build -q "$FIXTURES/version1/game/art" -o "$target" --target "$target" --no-disc 2>/dev/null || return
     done
 }
 

@@ -80,3 +80,13 @@ start_pcsxr() {
 stop_pcsxr() {
     [ -z "${PCSXR_PROCESSES:-}" ] || { kill "${PCSXR_PROCESSES[@]}"; wait "${PCSXR_PROCESSES[@]}"; } || true
 }
+
+# alike A B BLOCKS LIMIT: cut into that many blocks, such as 40x30, no block's mean colour differs
+# by more than LIMIT of 255. So palettes and dither may change, but nothing may move or go missing.
+alike() {
+    local worst
+    worst=$(convert "$1" "$2" -alpha off -scale "$3!" -compose difference -composite \
+        -separate -evaluate-sequence max -format '%[fx:round(255 * maxima)]' info:)
+    echo "$1 differs from $2 by up to $worst"
+    [ "$worst" -le "$4" ]
+}

@@ -34,11 +34,17 @@ $(PS1_TESTS)/flags: runtime/ps1/toolchain.mk
 $(PS1_TESTS)/emulate: tests/target/ps1_emulate.c formats/bytes.h | $(SETUP)
 	$(call step,CC) $(CC) $(HOST_FLAGS) $(CFLAGS) $(LDFLAGS) $< -ldl -o $@
 
-build/results/target/ps1.tap build/results/target/ps1_demo.tap bench: $(PS1_RIG)
+$(patsubst %,build/results/target/%.tap,ps1 ps1_demo ps1_released ps1_guide) bench: $(PS1_RIG)
 build/results/target/ps1_budget.tap build/results/target/ps1_map.tap: $(PS1_RIG)
 build/results/target/ps1_card.tap build/results/target/ps1_film.tap: $(PS1_RIG)
 build/results/target/starter.tap: $(PS1_RIG)
 build/results/target/ps1_demo.tap: build/demo/demo.cue
+build/results/target/ps1_released.tap: build/released/demo.cue
+build/results/target/ps1_guide.tap: build/music/band.sf2 build/music/band.mid
+
+build/released/demo.cue: $(PROGRAMS:%=build/%) FORCE | $(SETUP)
+	+@$(MAKE) --no-print-directory -C fixtures/version1/game KILN=../../../build/kiln \
+		KILN_HOME=../../.. BUILD=../../../build/released
 
 -include $(wildcard $(PS1_TESTS)/*.d)
 

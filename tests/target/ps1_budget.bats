@@ -16,7 +16,7 @@ make_game() {
         for (i = 1; i < 20 * 21; i++) if (i % 21)
             printf "f %d/1 %d/2 %d/3\nf %d/1 %d/2 %d/3\n", i, i + 1, i + 21, i + 22, i + 21, i + 1
     }' >art/floor.obj
-    cp "$FIXTURES"/demo/art/ui/font.* art
+    cp "$FIXTURES"/version1/game/art/ui/font.* art
     tone art/beep.wav 0.1
     convert -size 16x16 xc:red art/frame0.png
     convert -size 16x16 xc:blue art/frame1.png

@@ -1,117 +1,35 @@
 #!/usr/bin/env bats
-# The demo's disc, as `make demo` leaves it, in two emulators.
+# The demo, as `make demo` leaves it, played from its film to a save.
 
 load ../support/common
-load hearing
 load ps1
 
-DEMO=$BATS_TEST_DIRNAME/../../build/demo
-TITLE=$BATS_TEST_DIRNAME/ps1/title.png
+DEMO=$ROOT/build/demo
 
-# From the title to the moment that docs/demo.png shows.
-TO_THE_YARD=(hold start until-dark hold none until-lit hold right run 16 hold down run 3
-    hold down+cross run 6)
-
-teardown() {
-    stop_pcsxr
-}
-
-# alike A B BLOCKS LIMIT: cut into that many blocks, such as 40x30, no block's mean colour differs
-# by more than LIMIT of 255. So palettes and dither may change, but nothing may move or go missing.
-alike() {
-    local worst
-    worst=$(convert "$1" "$2" -alpha off -scale "$3!" -compose difference -composite \
-        -separate -evaluate-sequence max -format '%[fx:round(255 * maxima)]' info:)
-    echo "$1 differs from $2 by up to $worst"
-    [ "$worst" -le "$4" ]
-}
-
-# piece IMAGE GEOMETRY X Y [OPERATOR]: pastes part of the demo's art on wanted.png.
-piece() {
-    convert wanted.png \( "$FIXTURES/demo/art/$1" -crop "$2" +repage "${@:5}" \) \
-        -geometry "+$3+$4" -composite wanted.png
-}
+THROUGH_THE_TITLE=(hold start until-dark hold none until-lit hold start until-dark hold none until-lit)
+TO_AN_EMBER=(hold up+right run 24 hold up run 50 hold none)
 
 # After a change to the demo's looks, `KILN_NEW_SCREENSHOTS=1 make test ONLY=ps1_demo`.
-@test "the demo boots, answers the pad, looks as its screenshots do and plays its music" {
+@test "the demo plays its film, gathers an ember and saves, and finds the save after a restart" {
     kiln check "$DEMO/demo.cue"
-    emulate "$DEMO/demo.cue" until-lit record title.raw run 20 picture title.ppm run 260 \
-        record rest.raw "${TO_THE_YARD[@]}" picture yard.ppm
+    emulate "$DEMO/demo.cue" until-lit run 60 picture film.ppm until-dark until-lit run 10 picture new.ppm \
+        hold start until-dark hold none until-lit hold right run 16 hold down run 16 hold down+cross run 12 \
+        picture yard.ppm
     if [ -n "${KILN_NEW_SCREENSHOTS:-}" ]; then
-        convert title.ppm -strip "$TITLE"
         convert yard.ppm -sample 200% -strip "$ROOT/docs/demo.png"
     fi
-    alike title.ppm "$TITLE" 40x30 12
-    alike yard.ppm "$ROOT/docs/demo.png" 40x30 12
+    alike yard.ppm "$ROOT/docs/demo.png" 20x15 24
+    alike film.ppm "$FIXTURES/demo/art/film/opening/12.png" 20x15 48
 
-    kiln export "$DEMO/music/theme.seq" --with "$DEMO/music/instruments.vab" -o theme.wav
-    ffmpeg -v error -i theme.wav -t 5 -f s16le exported.raw
-    for band in lowpass=150 bandpass=500:width_type=o:w=1 highpass=3000; do
-        # Frame by frame: the console shows 59.83 a second, and the export plays 60.
-        percent=$(agreement <(loudness title.raw $band 737) <(loudness exported.raw $band 735))
-        echo "$band: $percent%"
-        [ "$percent" -ge 90 ]
-    done
+    emulate "$DEMO/demo.cue" until-lit "${THROUGH_THE_TITLE[@]}" "${TO_AN_EMBER[@]}" run 200 card saved.mcd
+    kiln check saved.mcd
+    contains "$(kiln info saved.mcd)" BASLUS-00000EMBER
+
+    # The title's last line, which offers to go on, is twice as wide.
+    emulate "$DEMO/demo.cue" insert saved.mcd until-lit hold start until-dark hold none until-lit run 10 picture again.ppm
+    (($(text_width again.ppm) > 2 * $(text_width new.ppm)))
 }
 
-# It runs by the clock, so the title's moving parts may be anywhere.
-@test "the demo reaches its title under PCSX-Reloaded's own loader" {
-    start_pcsxr "$DEMO/demo.cue"
-    for _ in {1..90}; do
-        sleep 1
-        if alike screen.xwd "$TITLE" 8x6 32; then return; fi
-    done
-    cat pcsxr.log
-    false
-}
-
-@test "without the cross compiler a game names the package, and can still be cleaned" {
-    kiln init game
-    run ! make -C game PS1_PREFIX=absent-
-    contains "$output" "absent-gcc is missing: install Debian's gcc-mipsel-linux-gnu"
-    make -C game PS1_PREFIX=absent- clean
-    [ ! -e game/build ]
-}
-
-@test "a scene loads in one call, and its map, animation and text match their sources" {
-    mkdir disc
-    cp "$DEMO/title.kar" disc/TITLE.KAR
-    make_disc scene
-    equal "$(emulate test.cue until "done" picture drawn.ppm)" "done"
-
-    convert -size 320x240 xc:black PNG24:wanted.png
-    piece ui/flame.png 32x48+96+0 200 10
-    piece ui/font.png 8x11+10+22 20 20
-    piece ui/font.png 8x11+10+22 20 33
-    piece ui/font.png 8x11+20+22 27 33
-    for x in 27 251; do
-        piece title/bricks.png 16x16+48+0 $x 100
-        piece title/bricks.png 16x16+48+0 $((x + 16)) 100 -flop
-    done
-    piece title/bricks.png 11x16+37+0 0 116
-    piece title/bricks.png 16x16+32+0 11 116
-    # The console's five bits a channel, above the map's second row and in its first two cells.
-    for area in 320x116+0+0 27x16+0+116; do
-        cmp <(convert wanted.png -depth 8 -crop $area rgb:- | od -An -v -tu1 -w1 | awk '{ print int($1 / 8) }') \
-            <(convert drawn.ppm -crop $area rgb:- | od -An -v -tu1 -w1 | awk '{ print int($1 / 8) }')
-    done
-}
-
-@test "a game's display is by default the manifest's screen, even one too tall for NTSC" {
-    mkdir art
-    convert -size 32x32 xc:red art/red.png
-    echo '{"screen": "256x256", "rules": [{"match": "red.png", "at": "256,0"}]}' >art/kiln.json
-    printf '%s\n' '#include "assets.h"' '#include "runtime/ps1/kiln.h"' 'int main(void) {
-        static KilnScene scene;
-        KilnTexture red;
-        KilnMemory memory = kiln_free_memory();
-        KILN_MUST(kiln_init(&(KilnSetup){0}, &memory));
-        KILN_MUST(kiln_scene_load(&scene, SCENE_MAIN, memory));
-        KILN_MUST(kiln_scene_texture(&scene, ASSET_RED_TIM, &red));
-        for (;; kiln_show_frame())
-            kiln_sprite(KILN_OVERLAY, &red, &(KilnLook){128, 112, .centred = true});
-    }' >main.c
-    make -f "$ROOT/runtime/ps1/kiln.mk" KILN_HOME="$ROOT"
-    emulate build/game.cue until-lit run 8 picture seen.ppm
-    equal "$(convert seen.ppm -format '%[hex:p{w/2,h/2}]' info:)" F80000
+text_width() {
+    convert "$1" -crop 320x12+0+212 +repage -channel G -separate +channel -threshold 85% -trim -format %w info:
 }

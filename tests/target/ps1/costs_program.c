@@ -22,7 +22,7 @@ static void time_loading(const char *path, KilnMemory memory) {
     report_cycles(start, scene.archive.loaded_size, "a byte checked, unpacked and uploaded");
     start = kiln_microseconds();
     KILN_MUST(kiln_scene_model(&scene, "kiln.tmd", &model));
-    report_cycles(start, 1, "to prepare the demo's kiln");
+    report_cycles(start, 1, "to prepare the model of a kiln");
 }
 
 static void time_sprites(const KilnTexture *texture, KilnLook look, const char *what) {

@@ -1,4 +1,5 @@
-// Loads the demo's title scene, whole and damaged, and draws from its tables for the host to see.
+// Loads the released game's title scene, whole and damaged, and draws from its tables for the host
+// to see.
 #include "formats/crc32.h"
 #include "formats/tim.h"
 #include "tests/target/ps1/report.h"
