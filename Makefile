@@ -1,4 +1,4 @@
-# Kiln. `make` builds build/kiln; the other goals are setup, demo, test, lint, fuzz, bench,
+# Kiln. `make` builds build/kiln; the other goals are setup, demo, test, test-host, lint, fuzz, bench,
 # install, uninstall, dist, deb, windows, test-windows and clean.
 
 PREFIX ?= /usr/local

@@ -1,4 +1,4 @@
-# make test, lint, fuzz and bench. ONLY=word keeps the files whose names hold that word.
+# make test, test-host, lint, fuzz and bench. ONLY=word keeps the files whose names hold that word.
 # KILN_SAMPLES may name a folder of other tools' files; the tests that need it skip without it.
 
 PACKAGES_test += libcmocka-dev bats jq imagemagick ffmpeg midicsv libxml2-utils
@@ -48,10 +48,17 @@ run_bats = $(call step,TEST,$<) MAKEFLAGS= MAKELEVEL= $1 $(IN_TIME) bats --tap \
 build/results/%.tap: tests/%.bats $(PROGRAMS:%=build/sanitized/%) FORCE
 	$(call run_bats)
 
+# The report's test needs Chromium.
+HOST_RESULTS := $(filter-out build/results/target/% build/results/cli/report.tap,$(TEST_RESULTS))
+PACKAGES_test-host = $(filter-out chromium qemu-% libretro-% retroarch-% pcsxr xvfb libgl1-% \
+	libmupen64plus% mupen64plus% gcc-arm-% gcc-mips-%,$(PACKAGES_test))
+
 test: $(TEST_RESULTS)
+test-host: $(HOST_RESULTS)
+test test-host:
 	@sh tests/support/summarise.sh $^
 
-.PHONY: FORCE
+.PHONY: FORCE test-host
 
 # --- Fuzzing ---------------------------------------------------------------------------------
 
@@ -79,7 +86,8 @@ fuzz: $(FUZZERS:%=build/fuzz/%.log)
 
 # --- Lint ------------------------------------------------------------------------------------
 
-tree = $(sort $(call only,$(shell find formats converters cli runtime fixtures tests -name '$1' 2>/dev/null)))
+tree = $(sort $(call only,$(shell find formats converters cli runtime fixtures tests \
+	-path fixtures/version1 -prune -o -name '$1' -print 2>/dev/null)))
 LINT_SOURCES := $(call tree,*.c)
 LINT_HEADERS := $(call tree,*.h)
 LINT_SCRIPTS := $(call tree,*.sh) $(call tree,*.bash) $(call tree,*.bats) .ci/run
@@ -144,4 +152,4 @@ bench: all $(BENCH_HELPERS)
 		job 'Kiln ms' MB peer 'peer ms' ratio > build/bench/standings
 	@status=0; for script in $(call only,$(wildcard tests/bench/*.sh)); do \
 		MAKEFLAGS= MAKELEVEL= bash $$script || status=1; done; \
-		cat build/bench/standings; exit $$status
+		cat build/bench/standings; sh tests/support/left-out.sh; exit $$status

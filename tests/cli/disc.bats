@@ -312,4 +312,5 @@ END
         fi
         cd ..
     done
+    command -v mkpsxiso || skip "they build, but mkpsxiso is not on PATH to compare with"
 }

@@ -10,6 +10,8 @@ for results in "$@"; do
     fi
 done
 
+grep -iH 'ok.*# skip' "$@" </dev/null | sed 's/^.*results\/\([^:]*\).tap:[a-z ]*ok [0-9]*/skipped: \1:/'
+
 awk 'tolower($0) ~ /ok.*# skip/ { skipped++; next }
      /^ok/ { passed++ }
      /^not ok/ { failed++ }
