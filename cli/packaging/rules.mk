@@ -22,6 +22,7 @@ DATA_FILES = $(foreach file,$(HOME_FILES),$(file):share/kiln/$(file)) \
 	$(foreach page,$(MAN_PAGES),$(page):share/man/man$(subst .,,$(suffix $(page)))/$(notdir $(page))) \
 	$(foreach page,README.md CHANGELOG.md LICENSE $(wildcard docs/*),$(page):share/doc/kiln/$(page)) \
 	build/kiln.schema.json:share/kiln/kiln.schema.json \
+	cli/packaging/KilnConfig.cmake:share/kiln/cmake/KilnConfig.cmake \
 	cli/packaging/completion.bash:share/bash-completion/completions/kiln \
 	cli/packaging/completion.zsh:$(ZSH_DIR)/_kiln \
 	cli/packaging/completion.fish:share/fish/vendor_completions.d/kiln.fish

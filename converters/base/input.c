@@ -158,6 +158,12 @@ FileInfo input_examine(Job *job, const char *path) {
     return info;
 }
 
+FileKind input_kind(Job *job, const char *path) {
+    const FileInfo info = job->host->examine(job, path);
+    job_depend_on_presence(job, path, info);
+    return info.kind;
+}
+
 static int list_sorted(Job *job, const char *directory, Texts *names) {
     *names = (Texts){0};
     const int error = job->host->list(job, *directory ? directory : ".", names);
@@ -209,12 +215,12 @@ static const char *find_from(Job *job, const char *directory, char *rest) {
     const char *found = root ? text_format(job->arena, "%.*s", (int)root, rest) : directory;
     // A server cannot be listed, and where there are drives and servers letter case does not count.
     if (root > 1)
-        return input_examine(job, rest).kind != FILE_ABSENT ? rest : NULL;
+        return input_kind(job, rest) != FILE_ABSENT ? rest : NULL;
     while (found && rest) {
         const char *part = text_cut(&rest, "/");
         found = *part ? find_entry(job, found, part) : found;
     }
-    return found && *found && input_examine(job, found).kind != FILE_ABSENT ? found : NULL;
+    return found && *found && input_kind(job, found) != FILE_ABSENT ? found : NULL;
 }
 
 const char *input_find(Job *job, const char *directory, const char *written) {
@@ -250,7 +256,7 @@ const char *input_find_below(Job *job, const char *directory, const char *name) 
         if (entries.items[i][0] == '.' || job->host->examine(job, folder).kind != FILE_DIRECTORY)
             continue;
         const char *found = find_entry(job, folder, name);
-        if (found && input_examine(job, found).kind == FILE_REGULAR && !count++)
+        if (found && input_kind(job, found) == FILE_REGULAR && !count++)
             only = found;
     }
     return count == 1 ? only : NULL;

@@ -42,6 +42,10 @@ bool input_text(Job *job, const char *path, char **text);
 
 FileInfo input_examine(Job *job, const char *path);
 
+// This does not make the job depend on a file's bytes: a model only names its textures, so new
+// pixels are no reason to read it again.
+FileKind input_kind(Job *job, const char *path);
+
 // The names in a folder, sorted by their bytes, without "." and "..".
 bool input_list(Job *job, const char *directory, Texts *names);
 

@@ -19,13 +19,25 @@ bool job_run(Job *job, const char *subject, bool (*work)(Job *job, void *context
     return succeeded;
 }
 
+static void add_dependency(Job *job, Dependency dependency) {
+    const size_t *known = map_find(&job->dependency_index, text_bytes(dependency.path));
+    if (known) {
+        job->dependencies.items[*known].only_found &= dependency.only_found;
+        return;
+    }
+    dependency.path = text_copy(job->arena, dependency.path);
+    map_add(job->arena, &job->dependency_index, text_bytes(dependency.path),
+            job->dependencies.count);
+    LIST_PUSH(job->arena, &job->dependencies, dependency);
+}
+
 void job_absorb(Job *job, const Job *inner) {
     for (size_t i = 0; i < inner->messages.count; i++) {
         const Message *message = &inner->messages.items[i];
         job_say(job, message->severity, message->file, message->line, "%s", message->text);
     }
     for (size_t i = 0; i < inner->dependencies.count; i++)
-        job_depend(job, inner->dependencies.items[i].path, inner->dependencies.items[i].info);
+        add_dependency(job, inner->dependencies.items[i]);
 }
 
 Job job_child(const Job *parent, Arena *arena, unsigned threads) {
@@ -63,12 +75,12 @@ const char *severity_name(KilnSeverity severity) {
 }
 
 void job_depend(Job *job, const char *path, FileInfo info) {
-    if (map_find(&job->dependency_index, text_bytes(path)))
-        return;
-    const Dependency dependency = {text_copy(job->arena, path), info};
-    map_add(job->arena, &job->dependency_index, text_bytes(dependency.path),
-            job->dependencies.count);
-    LIST_PUSH(job->arena, &job->dependencies, dependency);
+    add_dependency(job, (Dependency){.path = path, .info = info});
+}
+
+void job_depend_on_presence(Job *job, const char *path, FileInfo info) {
+    add_dependency(
+        job, (Dependency){.path = path, .info = info, .only_found = info.kind == FILE_REGULAR});
 }
 
 void job_parallel(const Job *job, size_t count, ParallelTask task, void *context) {

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     const char *path;
     FileInfo info;
+    bool only_found; // a regular file of which the job knows no more than that it is there
 } Dependency;
 
 struct Job {
@@ -77,6 +78,7 @@ const char *severity_name(KilnSeverity severity);
 
 // Records a dependency, once for each path. input.h does this for every file that it touches.
 void job_depend(Job *job, const char *path, FileInfo info);
+void job_depend_on_presence(Job *job, const char *path, FileInfo info);
 
 // Calls `task` for every index below `count`, in any order and on any threads, and waits.
 // A task must not use the job or its arena: allocate its memory beforehand.

@@ -32,6 +32,7 @@ void record_write(KilnWriter *writer, const Record *record, const char *art) {
         write_path(writer, record->inputs.items[i].path, art);
         kiln_write_le64(writer, record->inputs.items[i].stamp);
         kiln_write_le64(writer, record->inputs.items[i].hash);
+        kiln_write_u8(writer, record->inputs.items[i].only_found);
     }
     kiln_write_le64(writer, record->messages.count);
     for (size_t i = 0; i < record->messages.count; i++) {
@@ -70,6 +71,7 @@ Record record_read(Arena *arena, KilnReader *reader, const char *art) {
         input->path = read_path(arena, reader, art);
         input->stamp = kiln_read_le64(reader);
         input->hash = kiln_read_le64(reader);
+        input->only_found = kiln_read_u8(reader);
     }
     record.messages.items = read_array(arena, reader, &record.messages.count, sizeof(Message));
     for (size_t i = 0; i < record.messages.count; i++) {

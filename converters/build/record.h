@@ -8,8 +8,9 @@
 
 typedef struct {
     const char *path;
-    uint64_t stamp; // see fingerprint.h
-    uint64_t hash;  // of its content
+    uint64_t stamp;  // see fingerprint.h
+    uint64_t hash;   // of its content
+    bool only_found; // see Dependency; it then has neither
 } StepInput;
 
 // An output of a step, whose bytes are in the store.

@@ -35,6 +35,8 @@ static void work_out_hash(const Runner *runner, FileHash *hash) {
 static bool is_unchanged(Runner *runner, StepInput *input) {
     enum { WORTH_REMEMBERING_BYTES = 256 << 10 };
     const FileInfo info = examine_once(runner->job, input->path);
+    if (input->only_found)
+        return info.kind == FILE_REGULAR;
     if (input->stamp == file_stamp(info)) {
         FileHash *hash =
             info.size >= WORTH_REMEMBERING_BYTES ? find_hash(runner, input->path, info) : NULL;
@@ -123,8 +125,10 @@ static bool write_down(Job *job, void *context) {
     task->arena.escape = job->arena->escape;
     task->inputs = ARENA_NEW(&task->arena, FileInfo, job->dependencies.count);
     for (size_t i = 0; i < job->dependencies.count; i++) {
-        task->inputs[i] = job->dependencies.items[i].info;
-        LIST_PUSH(job->arena, &record.inputs, (StepInput){.path = job->dependencies.items[i].path});
+        const Dependency *read = &job->dependencies.items[i];
+        task->inputs[i] = read->info;
+        LIST_PUSH(job->arena, &record.inputs,
+                  (StepInput){.path = read->path, .only_found = read->only_found});
     }
     record.messages.items = job->messages.items;
     record.messages.count = job->messages.count;
@@ -161,7 +165,8 @@ static void take_record(Runner *runner, const Task *task) {
     if (reader.overrun)
         job_say(job, KILN_ERROR, task->step->subject, 0, "there is not enough memory for this");
     for (size_t i = 0; i < record.inputs.count; i++)
-        find_hash(runner, record.inputs.items[i].path, task->inputs[i]);
+        if (!record.inputs.items[i].only_found)
+            find_hash(runner, record.inputs.items[i].path, task->inputs[i]);
 }
 
 static void hash_input(void *context, size_t index) {
@@ -177,6 +182,8 @@ static void take_records(Runner *runner, Task *tasks, size_t count) {
     for (Task *task = tasks; task < tasks + count; task++) {
         for (size_t i = 0; i < task->step->record->inputs.count; i++) {
             StepInput *input = &task->step->record->inputs.items[i];
+            if (input->only_found)
+                continue;
             input->stamp = settled_stamp(task->inputs[i], runner->started_ns);
             input->hash = find_hash(runner, input->path, task->inputs[i])->hash;
         }

@@ -27,6 +27,11 @@ completions() {
     make -C "my game" V=1 >commands
     run ! grep -F "$ROOT/" commands
     kiln check "my game/build/my_game.cue"
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.21)' 'project(a NONE)' 'find_package(Kiln REQUIRED)' \
+        'kiln_add_assets(assets "my game/art")' >CMakeLists.txt
+    PATH="$PWD/moved here/bin:$PATH" cmake -G Ninja -B cmake
+    ninja -C cmake
+    [ -e cmake/assets/assets.h ]
 }
 
 @test "uninstall removes all that was installed, and nothing else" {

@@ -32,15 +32,18 @@ static void moving_a_texture_patches_its_models_and_converts_nothing(void **stat
     assert_int_equal(polygon.uvs[3], 3 << 8 | 8);
 }
 
-static void a_new_depth_does_not_compile_a_model_again(void **state) {
+static void new_pixels_and_a_new_depth_convert_no_model(void **state) {
     rig_start(*state, true);
     put_picture("art/wood.png", 16, 1);
     put_square("art/crate.obj", "wood.png");
     build();
+    put_picture("art/wood.png", 16, 2);
     put_text("art/kiln.json", "{\"rules\": [{\"match\": \"wood.png\", \"bpp\": 16}]}");
     assert_string_equal(build().converted, "art/wood.png ");
     assert_int_equal(kiln_tmd_page_depth(first_polygon("out/crate.tmd").page), KILN_TIM_16BPP);
     assert_int_equal(first_polygon("out/crate.tmd").clut, 0);
+    disk_remove("art/wood.png");
+    build_refuses("art/crate.");
 }
 
 static void a_link_to_a_file_is_a_source_of_its_own(void **state) {
@@ -184,7 +187,7 @@ static void a_git_lfs_pointer_is_named_as_one(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         JOB_TEST(moving_a_texture_patches_its_models_and_converts_nothing),
-        JOB_TEST(a_new_depth_does_not_compile_a_model_again),
+        JOB_TEST(new_pixels_and_a_new_depth_convert_no_model),
         JOB_TEST(a_link_to_a_file_is_a_source_of_its_own),
         JOB_TEST(each_link_to_a_folder_is_read_as_a_copy_would_be),
         JOB_TEST(several_folders_are_one_tree_under_the_first_manifest),

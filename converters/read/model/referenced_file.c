@@ -9,7 +9,7 @@
 
 static const char *find_regular(Job *job, const char *directory, const char *written) {
     const char *found = input_find(job, directory, written);
-    return found && input_examine(job, found).kind == FILE_REGULAR ? found : NULL;
+    return found && input_kind(job, found) == FILE_REGULAR ? found : NULL;
 }
 
 static const char *without_first_folder(const char *path) {
