@@ -22,3 +22,5 @@ N64DD_ON_HOST := $(patsubst %,build/sanitized/objects/%.o,tests/unit/n64dd_model
 	$(addprefix runtime/n64dd/,asic commands drive messages thread))
 build/sanitized/tests/unit/n64dd_thread_test build/sanitized/tests/unit/n64dd_faults_test: \
 	$(N64DD_ON_HOST)
+build/sanitized/tests/unit/n64dd_screen_test: $(N64DD_ON_HOST) \
+	$(patsubst %,build/sanitized/objects/runtime/n64dd/%.o,errors scene)
