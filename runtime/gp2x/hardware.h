@@ -4,7 +4,8 @@
 
 #include "runtime/gp2x/kiln_gp2x.h"
 
-// Offsets from 0xC0000000. Each is 16 bits wide.
+// Offsets from 0xC0000000, as notaz's libpicofe (gp2x/) and devkitPro's orcus use them. Each is 16
+// bits wide.
 typedef enum {
     CLOCK_CONTROL = 0x0904,
     COUNTER = 0x0A00, // 32 bits

@@ -128,7 +128,12 @@ static void start_thread(void *context, void (*body)(void *argument), void *argu
 
 KilnDdThreads kiln_dd_bare_metal_threads(void (*on_interrupt)(void)) {
     port.on_interrupt = on_interrupt;
-    return (KilnDdThreads){NULL, start_thread, sleep_thread, wake_thread, lock, unlock};
+    return (KilnDdThreads){.context = NULL,
+                           .start = start_thread,
+                           .sleep = sleep_thread,
+                           .wake = wake_thread,
+                           .lock = lock,
+                           .unlock = unlock};
 }
 
 void kiln_dd_favour_game(void) {

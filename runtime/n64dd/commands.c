@@ -130,8 +130,9 @@ static KilnDdError read_bytes(KilnDd *dd, KilnDdCommand *command) {
 
 static KilnDdSlotPass new_pass(const KilnDd *dd, const Slot *slot, unsigned copy) {
     return (KilnDdSlotPass){
-        slot->checksum, kiln_dd_bytes_between(dd->type, slot->starts[copy], slot->starts[copy + 1]),
-        kiln_crc32};
+        .checksum = slot->checksum,
+        .size = kiln_dd_bytes_between(dd->type, slot->starts[copy], slot->starts[copy + 1]),
+        .crc32 = kiln_crc32};
 }
 
 // Reads a copy, into `buffer` unless that is NULL. An unreadable block only leaves it not intact.
@@ -221,7 +222,11 @@ static KilnDdError use_named_slot(KilnDd *dd, KilnDdCommand *command) {
         return error;
     if (!entry.copies)
         return command->action == KILN_DD_SAVE ? KILN_DD_WRITE_PROTECTED : KILN_DD_NOT_FOUND;
-    Slot slot = {entry.copies, {0}, entry.checksum, entry.size, entry.size};
+    Slot slot = {.copies = entry.copies,
+                 .starts = {0},
+                 .checksum = entry.checksum,
+                 .readable = entry.size,
+                 .writable = entry.size};
     for (unsigned copy = 0; copy <= entry.copies; copy++)
         slot.starts[copy] = kiln_dd_copy_lba(&entry, dd->type, copy);
     return command->action == KILN_DD_SAVE ? save(dd, &slot) : load(dd, command, &slot);
@@ -245,7 +250,11 @@ static KilnDdError use_blocks(KilnDd *dd, KilnDdCommand *command) {
     if (lba < ram_lba)
         return end > ram_lba ? KILN_DD_UNVERIFIABLE : deliver(dd, command, lba, 0, size, NULL);
     const uint32_t trailer = command->checksum == KILN_DD_UNCHECKED ? 0 : kiln_dd_trailer_bytes(1);
-    const Slot slot = {1, {lba, end}, command->checksum, size, size - trailer};
+    const Slot slot = {.copies = 1,
+                       .starts = {lba, end},
+                       .checksum = command->checksum,
+                       .readable = size,
+                       .writable = size - trailer};
     return writes ? save(dd, &slot) : load(dd, command, &slot);
 }
 

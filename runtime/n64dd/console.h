@@ -1,5 +1,5 @@
-// What the files that work the console's own hardware share. Registers and their values are as the
-// N64brew wiki gives them, on the page that each file names.
+// What the files that work the console's own hardware share. Each names its unit as the N64brew
+// wiki does; the values are those that libdragon uses on consoles.
 #ifndef KILN_N64DD_CONSOLE_H
 #define KILN_N64DD_CONSOLE_H
 

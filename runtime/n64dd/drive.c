@@ -16,8 +16,9 @@ static bool is_worth_retrying(KilnDdError error) {
 }
 
 static AsicTransfer transfer_for(const KilnDdAsic *asic, int lba) {
-    return (AsicTransfer){kiln_dd_place(asic->system.type, &asic->system.defects, lba),
-                          kiln_dd_block_bytes(asic->system.type, lba) / KILN_DD_SECTORS};
+    return (AsicTransfer){.place = kiln_dd_place(asic->system.type, &asic->system.defects, lba),
+                          .sector_bytes =
+                              kiln_dd_block_bytes(asic->system.type, lba) / KILN_DD_SECTORS};
 }
 
 static KilnDdError persist(KilnDdAsic *asic, const AsicTransfer *transfer, unsigned most_tries) {
@@ -150,7 +151,12 @@ static KilnDdError get_clock(void *context, KilnDdTime *time) {
         parts[2 * field + 1] = kiln_dd_from_bcd(pair);
     }
     const int year = parts[0] + (parts[0] >= KILN_DD_FIRST_YEAR % 100 ? 1900 : 2000);
-    *time = (KilnDdTime){(uint16_t)year, parts[1], parts[2], parts[3], parts[4], parts[5]};
+    *time = (KilnDdTime){.year = (uint16_t)year,
+                         .month = parts[1],
+                         .day = parts[2],
+                         .hour = parts[3],
+                         .minute = parts[4],
+                         .second = parts[5]};
     return kiln_dd_time_is_valid(time) ? KILN_DD_OK : KILN_DD_CLOCK_FAILED;
 }
 
@@ -169,6 +175,13 @@ static KilnDdError set_clock(void *context, const KilnDdTime *time) {
 
 KilnDdDrive kiln_dd_asic_drive(KilnDdAsic *asic, KilnDd *dd) {
     asic->dd = dd;
-    return (KilnDdDrive){asic, reset,     identify,  read_block, write_block,
-                         seek, set_motor, get_clock, set_clock};
+    return (KilnDdDrive){.context = asic,
+                         .reset = reset,
+                         .identify = identify,
+                         .read = read_block,
+                         .write = write_block,
+                         .seek = seek,
+                         .motor = set_motor,
+                         .get_clock = get_clock,
+                         .set_clock = set_clock};
 }

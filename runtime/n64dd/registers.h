@@ -1,4 +1,5 @@
 // The drive's registers, as offsets on the PI bus. Only the high half of each word is used.
+// LuigiBlood's 64DD wiki (github.com/LuigiBlood/64dd) and mupen64plus's dd_controller.c give them.
 #ifndef KILN_N64DD_REGISTERS_H
 #define KILN_N64DD_REGISTERS_H
 

@@ -150,7 +150,8 @@ static void finish(KilnDd *dd, KilnDdCommand *command, KilnDdError error) {
 
 static void set_idle_or_busy(KilnDd *dd) {
     if (dd->status.state != KILN_DD_DEAD)
-        dd->status = (KilnDdStatus){dd->first || dd->current ? KILN_DD_BUSY : KILN_DD_GOOD};
+        dd->status =
+            (KilnDdStatus){.state = dd->first || dd->current ? KILN_DD_BUSY : KILN_DD_GOOD};
 }
 
 static KilnDdCommand *take_next(KilnDd *dd) {
@@ -263,7 +264,7 @@ bool kiln_dd_resume(KilnDd *dd, const KilnDdTime *time) {
         dd->new_time = *time;
     // A cancellation may have ended the halt meanwhile.
     if (dd->status.state == KILN_DD_HALTED)
-        dd->status = (KilnDdStatus){KILN_DD_BUSY};
+        dd->status = (KilnDdStatus){.state = KILN_DD_BUSY};
     kiln_dd_unlock(dd);
     wake(dd);
     return true;

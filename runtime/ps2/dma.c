@@ -1,4 +1,4 @@
-// DMA channel 2, which feeds the GIF.
+// DMA channel 2, which feeds the GIF (ps2tek, "DMAC").
 #include "runtime/ps2/kiln_ps2.h"
 
 // Offsets from the port's `registers`.

@@ -26,7 +26,7 @@ grep -rn '^#include' formats converters cli runtime --include='*.[ch]' | awk -F'
             refuse("but " from "/ knows consoles only through the tables")
     }
     /#include <(dirent|dlfcn|endian|err|fcntl|fnmatch|iconv|malloc|poll|pthread|spawn|strings|sys\/.*|unistd|windows)\.h>/ {
-        if ($1 !~ /^cli\/os\//)
+        if ($1 !~ /^(cli\/os|runtime\/n64dd\/run)\//) # the second starts an emulator on Linux
             refuse("which is beyond C11 and so belongs in cli/os/")
     }
     END { exit failed }'

@@ -56,3 +56,14 @@ start_game() {
     chmod +x bin/ginge_prep
     equal "$(PATH=$PWD/bin:$PATH make -s run)" "found ./game.gpe"
 }
+
+@test "a sound too long for a scene is advised to stream only in a way that the target has" {
+    mkdir art
+    ffmpeg -v error -f lavfi -i sine=d=4 art/long.wav
+    for as in vag adpcm; do
+        echo "{\"ram\": 50000, \"rules\": [{\"match\": \"*\", \"as\": \"$as\"}]}" >art/kiln.json
+        run -0 kiln build art -o $as --target gp2x --verbose --effort fast
+        contains "$output" '"as": "stream"'
+        [[ $output != *"sound RAM"* ]]
+    done
+}

@@ -1,5 +1,6 @@
 # The 64DD runtime's tests: the example in mupen64plus, and the thread against a model of the drive.
 
+PACKAGES_bench += gcc-mips-linux-gnu libmupen64plus-dev imagemagick ffmpeg
 PACKAGES_test += libmupen64plus2 libmupen64plus-dev mupen64plus-video-z64 \
 	mupen64plus-audio-sdl mupen64plus-input-sdl xvfb xauth libgl1-mesa-dri
 
@@ -15,7 +16,7 @@ n64dd-tests: $(N64_EXAMPLE) build/n64dd/n64dd_emulator
 	+@for name in $(N64_TESTED); do $(N64_MAKE) GAME=$$name SOURCES=tests/target/n64dd/$$name.c \
 		build/n64dd/$$name.z64 || exit; done
 
-build/results/target/n64dd.tap: n64dd-tests
+build/results/target/n64dd.tap bench: n64dd-tests
 build/results/target/starter.tap: build/n64dd/n64dd_emulator
 
 N64DD_ON_HOST := $(patsubst %,build/sanitized/objects/%.o,tests/unit/n64dd_model tests/unit/n64dd_rig \

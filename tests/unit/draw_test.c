@@ -6,7 +6,7 @@
 
 enum { WIDTH = 24, HEIGHT = 16 };
 
-static const KilnSurface surface = {.width = WIDTH, .height = HEIGHT};
+static const KilnSurface screen = {.width = WIDTH, .height = HEIGHT};
 static uint32_t grid[HEIGHT][WIDTH];
 
 // A picture's file is one byte, its number, which a texel has in its third byte.
@@ -21,8 +21,8 @@ KilnStatus kiln_picture_view(KilnBytes file, KilnPicture *picture) {
     return KILN_OK;
 }
 
-void kiln_blit(const KilnSurface *on, const KilnPicture *picture, const KilnBlit *blit) {
-    assert_true(on == &surface && blit->width > 0 && blit->height > 0);
+void kiln_blit(const KilnSurface *surface, const KilnPicture *picture, const KilnBlit *blit) {
+    assert_true(surface == &screen && blit->width > 0 && blit->height > 0);
     for (int32_t y = 0; y < blit->height; y++)
         for (int32_t x = 0; x < blit->width; x++)
             grid[blit->y + y][blit->x + x] =
@@ -30,8 +30,8 @@ void kiln_blit(const KilnSurface *on, const KilnPicture *picture, const KilnBlit
                       blit->v + (blit->flip_y ? blit->height - 1 - y : y));
 }
 
-void kiln_fill(const KilnSurface *on, const KilnRegion *box, uint32_t colour) {
-    (void)on;
+void kiln_fill(const KilnSurface *surface, const KilnRegion *box, uint32_t colour) {
+    (void)surface;
     for (int32_t y = 0; y < box->height; y++)
         for (int32_t x = 0; x < box->width; x++)
             grid[box->y + y][box->x + x] = colour;
@@ -49,8 +49,8 @@ static void a_part_is_flipped_about_its_place_and_clipped(void **state) {
                                  round & 1, round & 2, round & 4};
         const bool inside =
             part.x >= 0 && part.y >= 0 && part.x + part.width <= 40 && part.y + part.height <= 30;
-        kiln_draw_clear(&surface, 0);
-        kiln_draw_region(&surface, &picture, part, place);
+        kiln_draw_clear(&screen, 0);
+        kiln_draw_region(&screen, &picture, part, place);
         for (int32_t i = 0; i < WIDTH * HEIGHT; i++) {
             const int32_t x = i % WIDTH - place.x, y = i / WIDTH - place.y;
             const int32_t u = (place.flip_x ? -1 - x : x) + place.centred * (part.width / 2);
@@ -90,8 +90,8 @@ static void text_finds_its_pages_and_follows_kerning(void **state) {
     assert_int_equal(kiln_find_font(&scene, "g.kfn", &font), KILN_NOT_FOUND);
     assert_int_equal(kiln_find_font(&scene, "f.pic", &font), KILN_WRONG_FORMAT);
     assert_int_equal(kiln_find_font(&scene, "f.kfn", &font), KILN_OK);
-    kiln_draw_clear(&surface, 0);
-    kiln_draw_text(&surface, &font, "a\xC3\xA9?\na", (KilnPlace){.x = 10, .y = 2, .centred = true});
+    kiln_draw_clear(&screen, 0);
+    kiln_draw_text(&screen, &font, "a\xC3\xA9?\na", (KilnPlace){.x = 10, .y = 2, .centred = true});
     assert_int_equal(grid[2][7], texel(1, 1, 0));
     assert_int_equal(grid[3][8], texel(2, 2, 0));
     assert_int_equal(grid[6][9], texel(1, 1, 0));

@@ -24,7 +24,7 @@ static void run(size_t first_frame, size_t mixes) {
 static void fill_blocks(Random *random, uint8_t *blocks, size_t count) {
     random_fill(random, blocks, count * BLOCK);
     for (size_t i = 0; i < count; i++)
-        kiln_put_le16(blocks + i * BLOCK, random_below(random, 5) << 4 | (6 + i % 7));
+        kiln_put_le16(blocks + i * BLOCK, random_below(random, 5) << 4 | (uint32_t)(6 + i % 7));
 }
 
 static void the_quick_decoder_agrees_with_the_plain_one(void **state) {

@@ -11,10 +11,11 @@
 #include "formats/tilemap.h"
 
 static bool read_in_pieces(Job *job, const Machine *machine, const Asset *asset) {
-    job_note(job, asset->source,
-             "needs %s, and a scene has %s of main RAM, so it is in none: read it in pieces",
+    job_note(job, asset->source, "needs %s, and a scene has %s of main RAM, so it is in none: %s",
              text_size(job->arena, asset->shape.size),
-             text_size(job->arena, machine->capacity[MEMORY_MAIN]));
+             text_size(job->arena, machine->capacity[MEMORY_MAIN]),
+             asset->shape.rate ? "read it in pieces, or give it \"as\": \"stream\""
+                               : "read it in pieces");
     return true;
 }
 

@@ -21,7 +21,7 @@ static bool load_elf(Job *job, const DdPlan *plan, DdBoot *boot) {
     if (plan->load_address && plan->load_address != program.load_address)
         return job_fail(job, plan->boot, "is linked for 0x%08" PRIX32 ", not 0x%08" PRIX32,
                         program.load_address, plan->load_address);
-    *boot = (DdBoot){program.image, program.load_address};
+    *boot = (DdBoot){.bytes = program.image, .address = program.load_address};
     return true;
 }
 
@@ -46,8 +46,8 @@ static bool load_file(Job *job, const DdPlan *plan, DdBoot *boot) {
 bool dd_load_boot(Job *job, const DdPlan *plan, DdBoot *boot) {
     static const uint8_t branch_to_itself[8] = {0x10, 0x00, 0xFF, 0xFF};
     const char *path = plan->boot ? plan->boot : plan->path;
-    *boot = (DdBoot){{branch_to_itself, sizeof branch_to_itself},
-                     plan->load_address ? plan->load_address : default_address};
+    *boot = (DdBoot){.bytes = {branch_to_itself, sizeof branch_to_itself},
+                     .address = plan->load_address ? plan->load_address : default_address};
     if (plan->boot && !load_file(job, plan, boot))
         return false;
 

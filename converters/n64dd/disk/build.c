@@ -32,9 +32,11 @@ static bool claim_item(Job *job, const DdPlan *plan, const DdItem *item, DdClaim
     uint32_t size = 0;
     if (item->path && !measure_file(job, item, &size))
         return false;
-    *claim = (DdClaim){{item->name, .size = item->size ? item->size : size, .copies = item->copies,
-                        .checksum = item->checksum},
-                       item->lba};
+    *claim = (DdClaim){.entry = {.name = item->name,
+                                 .size = item->size ? item->size : size,
+                                 .copies = item->copies,
+                                 .checksum = item->checksum},
+                       .pin = item->lba};
     if (size > claim->entry.size)
         return job_fail(job, item->path, "is %s too large for the save slot %s",
                         text_size(job->arena, size - claim->entry.size), item->name);
@@ -56,19 +58,26 @@ static bool place(Job *job, Build *build) {
     for (size_t i = 0; i < count; i++)
         if (!claim_item(job, plan, &plan->items.items[i], &claims[i]))
             return false;
-    build->listing =
-        (DdListing){&plan->items, claims, plan->boot ? build->boot.bytes : (KilnBytes){0}};
+    build->listing = (DdListing){.items = &plan->items,
+                                 .claims = claims,
+                                 .boot = plan->boot ? build->boot.bytes : (KilnBytes){0}};
     const uint32_t directory_size = (uint32_t)dd_encode_directory(job->arena, &build->listing).size;
     const uint32_t boot_size = KILN_MAX((uint32_t)build->boot.bytes.size, plan->boot_room);
-    claims[count] = (DdClaim){{"the directory", .size = directory_size}, DD_ANY};
-    claims[count + 1] = (DdClaim){{"the boot program", .size = boot_size}, 0};
+    claims[count] =
+        (DdClaim){.entry = {.name = "the directory", .size = directory_size}, .pin = DD_ANY};
+    claims[count + 1] =
+        (DdClaim){.entry = {.name = "the boot program", .size = boot_size}, .pin = 0};
 
     const DdItems *mfs_files = &plan->mfs.files;
     uint32_t *mfs_sizes = ARENA_NEW(job->arena, uint32_t, mfs_files->count);
     for (size_t i = 0; i < mfs_files->count; i++)
         if (!measure_file(job, &mfs_files->items[i], &mfs_sizes[i]))
             return false;
-    const DdDemand demand = {claims, count + 2, plan->mfs.name, mfs_sizes, mfs_files->count};
+    const DdDemand demand = {.claims = claims,
+                             .count = count + 2,
+                             .has_mfs = plan->mfs.name,
+                             .mfs_sizes = mfs_sizes,
+                             .mfs_count = mfs_files->count};
     if (!dd_place(job, plan->path, &demand, plan->type, &build->type))
         return false;
     build->directory = claims[count].entry;
@@ -76,7 +85,7 @@ static bool place(Job *job, Build *build) {
 }
 
 static bool lay_out(Job *job, const DdPlan *plan, Build *build) {
-    *build = (Build){plan};
+    *build = (Build){.plan = plan};
     return dd_check_names(job, plan->path, &plan->items) && dd_load_boot(job, plan, &build->boot) &&
            place(job, build);
 }

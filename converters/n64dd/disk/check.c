@@ -166,8 +166,8 @@ static bool check_slot(const Check *check, const KilnDdEntry *slot, const DdVolu
 
 static bool check_entries(Check *check, const KilnDdDirectory *directory, const DdVolume *volume) {
     const KilnDdSystem *system = &check->disk->system;
-    const KilnDdEntry boot = {"boot program", .size = directory->boot_size,
-                              .crc = directory->boot_crc};
+    const KilnDdEntry boot = {
+        .name = "boot program", .size = directory->boot_size, .crc = directory->boot_crc};
     look_at(check, boot.name, 0);
     claim_blocks(check, 0, KILN_MIN(system->boot_blocks, dd_ram_lba(check->disk)));
     if (kiln_dd_entry_blocks(&boot, system->type) > system->boot_blocks)
@@ -230,7 +230,7 @@ bool dd_check(Job *job, const Source *source, Findings *findings) {
         return true;
     }
     Check *check = ARENA_NEW(job->arena, Check, 1);
-    *check = (Check){job, disk, findings, &findings->checker};
+    *check = (Check){.job = job, .disk = disk, .findings = findings, .checker = &findings->checker};
     const char *const owner = findings->owner;
     const int64_t lba = findings->lba;
     check_system_fields(check);

@@ -63,10 +63,11 @@ static bool find_system_data(Job *job, Image *image, DdFault *fault) {
                 first_problem = problem;
         }
     }
-    *fault = (DdFault){"dd-system", text_format(job->arena,
-                                                "has no good copy of its system data; of the "
-                                                "first, %s",
-                                                first_problem ? first_problem : "it is blank")};
+    *fault = (DdFault){.code = "dd-system",
+                       .text = text_format(job->arena,
+                                           "has no good copy of its system data; of the "
+                                           "first, %s",
+                                           first_problem ? first_problem : "it is blank")};
     return true;
 }
 
@@ -84,7 +85,7 @@ static bool find_id(Job *job, DdDisk *disk, DdFault *fault) {
         }
     }
     if (!found)
-        *fault = (DdFault){"dd-id", "has no good copy of its disk ID"};
+        *fault = (DdFault){.code = "dd-id", .text = "has no good copy of its disk ID"};
     return true;
 }
 
@@ -98,11 +99,12 @@ static bool probe_whole_disk(Job *job, Image *image, DdDisk *disk, DdFault *faul
 }
 
 static DdFault wrong_size(Arena *arena, const Source *source) {
-    return (DdFault){"dd-size",
-                     text_format(arena,
-                                 "holds %" PRIu64 " bytes, where an .ndd image holds %d and a MAME "
-                                 "image %d, and it has no .d64 header",
-                                 source->size, DD_NDD_BYTES, DD_MAME_BYTES)};
+    return (DdFault){.code = "dd-size",
+                     .text = text_format(arena,
+                                         "holds %" PRIu64
+                                         " bytes, where an .ndd image holds %d and a MAME "
+                                         "image %d, and it has no .d64 header",
+                                         source->size, DD_NDD_BYTES, DD_MAME_BYTES)};
 }
 
 static bool probe_d64(Job *job, Image *image, DdDisk *disk, DdFault *fault) {
@@ -123,19 +125,21 @@ static bool probe_d64(Job *job, Image *image, DdDisk *disk, DdFault *fault) {
     } else if (!path_has_extension(source->path, "d64")) {
         *fault = wrong_size(job->arena, source);
     } else if (problem) {
-        *fault = (DdFault){"dd-system", text_format(job->arena, "has a bad header: %s", problem)};
+        *fault = (DdFault){.code = "dd-system",
+                           .text = text_format(job->arena, "has a bad header: %s", problem)};
     } else {
-        *fault = (DdFault){"dd-size", text_format(job->arena,
-                                                  "holds %" PRIu64 " bytes, but its header calls "
-                                                  "for %" PRIu32,
-                                                  source->size, size)};
+        *fault = (DdFault){.code = "dd-size",
+                           .text = text_format(job->arena,
+                                               "holds %" PRIu64 " bytes, but its header calls "
+                                               "for %" PRIu32,
+                                               source->size, size)};
     }
     return true;
 }
 
 bool dd_probe(Job *job, const Source *source, DdDisk **disk, DdFault *fault) {
     Image *image = ARENA_NEW(job->arena, Image, 1);
-    *image = (Image){*source, dd_container_of(source->size)};
+    *image = (Image){.source = *source, .container = dd_container_of(source->size)};
     *disk = ARENA_NEW(job->arena, DdDisk, 1);
     (*disk)->path = source->path;
     *fault = (DdFault){0};

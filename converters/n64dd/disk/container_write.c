@@ -25,7 +25,7 @@ static Pieces pieces_in_file_order(Arena *arena, const DdDisk *disk, DdContainer
         const int64_t offset =
             dd_is_blank(disk, lba) ? -1 : dd_container_offset(container, system, lba);
         if (offset >= 0)
-            LIST_PUSH(arena, &pieces, (Piece){(uint32_t)offset, lba});
+            LIST_PUSH(arena, &pieces, (Piece){.offset = (uint32_t)offset, .lba = lba});
     }
     LIST_SORT(&pieces, by_offset);
     return pieces;

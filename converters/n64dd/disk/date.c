@@ -6,8 +6,12 @@
 #include "converters/base/epoch.h"
 
 static KilnDdTime time_from(CalendarTime time) {
-    return (KilnDdTime){(uint16_t)time.year, (uint8_t)time.month,  (uint8_t)time.day,
-                        (uint8_t)time.hour,  (uint8_t)time.minute, (uint8_t)time.second};
+    return (KilnDdTime){.year = (uint16_t)time.year,
+                        .month = (uint8_t)time.month,
+                        .day = (uint8_t)time.day,
+                        .hour = (uint8_t)time.hour,
+                        .minute = (uint8_t)time.minute,
+                        .second = (uint8_t)time.second};
 }
 
 bool dd_default_time(Job *job, KilnDdTime *time) {

@@ -81,7 +81,7 @@ static bool add_to_copy(Job *job, void *context, KilnBytes piece) {
 
 bool dd_read_to_file(Job *job, const DdDisk *disk, int lba, uint32_t size, const char *path,
                      uint32_t *crc) {
-    Copy copy = {output_open(job, path), crc};
+    Copy copy = {.output = output_open(job, path), .crc = crc};
     *crc = 0;
     return stream(job, disk, lba, size, add_to_copy, &copy) && output_close(job, copy.output);
 }
@@ -98,7 +98,8 @@ bool dd_read_slot(Job *job, const DdDisk *disk, const KilnDdEntry *slot, KilnDdS
         const int lba = kiln_dd_copy_lba(slot, type, copy);
         const uint32_t size =
             kiln_dd_bytes_between(type, lba, kiln_dd_copy_lba(slot, type, copy + 1));
-        copies[copy] = (KilnDdSlotPass){slot->checksum, size, dd_crc32};
+        copies[copy] =
+            (KilnDdSlotPass){.checksum = slot->checksum, .size = size, .crc32 = dd_crc32};
         if (!stream(job, disk, lba, size, add_to_slot, &copies[copy]))
             return false;
     }

@@ -150,7 +150,8 @@ bool dd_export(Job *job, const Source *source, const ExportSettings *settings) {
     DdVolume volume;
     if (!dd_open_whole(job, source, &disk, &directory, &volume))
         return false;
-    Export export = {job, disk, settings->output, arena_writer(job->arena)};
+    Export export = {
+        .job = job, .disk = disk, .folder = settings->output, .layout = arena_writer(job->arena)};
     begin_layout(&export);
     if (!(directory.bytes.data ? export_directory(&export, &directory)
                                : export_areas(&export, volume.table.table)) ||

@@ -180,7 +180,7 @@ static bool read_element(const Layout *layout, const xmlNode *element, DdPlan *p
 }
 
 bool dd_read_layout(Job *job, const char *path, const Exclusions *exclusions, DdPlan *plan) {
-    const Layout layout = {job, path, exclusions};
+    const Layout layout = {.job = job, .path = path, .exclusions = exclusions};
     const xmlNode *root;
     if (input_examine(job, path).size > LARGEST_LAYOUT)
         return job_fail(job, path,

@@ -8,7 +8,8 @@
 
 static bool plan_disk(Job *job, const MediumContents *contents, DdPlan *plan) {
     const MediumKeys *keys = &contents->keys;
-    *plan = (DdPlan){keys->layout ? keys->layout : contents->subject, DD_ANY,
+    *plan = (DdPlan){.path = keys->layout ? keys->layout : contents->subject,
+                     .type = DD_ANY,
                      .boot_room = DD_USUAL_BOOT_ROOM};
     if (keys->layout && !dd_read_layout(job, keys->layout, NULL, plan))
         return false;

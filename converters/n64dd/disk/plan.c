@@ -5,7 +5,9 @@
 #include "converters/base/path.h"
 
 void dd_add_file(Arena *arena, DdItems *items, const char *name, const char *path) {
-    LIST_PUSH(arena, items, (DdItem){text_copy(arena, name), text_copy(arena, path), DD_ANY});
+    LIST_PUSH(
+        arena, items,
+        (DdItem){.name = text_copy(arena, name), .path = text_copy(arena, path), .lba = DD_ANY});
 }
 
 bool dd_check_count(Job *job, const char *path, const DdItems *items) {
@@ -30,7 +32,8 @@ bool dd_add_folder(Job *job, DdItems *items, const char *prefix, const char *fol
         if (info.kind == FILE_ABSENT)
             return job_fail(job, path, "is a link that leads nowhere, or round in a ring");
         if (info.kind != FILE_DIRECTORY)
-            LIST_PUSH(job->arena, items, (DdItem){name, path, DD_ANY, .info = info});
+            LIST_PUSH(job->arena, items,
+                      (DdItem){.name = name, .path = path, .lba = DD_ANY, .info = info});
         else if (!dd_add_folder(job, items, name, path, exclusions))
             return false;
         if (!dd_check_count(job, folder, items))

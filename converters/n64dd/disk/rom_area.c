@@ -102,7 +102,7 @@ void dd_store_rom_area(Arena *arena, DdDisk *disk, const DdListing *listing,
     disk->storage = area;
     for (size_t i = 0; i < listing->items->count; i++) {
         File *file = &area->files[i];
-        *file = (File){listing->items->items[i].path, &listing->claims[i].entry};
+        *file = (File){.path = listing->items->items[i].path, .entry = &listing->claims[i].entry};
         if (!file->entry->copies)
             store(disk, file->entry, file);
     }

@@ -63,15 +63,15 @@ static int condition(const KilnMfs *table) {
 
 bool dd_volume_open(Job *job, const DdDisk *disk, DdVolume *volume) {
     const unsigned type = disk->system.type;
-    *volume = (DdVolume){disk};
+    *volume = (DdVolume){.disk = disk};
     if (dd_ram_lba(disk) == KILN_DD_END_LBA)
         return true;
     const uint32_t size = kiln_mfs_table_bytes(type);
     uint8_t *tables;
     if (!dd_read_bytes(job, disk, dd_ram_lba(disk), 2 * size, &tables))
         return false;
-    volume->primary = (KilnMfs){tables, type};
-    volume->backup = (KilnMfs){tables + size, type};
+    volume->primary = (KilnMfs){.table = tables, .type = type};
+    volume->backup = (KilnMfs){.table = tables + size, .type = type};
     const KilnMfs *better = condition(&volume->backup) > condition(&volume->primary)
                                 ? &volume->backup
                                 : &volume->primary;

@@ -51,7 +51,8 @@ static bool format(Job *job, const Edit *edit, const char *name) {
     if (!dd_to_shift_jis(job->arena, name, field, sizeof field))
         return job_fail(job, disk->path, "the volume name \"%s\" must fit %zu bytes of Shift-JIS",
                         name, sizeof field);
-    const KilnMfs table = {ARENA_NEW(job->arena, uint8_t, kiln_mfs_table_bytes(type)), type};
+    const KilnMfs table = {.table = ARENA_NEW(job->arena, uint8_t, kiln_mfs_table_bytes(type)),
+                           .type = type};
     kiln_mfs_format(&table, field, edit->time);
     KilnMfsEntry root = new_entry(edit, KILN_MFS_FOLDER, KILN_MFS_NO_PARENT);
     root.name[0] = '/';
@@ -102,7 +103,7 @@ static bool find_node(Job *job, const Edit *edit, const DdItem *item, const Kiln
 }
 
 static void fill_node(const Edit *edit, DdNode *node, const KilnMfsEntry *entry, const char *path) {
-    *node = (DdNode){*entry, path};
+    *node = (DdNode){.entry = *entry, .path = path};
     kiln_mfs_set_entry(&edit->volume.table, (unsigned)(node - edit->volume.nodes), entry);
 }
 
@@ -231,7 +232,7 @@ static bool add_files(Job *job, Edit *edit, const DdItems *files) {
 }
 
 bool dd_volume_edit(Job *job, DdDisk *disk, const DdMfsPlan *plan, const KilnDdTime *time) {
-    Edit edit = {disk, .time = time};
+    Edit edit = {.disk = disk, .time = time};
     if (!plan->name && !plan->files.count)
         return true;
     if (dd_ram_lba(disk) == KILN_DD_END_LBA)

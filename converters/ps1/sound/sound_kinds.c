@@ -25,12 +25,14 @@ static bool measure_vag(Arena *arena, KilnBytes bytes, AssetShape *shape) {
 
 static bool stream_vag(Job *job, const Machine *machine, const Asset *asset) {
     const bool has_xa = target_recipe(machine->target, source_type_named("sound"), "xa");
+    const Memory memory = machine->target->sound_size ? MEMORY_SOUND : MEMORY_MAIN;
     job_note(job, asset->source,
-             "needs %s, and sound RAM has %s, so it is in no scene: stream it%s, or lower its "
-             "\"rate\"",
-             text_size(job->arena, asset->shape.sound_bytes),
-             text_size(job->arena, machine->capacity[MEMORY_SOUND]),
-             has_xa ? " with \"as\": \"xa\"" : "");
+             "needs %s, and %s has %s, so it is in no scene: stream it with \"as\": \"%s\", or "
+             "lower its \"rate\"",
+             text_size(job->arena,
+                       memory == MEMORY_SOUND ? asset->shape.sound_bytes : asset->shape.size),
+             machine->target->memories[memory].name,
+             text_size(job->arena, machine->capacity[memory]), has_xa ? "xa" : "stream");
     return true;
 }
 
