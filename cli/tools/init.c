@@ -119,7 +119,8 @@ static bool run(Job *job, const Request *request, const void *settings) {
 const Tool init_tool = {
     .name = "init",
     .operands = "DIR",
-    .summary = "Starts a game in DIR: art, code and a Makefile, and for the demo a CMake project.",
+    .summary =
+        "Starts a game in DIR: art, code and a Makefile, and for the PlayStation a CMake project.",
     .options = options,
     .settings_size = sizeof(int),
     .defaults = &(const int){NO_TARGET},

@@ -1,26 +1,26 @@
 # Kiln::ps1-loaders and Kiln::ps1. Each is compiled only if something links it.
 
-# Flags and lists of files are kept once, in toolchain.mk. This gives the words there that `pattern`
-# captures from the start of a line, with make's own punctuation and any folders dropped.
+# Flags and lists of files are kept once, in toolchain.mk. This gives the words of the lines there that
+# start with `pattern`, without folders or make's own punctuation and variables.
 function(_kiln_ps1_words pattern result)
   file(READ "${KILN_HOME}runtime/ps1/toolchain.mk" text)
   string(REGEX REPLACE "\\\\\r?\n" " " text "${text}")
-  string(REGEX MATCH "\n${pattern}" line "${text}")
-  string(REGEX REPLACE "(-I|-T )?\"[^\"]*\"|[a-z0-9/]+/,?" " " line "${CMAKE_MATCH_1}")
+  string(REGEX MATCHALL "\n${pattern}[^\n]*" lines "${text}")
+  string(REGEX REPLACE "[\n;]|(-I|-T )?\"[^\"]*\"|[a-z0-9/]+/,?|[A-Z][A-Z0-9]+_[A-Z_]+" " " line "${lines}")
   string(REGEX MATCHALL "-[^ \t\r]+|[a-z0-9_]+" words "${line}")
   set(${result} ${words} PARENT_SCOPE)
 endfunction()
 
 function(_kiln_ps1_library name)
-  _kiln_ps1_words("PS1_TARGET :=([^\n]*)" target)
-  _kiln_ps1_words("PS1_OPTIMISE =([^\n]*)" small)
+  _kiln_ps1_words("PS1_TARGET :=" target)
+  _kiln_ps1_words("PS1_OPTIMISE =" small)
   list(TRANSFORM ARGN PREPEND "${KILN_HOME}" OUTPUT_VARIABLE sources)
   add_library(${name} STATIC EXCLUDE_FROM_ALL ${sources})
   target_compile_options(${name} PRIVATE ${target})
   target_include_directories(${name} PUBLIC "${KILN_HOME}")
 
-  _kiln_ps1_words("PS1_FAST :=([^\n]*)" fast)
-  _kiln_ps1_words("([^#\n]*)-mno-memcpy" inline_copies)
+  _kiln_ps1_words("PS1_FAST [:+]=" fast)
+  _kiln_ps1_words("[^#\n]*-mno-memcpy" inline_copies)
   foreach(source IN LISTS sources)
     cmake_path(GET source STEM stem)
     set(options ${small})
@@ -45,7 +45,7 @@ function(_kiln_add_ps1_loaders)
 endfunction()
 
 function(_kiln_add_ps1_runtime)
-  _kiln_ps1_words("PS1_FORMATS :=([^\n]*)" formats)
+  _kiln_ps1_words("PS1_FORMATS [:+]=" formats)
   list(TRANSFORM formats REPLACE ".+" "formats/\\0.c")
   cmake_path(GET KILN_HOME PARENT_PATH home)
   string(REGEX REPLACE "[][*?]" "[\\0]" literal_home "${home}")
@@ -64,8 +64,8 @@ function(_kiln_add_ps1_runtime)
 #endif
 #include "runtime/ps1/display.c"
 ]])
-  _kiln_ps1_words("PS1_TARGET :=([^\n]*)" target)
-  _kiln_ps1_words("PS1_LINK :=([^\n]*)" link)
+  _kiln_ps1_words("PS1_TARGET :=" target)
+  _kiln_ps1_words("PS1_LINK :=" link)
   list(FILTER target EXCLUDE REGEX "^-std=")
   add_library(Kiln::ps1 INTERFACE IMPORTED GLOBAL)
   target_sources(Kiln::ps1 INTERFACE "${display}")

@@ -33,7 +33,7 @@ need_signatures() {
 a.wood.tim tmd crate.obj -o out/a.tmd
 a.clt tim wood.png --bpp 4 -o out/a.pxl
 wood.tim tim wood.png $FIXTURES/demo/art/ui/glow.png -o out
-a.kfn tim $FIXTURES/demo/art/ui/font.fnt -o out/a.tim
+a.kfn tim $FIXTURES/version1/game/art/ui/font.fnt -o out/a.tim
 a.vb vab cd/a.wav -o out/a.vh
 a.cue disc cd -o out/a.bin
 a.mtl export made/crate.tmd -o out/a.obj
