@@ -9,7 +9,7 @@ static bool track_is_valid(const KilnTrack *track, size_t tick_bytes) {
     const size_t count = track->key_count, widths = track->widths;
     const size_t bits = (widths & 15) + (widths >> 4 & 15) + (widths >> 8 & 15) + (widths >> 12);
     const size_t needed = count > 1 ? count * tick_bytes + KILN_DIVIDE_UP(count * bits, 8) : 0;
-    if (!count || sizeof *track + needed > track->halfwords * 2U ||
+    if (!count || sizeof *track + needed > track->words * 4U ||
         track->target_and_step >> 4 >= KILN_TRACK_TARGETS ||
         (track->target_and_step & 15) >= KILN_TICK_BITS)
         return false;
@@ -33,7 +33,7 @@ static bool clip_is_valid(KilnBytes file, const KilnClip *clip, unsigned joint_c
             *at += KILN_TRACKS_END_BYTES;
             return true;
         }
-        const size_t size = track->halfwords * 2U;
+        const size_t size = track->words * 4U;
         if (size < sizeof *track || !kiln_has(file, *at, size) || track->joint < earlier ||
             track->joint >= joint_count || !track_is_valid(track, clip->ticks > UINT8_MAX ? 2 : 1))
             return false;

@@ -38,10 +38,9 @@ typedef struct {
     uint8_t shift, joint_count;
     uint8_t part_count, detail_count;
     uint16_t clip_count;
-    uint32_t names_end;    // the byte before is the last name's zero
-    uint16_t height;       // at rest
-    uint16_t longest_edge; // in the game's units, as are all bounds
-    KilnBounds bounds;     // at rest
+    uint32_t names_end; // the byte before is the last name's zero
+    uint32_t height;    // at rest
+    KilnBounds bounds;  // at rest; all bounds are in the game's units
 } KilnActorHeader;
 
 // What a track moves. A joint is scaled, then rotated, then translated. A rotation is a quaternion
@@ -70,7 +69,7 @@ typedef struct {
     KilnBounds bounds;
 } KilnClip;
 
-// A clip's tracks are in the order of their joints, and end with the first four bytes of one for
+// A clip's tracks are in the order of their joints, and end with the first eight bytes of one for
 // KILN_NO_JOINT. What has no track is at rest. Unless a track has one key, it is followed by each
 // key's tick, in a byte, or two if the clip has over 255, and then by the keys as one row of bits,
 // the lowest first. A part of a key is its base plus its field << step. Values between keys lie on
@@ -78,13 +77,13 @@ typedef struct {
 typedef struct {
     uint8_t joint;
     uint8_t target_and_step; // a KilnTrackTarget << 4 | a step below KILN_TICK_BITS
-    uint16_t halfwords;      // of the whole track
+    uint16_t words;      // of the whole track
     uint16_t key_count;
     uint16_t widths; // four bits for each part's field, the first lowest
     KilnJointValue base;
 } KilnTrack;
 
-enum { KILN_TRACKS_END_BYTES = 4 };
+enum { KILN_TRACKS_END_BYTES = 8 }; // the keys are read ahead by up to this much
 
 typedef struct {
     uint32_t distance; // from which it is drawn, in the game's units
@@ -119,7 +118,7 @@ static inline const char *kiln_actor_name(const KilnActor *actor, uint32_t offse
 }
 
 static inline const KilnTrack *kiln_track_next(const KilnTrack *track) {
-    return (const KilnTrack *)((const uint16_t *)track + track->halfwords);
+    return (const KilnTrack *)((const uint32_t *)track + track->words);
 }
 
 // These give NULL, KILN_NO_JOINT and 0 for a name that the actor lacks.
@@ -145,13 +144,18 @@ typedef struct {
 KilnClipCursor kiln_clip_cursor(const KilnActor *actor, const KilnClip *clip, uint32_t time,
                                 bool once);
 
-// Gives each joint's matrix in its parent's space: that of the first cursor at a `blend` of 0, and
-// of the second at KILN_ONE. The second is not read at 0.
-void kiln_pose_joints(const KilnJoint *joints, size_t count, KilnClipCursor cursors[2],
-                      int32_t blend, KilnMatrix *matrices);
+// Two clips, and room to work in. The console keeps it in the scratchpad.
+typedef struct {
+    KilnClipCursor cursors[2];
+    int32_t blend; // from 0 for the first alone, when the second is not read, to KILN_ONE
+    int32_t values[2][KILN_TRACK_TARGETS][4];
+} KilnPoser;
+
+// Gives each joint's matrix in its parent's space. It uses the cursors up.
+void kiln_pose_joints(KilnPoser *poser, const KilnJoint *joints, size_t count, KilnMatrix *matrices);
 
 // Sets `matrix->at`.
-void kiln_quaternion_matrix(KilnJointValue quaternion, KilnMatrix *matrix);
+void kiln_quaternion_matrix(const KilnJointValue *quaternion, KilnMatrix *matrix);
 
 // Brings those matrices into the actor's space. The runtime gets the same bits from the GTE.
 static inline void kiln_chain_joints(const KilnJoint *joints, size_t count, KilnMatrix *matrices) {

@@ -25,7 +25,8 @@ typedef struct {
 
 typedef struct {
     KilnJoint stored;     // but for its name
-    Transform from_actor; // to its own space, from that in which the faces are
+    Transform frame; // from its space to the one that the faces are in
+    Transform from_actor; // the other way
 } ScannedJoint;
 
 typedef struct {

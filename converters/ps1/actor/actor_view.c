@@ -41,7 +41,7 @@ static size_t clip_bytes(const KilnActor *actor, const KilnClip *clip) {
     size_t size = sizeof *clip + KILN_TRACKS_END_BYTES;
     for (const KilnTrack *track = kiln_actor_at(actor, clip->tracks); track->joint != KILN_NO_JOINT;
          track = kiln_track_next(track))
-        size += (size_t)2 * track->halfwords;
+        size += (size_t)4 * track->words;
     return size;
 }
 
@@ -133,8 +133,8 @@ static void add_batch(TmdBuilder *builder, const KilnBatch *batch, const KilnMat
 KilnTmd actor_pose_tmd(Arena *arena, const KilnActor *actor, size_t detail, const KilnClip *clip,
                        uint32_t time, Texts *names) {
     KilnMatrix matrices[KILN_JOINT_LIMIT];
-    KilnClipCursor cursors[2] = {kiln_clip_cursor(actor, clip, time, true)};
-    kiln_pose_joints(actor->joints, actor->header->joint_count, cursors, 0, matrices);
+    KilnPoser poser = {.cursors = {kiln_clip_cursor(actor, clip, time, true)}};
+    kiln_pose_joints(&poser, actor->joints, actor->header->joint_count, matrices);
     kiln_chain_joints(actor->joints, actor->header->joint_count, matrices);
     TmdBuilder builder = {.arena = arena};
     for (size_t part = 0; part < actor->header->part_count; part++) {

@@ -151,7 +151,7 @@ static bool write_tracks(ClipFit *fit) {
         track->stale = false;
         kiln_write_bytes(&fit->bytes, track->bytes.data, track->bytes.size);
     }
-    kiln_write_le32(&fit->bytes, KILN_NO_JOINT);
+    kiln_write_le64(&fit->bytes, KILN_NO_JOINT);
     return true;
 }
 
@@ -188,11 +188,11 @@ static double measure(ClipFit *fit, size_t stride) {
     const size_t count = rig->joints.count;
     double squares[KILN_JOINT_LIMIT] = {0}, worst = 0;
     for (size_t i = 0; i < fit->samples.count; i += stride) {
-        KilnClipCursor cursors[2] = {{.track = (const KilnTrack *)fit->bytes.data,
-                                      .moment = sample_moment(&fit->samples, i),
-                                      .wide = fit->samples.ticks > UINT8_MAX}};
+        KilnPoser poser = {.cursors = {{.track = (const KilnTrack *)fit->bytes.data,
+                                        .moment = sample_moment(&fit->samples, i),
+                                        .wide = fit->samples.ticks > UINT8_MAX}}};
         KilnMatrix matrices[KILN_JOINT_LIMIT];
-        kiln_pose_joints(fit->compressor->joints, count, cursors, 0, matrices);
+        kiln_pose_joints(&poser, fit->compressor->joints, count, matrices);
         kiln_chain_joints(fit->compressor->joints, count, matrices);
         for (size_t joint = 0; joint < count; joint++) {
             const BoundingBox *box = &rig->joints.items[joint].box;

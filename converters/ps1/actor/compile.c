@@ -40,14 +40,22 @@ static uint64_t order_key(const KilnMeshPolygon *polygon) {
     return key;
 }
 
-static double longest_edge(const KilnMeshPolygon *polygon) {
+// The builder measures edges across different joints' spaces, and in fine units.
+static void measure_edges(const ScannedActor *scanned, KilnBatch *batch) {
+    const double bending = 1.25; // how much longer an edge between two joints may become
     double longest = 0;
-    for (size_t i = 1; i < kiln_corner_count(polygon->command); i++)
-        for (size_t j = 0; j < i; j++)
-            longest = fmax(
-                longest, vector_length(vector_subtract(vector_from(polygon->corners[i].position),
-                                                       vector_from(polygon->corners[j].position))));
-    return longest;
+    for (size_t number = 0, count = kiln_batch_polygon_count(batch); number < count; number++) {
+        const KilnMeshPolygon polygon = kiln_batch_polygon(batch, NULL, number);
+        Vector at[4];
+        for (size_t i = 0; i < kiln_corner_count(polygon.command); i++) {
+            const uint8_t joint = polygon.corners[i].joint;
+            at[i] = transform_point(&scanned->joints.items[joint].frame, vector_from(polygon.corners[i].position));
+            for (size_t j = i == 3; j < i; j++)
+                longest = fmax(longest, vector_length(vector_subtract(at[i], at[j])) *
+                                            (joint == polygon.corners[j].joint ? 1 : bending));
+        }
+    }
+    batch->longest_edge = (uint16_t)fmin(longest * scanned->stretch / (1 << scanned->header.shift) + 1, UINT16_MAX);
 }
 
 static KilnMeshPolygon in_joint_spaces(const ScannedActor *scanned, KilnMeshPolygon polygon) {
@@ -62,32 +70,27 @@ static KilnMeshPolygon in_joint_spaces(const ScannedActor *scanned, KilnMeshPoly
 }
 
 static void add_part(ActorCompiler *compiler, const FaceContext *context, const Mesh *mesh) {
-    const double bending = 1.25; // how much longer an edge between two joints may become
     Arena *arena = compiler->job->arena;
-    KilnActorHeader *header = &compiler->scanned->header;
     const size_t count = mesh->faces.count, start = compiler->batches.size;
     const KilnMeshPolygon *polygons = mesh_polygons(context, mesh);
     OrderedPolygon *order = ARENA_NEW(arena, OrderedPolygon, count);
-    double longest = 0;
+    size_t flat = 0;
     for (size_t i = 0; i < count; i++) {
         order[i] = (OrderedPolygon){order_key(&polygons[i]), &polygons[i]};
-        longest = fmax(longest, longest_edge(&polygons[i]));
+        flat += !(polygons[i].command & KILN_TMD_GOURAUD);
     }
     sort_items(order, count, sizeof *order, compare_keys);
     KilnMeshBuilder builder = {.writer = &compiler->batches};
     for (size_t i = 0; i < count; i++) {
-        const KilnMeshPolygon local = in_joint_spaces(compiler->scanned, *order[i].polygon);
+        KilnMeshPolygon local = in_joint_spaces(compiler->scanned, *order[i].polygon);
+        // A few flat polygons would bring a loop of their own through the instruction cache.
+        local.command |= 4 * flat < count ? KILN_TMD_GOURAUD : 0;
         kiln_mesh_add(&builder, &local);
     }
     kiln_mesh_end_batch(&builder);
-
-    // The builder has measured across different joints' spaces, and in fine units.
-    const uint16_t edge = (uint16_t)fmin(
-        longest * bending * compiler->scanned->stretch / (1 << header->shift) + 1, UINT16_MAX);
-    header->longest_edge = KILN_MAX(header->longest_edge, edge);
     for (size_t at = start; at < compiler->batches.size;) {
         KilnBatch *batch = (KilnBatch *)(compiler->batches.data + at);
-        batch->longest_edge = edge;
+        measure_edges(compiler->scanned, batch);
         at += (size_t)4 * batch->words;
     }
     LIST_PUSH(arena, &compiler->meshes, (uint32_t)compiler->batches.size);
@@ -100,8 +103,11 @@ static bool add_detail(ActorCompiler *compiler, const FaceContext *context, Lowe
     Mesh *meshes;
     if (!face_context_meshes(context, (size_t)detail.triangles, &meshes))
         return false;
-    for (size_t i = 0; i < parts; i++)
+    for (size_t i = 0; i < parts; i++) {
+        meshes[i].folded_quads = true;
+        mesh_pair_triangles(&meshes[i]);
         add_part(compiler, context, &meshes[i]);
+    }
     LIST_PUSH(
         compiler->job->arena, &compiler->details,
         (KilnActorDetail){(uint32_t)detail.distance, (uint32_t)meshes_triangles(meshes, parts)});

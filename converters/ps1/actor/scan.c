@@ -200,11 +200,11 @@ static bool scan_at(ActorScanner *scanner, double height, unsigned shift, Scanne
                  scale = console_scale(&scanner->model, &scanner->model_settings);
     height *= unit;
     *scanned =
-        (ScannedActor){.header = {.shift = (uint8_t)shift, .height = (uint16_t)ceil(height)}};
+        (ScannedActor){.header = {.shift = (uint8_t)shift, .height = (uint32_t)ceil(height)}};
     rig_place(rig, scale * unit);
     for (size_t i = 0; i < rig->joints.count; i++) {
         LIST_PUSH(arena, &scanned->joints,
-                  (ScannedJoint){.from_actor = transform_inverse(&rig->joints.items[i].frame)});
+                  (ScannedJoint){.frame = rig->joints.items[i].frame, .from_actor = transform_inverse(&rig->joints.items[i].frame)});
         LIST_PUSH(arena, &scanned->joint_names, rig->joints.items[i].name);
     }
     if (!add_parts(scanner, scanned))

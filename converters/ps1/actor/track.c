@@ -177,7 +177,7 @@ static Encoding encode(Arena *arena, const Fitting *fitting, unsigned step) {
 static size_t encoded_size(const Encoding *encoding, size_t tick_bytes) {
     const size_t count = encoding->key_count > 1 ? encoding->key_count : 0;
     return KILN_ROUND_UP(
-        sizeof(KilnTrack) + count * tick_bytes + KILN_DIVIDE_UP(count * encoding->bits, 8), 2);
+        sizeof(KilnTrack) + count * tick_bytes + KILN_DIVIDE_UP(count * encoding->bits, 8), 4);
 }
 
 static void write_keys(const Fitting *fitting, const Encoding *encoding, size_t tick_bytes,
@@ -223,11 +223,11 @@ static bool write_track(Arena *arena, const Curve *curve, const Fitting *fitting
     if (!stays_at(fitting, middle))
         encoding = smallest_encoding(arena, fitting, tick_bytes);
     const size_t size = encoded_size(&encoding, tick_bytes);
-    if (size / 2 > UINT16_MAX || encoding.key_count > UINT16_MAX)
+    if (size / 4 > UINT16_MAX || encoding.key_count > UINT16_MAX)
         return false;
     encoding.head.joint = curve->joint;
     encoding.head.target_and_step = (uint8_t)((unsigned)curve->target << 4 | encoding.step);
-    encoding.head.halfwords = (uint16_t)(size / 2);
+    encoding.head.words = (uint16_t)(size / 4);
     encoding.head.key_count = (uint16_t)encoding.key_count;
     uint8_t *track = memset(kiln_write_space(writer, size), 0, size);
     memcpy(track, &encoding.head, sizeof encoding.head);

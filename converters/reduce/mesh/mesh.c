@@ -45,13 +45,11 @@ MeshPoint point_between(const MeshPoint *a, const MeshPoint *b, double share_of_
 // A quad is culled and sorted as one, by its first triangle, so its halves must face one way.
 bool mesh_is_quad(const Mesh *mesh, const uint32_t corners[4]) {
     const double flat = 0.996;         // the cosine of 5 degrees
+    const double folded = 0.7; // of 45
     const double rounded_flat = 0.9;   // allowed if rounding alone can explain the fold
     const double rounding_error = 1.5; // units
     const Vector a = mesh_position(mesh, corners[0]), b = mesh_position(mesh, corners[1]);
     const Vector c = mesh_position(mesh, corners[2]), d = mesh_position(mesh, corners[3]);
-    for (int i = 1; i < 4; i++)
-        if (mesh_corner(mesh, corners[i])->joint != mesh_corner(mesh, corners[0])->joint)
-            return false; // it would fold as they move
     const Vector first = triangle_normal(a, b, c), second = triangle_normal(a, c, d);
     const Vector whole = vector_add(first, second);
     const double at_a = vector_dot(triangle_normal(a, b, d), whole);
@@ -62,7 +60,7 @@ bool mesh_is_quad(const Mesh *mesh, const uint32_t corners[4]) {
                  second_square = vector_dot(second, second);
     const double lengths = sqrt(first_square * second_square);
     const double volume = fabs(vector_dot(first, vector_subtract(d, a)));
-    return agreement >= flat * lengths ||
+    return agreement >= (mesh->folded_quads ? folded : flat) * lengths ||
            (agreement >= rounded_flat * lengths &&
             volume <= rounding_error * sqrt(KILN_MAX(first_square, second_square)));
 }

@@ -32,6 +32,9 @@ typedef struct {
     Arena *arena;
     Welder corners;
     Faces faces;
+    // Its quads may be folded, and span joints. Kiln's runtime draws a quad if either half faces
+    // the camera; libgs looks at the first alone.
+    bool folded_quads;
 } Mesh;
 
 // A corner before it is rounded, to interpolate between.
