@@ -53,7 +53,9 @@ static void add_texture(const FaceContext *context, const Mesh *mesh, const Face
     for (unsigned i = 0; i < face_sides(face); i++)
         polygon->uvs[i] = (uint16_t)((kiln_tim_u(&tim) + u[gpu_corner(i)]) |
                                      (kiln_tim_v(&tim) + v[gpu_corner(i)]) << 8);
-    polygon->page = kiln_tim_tpage(&tim, (unsigned)context->settings->blend);
+    const unsigned blend = (unsigned)context->settings->blend;
+    polygon->page = kiln_tim_tpage(
+        &tim, blend ? blend : context->scanned->materials[face->material].blend_mode);
     polygon->clut = kiln_tim_palette_size(tim.mode) ? kiln_tim_clut(&tim, 0) : 0;
 }
 

@@ -66,6 +66,7 @@ static bool choose_material(Conversion *conversion) {
         if (!image_set_add(builder->job, &builder->images, builder->model, source, tint,
                            &material.image))
             return false;
+        material.blend_mode = source->blend_mode;
         material.alpha = alphas[source->alpha];
         material.wraps = (uint8_t)(source->wraps[0] | source->wraps[1] << WRAP_BITS);
     }

@@ -13,8 +13,9 @@ enum { WRAP_BITS = 2 };
 typedef struct {
     uint32_t image; // or NO_IMAGE
     uint8_t unlit, two_sided;
-    uint8_t alpha; // a TextureAlpha
-    uint8_t wraps; // a Wrap for each axis; the faces have been cut for them
+    uint8_t alpha;       // a TextureAlpha
+    uint8_t wraps;       // a Wrap for each axis; the faces have been cut for them
+    uint32_t blend_mode; // the material's own, which the settings' outranks unless that is 0
 } ScannedMaterial;
 
 typedef struct {

@@ -4,6 +4,7 @@
 
 #include "converters/base/path.h"
 #include "converters/pack/vram.h"
+#include "converters/ps1/model/finished_texture.h"
 #include "converters/ps1/model/texture_regions.h"
 
 enum { CLUTS_A_ROW = KILN_VRAM_WIDTH / KILN_CLUT_STEP };
@@ -194,11 +195,16 @@ bool stages_run(Job *job, const Request *request, const void *settings, const St
     Converted *converted = ARENA_NEW(job->arena, Converted, images.count);
     const PlacedTextures textures = {.items = ARENA_NEW(job->arena, PlacedTexture, images.count),
                                      .count = images.count};
-    for (size_t i = 0; i < images.count; i++)
+    TimFile *tims = ARENA_NEW(job->arena, TimFile, images.count);
+    const bool finished =
+        textures_take_finished(job, &images, texture_settings, tims, textures.items);
+    for (size_t i = 0; i < images.count && finished; i++)
+        converted[i] = (Converted){.name = images.items[i].path, .tim = tims[i]};
+    for (size_t i = 0; i < images.count && !finished; i++)
         if (!convert_image(job, path, &images.items[i], texture_settings, request->effort,
                            request->measure, &converted[i], &textures.items[i].layout))
             return false;
-    if (images.count &&
+    if (images.count && !finished &&
         !place(job, path, converted, images.count, &texture_settings->tim, textures.items))
         return false;
     if (!compile_and_relocate(job, request, settings, stages, scanned, &textures))

@@ -78,7 +78,7 @@ static bool run(Job *job, const Request *request, const void *settings) {
 const Tool tmd_tool = {
     .name = "tmd",
     .operands = "IN -o OUT.tmd",
-    .summary = "Turns an OBJ, glTF, COLLADA or FBX model into a TMD, with its TIMs beside it.",
+    .summary = "Turns an OBJ, glTF, COLLADA, FBX or RSD model into a TMD, with its TIMs beside it.",
     .traits = TOOL_WRITES | TOOL_EFFORT,
     .options = tmd_options,
     .settings_size = sizeof(TmdSettings),

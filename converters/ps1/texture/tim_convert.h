@@ -4,7 +4,7 @@
 
 #include "converters/base/input.h"
 #include "converters/common/back_end.h"
-#include "formats/tim.h"
+#include "converters/read/image/tim_image.h"
 
 // Which texels blend when the primitive does.
 typedef enum { SEMI_NONE, SEMI_ALPHA, SEMI_ALL } SemiTransparency;
@@ -80,17 +80,7 @@ bool tim_borrow_palette(Job *job, const char *own_path, const char *path, KilnTi
 // Fails, naming --index, unless `index` is 0 or one of the TIM's palettes.
 bool tim_has_palette(Job *job, const char *path, const KilnTim *tim, int index);
 
-// A texel or palette entry as it appears: alpha is 0 for a hole, `stp_alpha` with STP, else 255.
-Rgba tim_colour(uint16_t texel, uint8_t stp_alpha);
-
-// The palettes that the CLUT holds, stacked or side by side.
-unsigned tim_palette_count(const KilnTim *tim);
-Palette tim_palette(const KilnTim *tim, unsigned index, uint8_t stp_alpha);
-
-// The picture that a TIM shows through one of its palettes, or through a grey ramp if it has none.
-Image tim_to_image(Arena *arena, const KilnTim *tim, unsigned palette, uint8_t stp_alpha);
-
-// The same from a TIM or PXL file.
+// tim_to_image() for a TIM or PXL file.
 bool tim_picture(Job *job, const Source *source, int palette, Image *image);
 
 #endif

@@ -3,12 +3,14 @@
 #include <inttypes.h>
 
 #include "converters/base/input.h"
+#include "converters/base/path.h"
 #include "converters/read/image/aseprite_file.h"
 #include "converters/read/image/bmp.h"
 #include "converters/read/image/orientation.h"
 #include "converters/read/image/png.h"
 #include "converters/read/image/stb.h"
 #include "converters/read/image/tga.h"
+#include "converters/read/image/tim_image.h"
 
 bool image_size_allowed(Job *job, const char *name, uint64_t width, uint64_t height) {
     if (!width || !height)
@@ -38,6 +40,17 @@ static bool first_frame(Job *job, const char *name, KilnBytes bytes, Image *imag
     return aseprite_parse(job, name, bytes, &file) && aseprite_flatten(&file, 0, image);
 }
 
+static bool tim_decode(Job *job, const char *name, KilnBytes bytes, Image *image) {
+    KilnTim tim;
+    const KilnStatus status = kiln_tim_view(bytes, &tim);
+    if (status != KILN_OK)
+        return job_fail(job, name, "%s", kiln_status_text(status));
+    if (!image_size_allowed(job, name, kiln_tim_width(&tim), tim.pixels.height))
+        return false;
+    *image = tim_to_image(job->arena, &tim, 0, ALPHA_BLENDED);
+    return true;
+}
+
 // `file` is the arena's, and is released.
 static bool decode_as_stored(Job *job, const char *name, uint8_t *file, size_t size, Image *image) {
     const KilnBytes bytes = {file, size};
@@ -50,6 +63,8 @@ static bool decode_as_stored(Job *job, const char *name, uint8_t *file, size_t s
         decoded = first_frame(job, name, bytes, image);
     else if (is_bmp(bytes))
         decoded = bmp_decode(job, name, bytes, image);
+    else if (path_has_extension(name, "tim"))
+        decoded = tim_decode(job, name, bytes, image);
     else if (is_tga(bytes))
         decoded = tga_decode(job, name, bytes, image);
     else

@@ -6,6 +6,7 @@
 
 // Each fills in a model that has its path and its first node. The text is cut up in place.
 bool obj_read(Job *job, char *text, SourceModel *model);
+bool rsd_read(Job *job, char *text, SourceModel *model);
 bool gltf_read(Job *job, KilnBytes file, SourceModel *model);
 
 // --- Materials

@@ -77,11 +77,18 @@ static bool read_obj(Job *job, const Source *source, bool binary, SourceModel *m
     return true;
 }
 
+static bool read_rsd(Job *job, const Source *source, bool binary, SourceModel *model) {
+    (void)binary;
+    char *text;
+    return source_text(job, source, &text) && rsd_read(job, text, model);
+}
+
 // The last takes whatever else comes on standard input.
 static const ModelFormat formats[] = {
     {.extensions = "dae", .mark = "<COLLADA", .read = read_collada},
     {.extensions = "fbx", .magic = "Kaydara FBX", .mark = "FBXHeaderExtension", .read = read_fbx},
     {.extensions = "gltf glb", .magic = "glTF", .mark = "{", .read = read_gltf},
+    {.extensions = "rsd", .mark = "@RSD", .read = read_rsd},
     {.extensions = "obj", .mark = "", .read = read_obj},
 };
 

@@ -8,7 +8,7 @@
 #include "converters/base/job.h"
 #include "converters/read/model/transform.h"
 
-#define MODEL_EXTENSIONS "obj gltf glb dae fbx"
+#define MODEL_EXTENSIONS "obj gltf glb dae fbx rsd"
 
 // An index that names nothing.
 #define MODEL_NONE UINT32_MAX
@@ -53,6 +53,7 @@ typedef struct {
     bool unlit, two_sided;
     ModelAlpha alpha;
     double alpha_cutoff; // for MODEL_MASK: a texel with less alpha than this is a hole
+    unsigned blend_mode; // the PlayStation's, if the file names one
     ImageName texture, opacity_map;
     Wrap wraps[2]; // across, then down
     ModelProperties properties;
@@ -196,7 +197,7 @@ typedef struct {
 
 typedef enum { UP_Y, UP_Z } UpAxis;
 
-// Reads OBJ, glTF, COLLADA or FBX. `up` is the axis that is up, if the file does not say.
+// Reads OBJ, glTF, COLLADA, FBX or RSD. `up` is the axis that is up, if the file does not say.
 bool model_read(Job *job, const char *path, UpAxis up, SourceModel *model);
 
 // Replaces the part of `local` that the channel moves with its value at a time.
