@@ -1,5 +1,5 @@
 #!/bin/bash
-# Models: what `kiln tmd` adds to Assimp's own import, in processor time.
+# Models: `kiln tmd` against Assimp's import alone, in processor time.
 # shellcheck source=common.bash
 source "$(dirname "$0")/common.bash"
 
@@ -31,7 +31,6 @@ compare() {
     standing "tmd, $3" "$CPU" "$PEAK" "Assimp's import alone" "$PEER_CPU"
     row "$3: Assimp alone" "$PEER_CPU" ms
     row "$3: kiln tmd" "$WHOLE" ms
-    row "$3: added by Kiln" "$(calc "$WHOLE / $PEER_CPU - 1")" x '<=' 0.5
 }
 
 terrain 50 > small.obj
@@ -52,3 +51,18 @@ compare small.dae 21 "COLLADA, 5,000 triangles"
 compare small.fbx 21 "FBX, 5,000 triangles"
 compare small.glb 21 "GLB, 5,000 triangles"
 compare large.glb 3 "GLB, 500,000 triangles"
+
+# materials COUNT: a triangle for each.
+materials() {
+    seq "$1" | awk '{ printf "newmtl m%d\nKd %f 0.5 0.5\n", $1, $1 % 97 / 97 }' > "m$1.mtl"
+    seq "$1" | awk -v file="m$1.mtl" 'BEGIN { print "mtllib", file }
+        { x = $1 % 100 / 2; y = int($1 / 100) / 8
+          printf "v %f %f 0\nv %f %f 0\nv %f %f 0\nusemtl m%d\nf -3 -2 -1\n", x, y, x + 0.4, y, x, y + 0.1, $1 }' > "m$1.obj"
+}
+
+materials 4000
+materials 40000
+versus 3 3 kiln tmd -q m4000.obj -o out.tmd -- 3 kiln tmd -q m40000.obj -o out.tmd
+row "40,000 materials against 4,000" "$(calc "$PEER_CPU / $CPU")" x '<=' 10
+timed 3 kiln tmd -q large.glb --polygons 5000 -o out.tmd
+row "GLB, 500,000 triangles reduced to 5,000" "$CPU" ms

@@ -1,18 +1,19 @@
-// The glTF reader, and what may be asked of the model that it gives.
-#include "converters/read/model/source_model.h"
+// The glTF reader, through to a TMD and an actor.
+#include "converters/base/tool.h"
 #include "tests/support/memory_job.h"
 
+extern const Tool tmd_tool, actor_tool;
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    Job *job = memory_job_new();
-    memory_job_add(job, "a.gltf", (KilnBytes){data, size});
-    memory_job_add(job, "a.bin", (KilnBytes){data, size});
-    SourceModel model;
-    if (model_read(job, "a.gltf", UP_Y, &model)) {
-        model_bounds(job->arena, &model);
-        for (size_t i = 0; i < model.clips.count; i++)
-            for (size_t j = 0; j < model.clips.items[i].channels.count; j++)
-                channel_apply(&model.clips.items[i].channels.items[j], 0.4, &IDENTITY_TRS);
+    const Tool *const tools[] = {&tmd_tool, &actor_tool};
+    for (size_t i = 0; i < KILN_COUNT(tools); i++) {
+        Job *job = memory_job_new();
+        const char *path = "a.gltf";
+        memory_job_add(job, path, (KilnBytes){data, size});
+        memory_job_add(job, "a.bin", (KilnBytes){data, size});
+        const Request request = {.inputs = {&path, 1}, .output = "out", .effort = EFFORT_FAST};
+        tools[i]->run(job, &request, tools[i]->defaults);
+        memory_job_free(job);
     }
-    memory_job_free(job);
     return 0;
 }

@@ -35,6 +35,7 @@ $(PS1_TESTS)/emulate: tests/target/ps1_emulate.c formats/bytes.h | $(SETUP)
 	$(call step,CC) $(CC) $(HOST_FLAGS) $(CFLAGS) $(LDFLAGS) $< -ldl -o $@
 
 $(patsubst %,build/results/target/%.tap,ps1 ps1_demo ps1_released ps1_guide) bench: $(PS1_RIG)
+build/results/target/ps1_actor.tap: $(PS1_RIG)
 build/results/target/ps1_budget.tap build/results/target/ps1_map.tap: $(PS1_RIG)
 build/results/target/ps1_card.tap build/results/target/ps1_film.tap: $(PS1_RIG)
 build/results/target/starter.tap: $(PS1_RIG)

@@ -57,19 +57,18 @@ static bool read_collada(Job *job, const Source *source, bool binary, SourceMode
     return bytes_or_text(job, source, binary, &call.model) && assimp_read(job, &call, model);
 }
 
-// ZBrush and some others end the file with a zero byte.
+// ZBrush and some others end the file with a zero byte, and perhaps a line's end after it.
 static bool read_obj(Job *job, const Source *source, bool binary, SourceModel *model) {
     (void)binary;
-    enum { MOST_ZEROS = 16 };
-    uint8_t tail[MOST_ZEROS];
-    size_t count = KILN_MIN(source->size, sizeof tail), zeros = 0;
-    if (!source_read(job, source, source->size - count, tail, count))
+    uint8_t first, tail[16];
+    const size_t count = KILN_MIN(source->size, sizeof tail);
+    if (!source_read(job, source, 0, &first, 1) ||
+        !source_read(job, source, source->size - count, tail, count))
         return false;
-    while (zeros < count && !tail[count - 1 - zeros])
-        zeros++;
-    const bool wide = count - zeros >= 2 && !tail[count - zeros - 2]; // UTF-16
+    const bool wide = first == 0xFF || first == 0xFE; // UTF-16, whose zeros belong to it
     Source trimmed = *source;
-    trimmed.size -= wide ? 0 : zeros;
+    for (size_t back = 1; !wide && back <= count && strchr("\r\n", tail[count - back]); back++)
+        trimmed.size = tail[count - back] ? trimmed.size : source->size - back;
     char *text;
     if (!source_text(job, &trimmed, &text) || !obj_read(job, text, model))
         return false;
