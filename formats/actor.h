@@ -77,7 +77,7 @@ typedef struct {
 typedef struct {
     uint8_t joint;
     uint8_t target_and_step; // a KilnTrackTarget << 4 | a step below KILN_TICK_BITS
-    uint16_t words;      // of the whole track
+    uint16_t words;          // of the whole track
     uint16_t key_count;
     uint16_t widths; // four bits for each part's field, the first lowest
     KilnJointValue base;
@@ -152,7 +152,8 @@ typedef struct {
 } KilnPoser;
 
 // Gives each joint's matrix in its parent's space. It uses the cursors up.
-void kiln_pose_joints(KilnPoser *poser, const KilnJoint *joints, size_t count, KilnMatrix *matrices);
+void kiln_pose_joints(KilnPoser *poser, const KilnJoint *joints, size_t count,
+                      KilnMatrix *matrices);
 
 // Sets `matrix->at`.
 void kiln_quaternion_matrix(const KilnJointValue *quaternion, KilnMatrix *matrix);

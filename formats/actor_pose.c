@@ -77,7 +77,8 @@ INLINE int32_t next_part(KeyPair *pair, int32_t base) {
     pair->after >>= width;
     pair->widths >>= 4;
     const int32_t half = 1 << pair->down >> 1;
-    return (int16_t)(base + (((after - before) * pair->share + (before << KILN_TICK_BITS) + half) >> pair->down));
+    return (int16_t)(base + (((after - before) * pair->share + (before << KILN_TICK_BITS) + half) >>
+                             pair->down));
 }
 
 // `step` is the track's own, which the caller has read.
@@ -94,7 +95,8 @@ static __attribute__((noinline)) void read_track(const KilnTrack *track, uint32_
     const uint32_t key = wide ? find_key(track, count, cursor->moment, true, &pair.share)
                               : find_key(track, count, cursor->moment, false, &pair.share);
     const uint32_t sums = (pair.widths & 0x0F0F) + (pair.widths >> 4 & 0x0F0F);
-    const uint32_t stride = (sums & 0xFF) + (sums >> 8), position = 8 * (count << wide) + key * stride;
+    const uint32_t stride = (sums & 0xFF) + (sums >> 8),
+                   position = 8 * (count << wide) + key * stride;
     const Word *const words = (const Word *)(track + 1);
     int32_t base[4];
     unpack_value(&track->base, base);
@@ -202,11 +204,13 @@ INLINE void get_value(const KilnPoser *poser, const KilnJoint *joint, uint32_t t
         value[i] = poser->values[0][target][i];
 }
 
-void kiln_pose_joints(KilnPoser *poser, const KilnJoint *joints, size_t count, KilnMatrix *matrices) {
+void kiln_pose_joints(KilnPoser *poser, const KilnJoint *joints, size_t count,
+                      KilnMatrix *matrices) {
     for (size_t i = 0; i < count; i++, joints++, matrices++) {
         uint32_t targets = read_joint(&poser->cursors[0], i, poser->values[0]);
         if (poser->blend) {
-            const uint32_t first = targets, second = read_joint(&poser->cursors[1], i, poser->values[1]);
+            const uint32_t first = targets,
+                           second = read_joint(&poser->cursors[1], i, poser->values[1]);
             targets |= second;
             for (size_t target = 0; targets >> target; target++)
                 if (targets >> target & 1)

@@ -72,7 +72,8 @@ ALWAYS_INLINE KilnVector turned(int32_t x, int32_t y, int32_t z, uint32_t down) 
 ALWAYS_INLINE void turn_axes(const KilnMatrix *inner, uint32_t down, KilnMatrix *both) {
 #pragma GCC unroll 3
     for (size_t i = 0; i < 3; i++)
-        kiln_matrix_set_column(both, i, turned(inner->at[0][i], inner->at[1][i], inner->at[2][i], down));
+        kiln_matrix_set_column(both, i,
+                               turned(inner->at[0][i], inner->at[1][i], inner->at[2][i], down));
 }
 
 ALWAYS_INLINE void turn_and_move(const KilnMatrix *inner, KilnVector origin, uint32_t down,
@@ -130,7 +131,8 @@ static const uint32_t *meshes_for(const KilnActor *actor, const Drawing *drawing
 
 // The drawing has been placed for a sphere round the actor's origin, which is far from tight. Each
 // batch then comes as near as its own edges allow before it needs the slower loop.
-static void draw(const KilnActor *actor, const Playback *playback, KilnParts hidden, Drawing *drawing) {
+static void draw(const KilnActor *actor, const Playback *playback, KilnParts hidden,
+                 Drawing *drawing) {
     const KilnVector centre = kiln_matrix_apply(&drawing->placing.view, playback->centre);
     const uint32_t radius = scaled_length(drawing, playback->radius);
     const Sight sight = kiln_sight(&centre, radius, 0);
@@ -143,7 +145,8 @@ static void draw(const KilnActor *actor, const Playback *playback, KilnParts hid
     const uint32_t *mesh = meshes_for(actor, drawing, centre.z);
     for (size_t left = actor->header->part_count; left--; mesh++, hidden >>= 1) {
         const KilnBatch *const end = kiln_actor_at(actor, mesh[!(hidden & 1)]);
-        for (const KilnBatch *batch = kiln_actor_at(actor, mesh[0]); batch != end; batch = kiln_batch_next(batch)) {
+        for (const KilnBatch *batch = kiln_actor_at(actor, mesh[0]); batch != end;
+             batch = kiln_batch_next(batch)) {
             const bool far = nearest > split_depth(scaled_length(drawing, batch->longest_edge));
             drawing->sight = far ? SIGHT_WHOLE : SIGHT_PART;
             kiln_draw_batch(drawing, batch, NULL);

@@ -222,6 +222,7 @@ static void clips_come_from_files_of_the_same_skeleton_alone(void **state) {
     assert_true(
         memory_job_said(*state, "has no joint \"lower\", so its skeleton is not that of arm.gltf"));
     other.lower_name = "lower";
+    settings.joints = "upper";
     other.children = "'children':[2]},";
     arm_add(*state, &other, "wave.gltf", "Wave");
     assert_false(run(*state, settings));

@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     KilnJoint stored;     // but for its name
-    Transform frame; // from its space to the one that the faces are in
+    Transform frame;      // from its space to the one that the faces are in
     Transform from_actor; // the other way
 } ScannedJoint;
 

@@ -49,13 +49,15 @@ static void measure_edges(const ScannedActor *scanned, KilnBatch *batch) {
         Vector at[4];
         for (size_t i = 0; i < kiln_corner_count(polygon.command); i++) {
             const uint8_t joint = polygon.corners[i].joint;
-            at[i] = transform_point(&scanned->joints.items[joint].frame, vector_from(polygon.corners[i].position));
+            at[i] = transform_point(&scanned->joints.items[joint].frame,
+                                    vector_from(polygon.corners[i].position));
             for (size_t j = i == 3; j < i; j++)
                 longest = fmax(longest, vector_length(vector_subtract(at[i], at[j])) *
                                             (joint == polygon.corners[j].joint ? 1 : bending));
         }
     }
-    batch->longest_edge = (uint16_t)fmin(longest * scanned->stretch / (1 << scanned->header.shift) + 1, UINT16_MAX);
+    batch->longest_edge =
+        (uint16_t)fmin(longest * scanned->stretch / (1 << scanned->header.shift) + 1, UINT16_MAX);
 }
 
 static KilnMeshPolygon in_joint_spaces(const ScannedActor *scanned, KilnMeshPolygon polygon) {

@@ -204,7 +204,8 @@ static bool scan_at(ActorScanner *scanner, double height, unsigned shift, Scanne
     rig_place(rig, scale * unit);
     for (size_t i = 0; i < rig->joints.count; i++) {
         LIST_PUSH(arena, &scanned->joints,
-                  (ScannedJoint){.frame = rig->joints.items[i].frame, .from_actor = transform_inverse(&rig->joints.items[i].frame)});
+                  (ScannedJoint){.frame = rig->joints.items[i].frame,
+                                 .from_actor = transform_inverse(&rig->joints.items[i].frame)});
         LIST_PUSH(arena, &scanned->joint_names, rig->joints.items[i].name);
     }
     if (!add_parts(scanner, scanned))

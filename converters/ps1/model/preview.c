@@ -168,7 +168,8 @@ static void draw(Canvas *canvas, const TmdWalk *walk) {
         widen(canvas, primitive, spots);
     else if (!(primitive->flags & KILN_TMD_TWO_SIDED) &&
              turning(&spots[0], &spots[1], spots[2].x, spots[2].y) <= 0 &&
-             (primitive->corner_count == 3 || turning(&spots[1], &spots[3], spots[2].x, spots[2].y) <= 0))
+             (primitive->corner_count == 3 ||
+              turning(&spots[1], &spots[3], spots[2].x, spots[2].y) <= 0))
         return;
     const bool found = tmd_textures_find(&canvas->textures, primitive, &canvas->origin);
     canvas->picture = found ? &canvas->textures.pictures.items[canvas->origin.picture].image : NULL;

@@ -45,7 +45,7 @@ MeshPoint point_between(const MeshPoint *a, const MeshPoint *b, double share_of_
 // A quad is culled and sorted as one, by its first triangle, so its halves must face one way.
 bool mesh_is_quad(const Mesh *mesh, const uint32_t corners[4]) {
     const double flat = 0.996;         // the cosine of 5 degrees
-    const double folded = 0.7; // of 45
+    const double folded = 0.7;         // of 45
     const double rounded_flat = 0.9;   // allowed if rounding alone can explain the fold
     const double rounding_error = 1.5; // units
     const Vector a = mesh_position(mesh, corners[0]), b = mesh_position(mesh, corners[1]);
