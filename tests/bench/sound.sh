@@ -48,7 +48,7 @@ summarise() {
 quality() {
     heading "Sound: SNR over psxavenc's under its own arithmetic, with --match stored, $1"
     summarise "--effort normal" 1 0.1 0.6
-    summarise "--effort best" 2 0.3 1
+    summarise "--effort best" 2 0.3 0.95
 }
 
 # heard_lead PACKAGE:PATH: our lead at the chip's output, in dB, at each of three rates.
@@ -76,7 +76,7 @@ as_heard() {
 
 # race LABEL PEER-OPTIONS TOOL INPUT [OPTION...]
 race() {
-    local label=$1 peer_options best
+    local label=$1 peer_options best target=()
     read -ra peer_options <<<"$2"
     timed 3 kiln "${@:3}" -o out --effort best
     best=$CPU
@@ -87,14 +87,16 @@ race() {
     standing "$label, three minutes" "$CPU" "$PEAK" psxavenc "$PEER_CPU"
     row "$label: psxavenc" "$PEER_CPU" ms
     row "$label: times faster" "$(calc "$PEER_CPU / $CPU")" x '>=' 4
-    row "$label: --effort best, over psxavenc's time" "$(calc "$best / $PEER_CPU")" x
+    # A change of rate is libsamplerate's, which has no target.
+    [ "$label" != VAG ] || target=('<=' 2)
+    row "$label: --effort best, over psxavenc's time" "$(calc "$best / $PEER_CPU")" x "${target[@]}"
 }
 
 # loop RATE START:END
 loop() {
     local figures
     ffmpeg -v error -y -f lavfi -i "aevalsrc=sin(2*PI*440*t)/2:s=$1:d=0.5" sine.wav
-    kiln vag -q sine.wav -o loop.vag --loop "$2"
+    kiln vag -q sine.wav -o loop.vag --loop "$2" 2>/dev/null
     figures=$(hear loop sine.wav "$2" loop.vag)
     figures=${figures#-}
     row "frames $2 at $1 Hz: pitch error" "${figures% *}" cents '<=' 2

@@ -147,8 +147,8 @@ static int key_number(const cJSON *item) {
     const long octave = strtol(digits, &end, 10);
     if (end == digits || *end || octave < -1 || octave > 9)
         return -1;
-    const long key = (octave + 1) * 12 + (letter - letters) + accidental;
-    return key <= KILN_VAB_FULL ? (int)key : -1;
+    const int key = ((int)octave + 1) * 12 + (int)(letter - letters) + accidental;
+    return key <= KILN_VAB_FULL ? key : -1;
 }
 
 static void read_keys(Fields *fields, BankTone *tone) {

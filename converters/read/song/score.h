@@ -58,6 +58,10 @@ typedef struct {
     bool reverb[KILN_SEQ_CHANNELS];
 } Score;
 
+static inline uint32_t score_frame_at(const Score *score, double seconds) {
+    return (uint32_t)(seconds * score->frame_rate + 0.5);
+}
+
 typedef enum { LOOP_AS_MARKED, LOOP_NEVER, LOOP_BETWEEN } SongLoopKind;
 
 typedef struct {
