@@ -16,8 +16,9 @@ typedef struct {
     bool single_speed; // for a film with no sound; one with sound shows its own speed
 } KilnFilmSetup;
 
-// Plays a film from the disc, in the middle of the screen, until it ends or is skipped. All of
-// `memory` is free again afterwards. The screen is then black until the game's next frames.
+// Plays a film from the disc, in the middle of the screen, until it ends or is skipped. `path` is
+// its _ON_DISC macro in assets.h. All of `memory` is free again afterwards, and the screen is black
+// until the game's next frames.
 KilnStatus kiln_film_play(const char *path, const KilnFilmSetup *setup, KilnMemory memory);
 
 // Starts a film for the game to step. It is the drive's job until it ends or is stopped, and needs

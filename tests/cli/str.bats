@@ -207,7 +207,7 @@ bytes_at() {
     echo '{"disc": true, "rules": [{"match": "*.y4m", "audio": "music.wav", "size": "64x48"},
         {"match": "map.png", "as": "bs"}]}' >art/kiln.json
     kiln build art -o out
-    contains "$(cat out/assets.h)" '#define ASSET_OPENING_STR "'
+    contains "$(cat out/assets.h)" '#define ASSET_OPENING_STR_ON_DISC "'
     kiln export out/game.cue -o files
     cmp "$(find files -iname opening.str)" out/opening.str
     equal "$(fact out/opening.str .sound.rate) $(fact out/map.bs .macroblocks)" "37800 4"
