@@ -95,5 +95,7 @@ bool image_output_png(Job *job, const char *path, const Image *image) {
         return job_fail(job, path, "would have no pixels");
     KilnWriter png = arena_writer(job->arena);
     image_write_png(job->arena, image, &png);
-    return output_bytes(job, path, kiln_written(&png));
+    const bool written = output_bytes(job, path, kiln_written(&png));
+    arena_release(job->arena, png.data); // a film has thousands
+    return written;
 }
