@@ -153,7 +153,8 @@ void folder_keep(Folder *folder, const char *name) {
 // --- Removing
 
 static bool may_remove(const LedgerEntry *entry) {
-    // Only a copied file can have been a source, and these are the names of converted ones.
+    // Only a copied file can have been a source. These are what Kiln 0.1 converted to; the list is
+    // frozen, so a stale file of a later kind is left if neither a ledger nor a signature shows it.
     static const char converted[] = "tim tmd vag vab seq xa gsp kbm kpc ksp kfn kmp kar html";
     return entry->claim == CLAIM_WRITTEN ||
            (entry->claim == CLAIM_INHERITED && path_has_extension(entry->name, converted));

@@ -46,7 +46,8 @@ Unit *build_add_member(Build *build, const Recipe *recipe, const Numbers *rules,
                 recipe->shared_extension ? recipe->shared_extension : recipe->extension;
             unit->output = text_format(job->arena, "%s.%s", share, extension);
         }
-        unit->members.items = ARENA_NEW(job->arena, Member, unit->members.capacity = 1);
+        unit->members.capacity = 1;
+        unit->members.items = ARENA_NEW(job->arena, Member, 1);
         LIST_PUSH(job->arena, &build->units, unit);
     } else if (unit->options.key != options.key) {
         job_say(job, KILN_ERROR, build->manifest.path, 0,

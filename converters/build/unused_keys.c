@@ -11,9 +11,10 @@ static bool takes_key(const SourceFile *source, const char *key) {
 }
 
 static const char *why_unused(const SourceFile *source) {
-    return source->converted_by.count ? "whose tool has no such option"
-           : source->claimed ? "which is converted as part of another source; match that one"
-                             : "which Kiln does not convert";
+    if (source->converted_by.count)
+        return "whose tool has no such option";
+    return source->claimed ? "which is converted as part of another source; match that one"
+                           : "which Kiln does not convert";
 }
 
 static void warn_of_key(const Build *build, size_t number, const char *key) {
