@@ -9,11 +9,12 @@ SECTIONS {
         *(.text.start) *(.text*) *(.rodata*) *(.data*)
         . = ALIGN(16);
     } > ram
-    /* The stack comes first, so that a console with 4 MiB gets far enough to ask for more. */
+    /* The stack and Kiln's own come first, so that a console with 4 MiB can ask for more. */
     .bss (NOLOAD) : {
         bss_start = .;
         . += 64K;
         stack_end = .;
+        *libkiln-n64dd.a:*(.bss*)
         *(.bss*) *(COMMON)
         . = ALIGN(16);
         bss_end = .;

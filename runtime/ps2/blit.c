@@ -4,7 +4,7 @@
 #include "runtime/ps2/drawing.h"
 
 enum { SPRITE = 6, TEXTURED = 1 << 4, BLENDED = 1 << 6, TEXEL_COORDINATES = 1 << 8 }; // in PRIM
-enum { SUBPIXELS = 16 };
+enum { SUBPIXELS = 16, INSET = SUBPIXELS / 2 - 1 };
 
 const char kiln_picture_extension[] = ".gsp";
 
@@ -35,11 +35,11 @@ void kiln_fill(const KilnSurface *surface, const KilnRegion *box, uint32_t colou
     add_registers(surface->target, writes, KILN_COUNT(writes));
 }
 
-// The GS samples at a pixel's top left corner, and that must meet the middle of a texel, or a
-// linear filter would blur it. The far end of a flipped span would then lie before texel 0, which
-// UV cannot say, so a sprite ends half a pixel early.
+// The GS samples at a pixel's top left corner, and that should meet the middle of a texel, or a
+// linear filter would blur it. Play! samples in the pixel's middle, so a sprite starts just under
+// half a texel in. It ends as much early, since UV cannot say what lies before texel 0.
 static uint32_t texel_at(int32_t first, int32_t length, bool flipped, bool far_end) {
-    const int32_t travelled = SUBPIXELS / 2 + (far_end ? SUBPIXELS * length - SUBPIXELS / 2 : 0);
+    const int32_t travelled = far_end ? SUBPIXELS * length : INSET;
     return (uint32_t)(flipped ? SUBPIXELS * (first + length) - travelled
                               : SUBPIXELS * first + travelled);
 }
@@ -51,7 +51,7 @@ static uint64_t texel_corner(const KilnBlit *blit, bool far_end) {
 }
 
 void kiln_blit(const KilnSurface *surface, const KilnPicture *picture, const KilnBlit *blit) {
-    enum { UNTINTED = 0x808080, HALF_A_PIXEL = SUBPIXELS / 2 * 0x10001 };
+    enum { UNTINTED = 0x808080 };
     KilnPs2Chain *chain = surface->target;
     if (chain->selected != picture->select)
         kiln_ps2_chain_add(chain, picture->select, KILN_GS_SELECT_QWORDS);
@@ -62,7 +62,8 @@ void kiln_blit(const KilnSurface *surface, const KilnPicture *picture, const Kil
         {texel_corner(blit, false), GS_UV},
         {pixel_corner(blit->x, blit->y), GS_XYZ2},
         {texel_corner(blit, true), GS_UV},
-        {pixel_corner(blit->x + blit->width, blit->y + blit->height) - HALF_A_PIXEL, GS_XYZ2},
+        {pixel_corner(blit->x + blit->width, blit->y + blit->height) - (INSET | INSET << 16),
+         GS_XYZ2},
     };
     add_registers(chain, writes, KILN_COUNT(writes));
     chain->selected = picture->select;

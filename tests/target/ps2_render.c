@@ -1,5 +1,6 @@
 // Reads GIF data, and prints the frame that its uploads and sprites make, as PPM. It knows just
 // what Kiln's runtime sends. Coordinates follow the GS: a pixel is sampled at its top left corner.
+// With any argument it is sampled in its middle, as Play! does.
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -9,6 +10,7 @@ enum { PRIM = 0x00, RGBAQ = 0x01, UV = 0x03, XYZ2 = 0x05, SCISSOR = 0x40, FRAME 
 
 static uint8_t memory[KILN_GS_BLOCKS * KILN_GS_BLOCK_BYTES];
 static uint64_t registers[256];
+static int sample_offset; // in sixteenths
 static uint32_t uploaded; // pixels of the transfer in hand
 
 static uint32_t field(unsigned number, unsigned low, unsigned bits) {
@@ -87,8 +89,9 @@ static uint32_t texel_along(const Corner *ends, int axis, int pixel) {
 static void add_corner(void) {
     static Corner ends[2];
     static int count;
-    ends[count++] = (Corner){{(int)field(XYZ2, 0, 16), (int)field(XYZ2, 16, 16)},
-                             {(int)field(UV, 0, 14), (int)field(UV, 16, 14)}};
+    ends[count++] = (Corner){
+        {(int)field(XYZ2, 0, 16) - sample_offset, (int)field(XYZ2, 16, 16) - sample_offset},
+        {(int)field(UV, 0, 14), (int)field(UV, 16, 14)}};
     count %= 2;
     for (int y = (ends[0].at[1] + 15) / 16; !count && 16 * y < ends[1].at[1]; y++) {
         for (int x = (ends[0].at[0] + 15) / 16; 16 * x < ends[1].at[0]; x++) {
@@ -101,7 +104,9 @@ static void add_corner(void) {
     }
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    (void)argv;
+    sample_offset = argc > 1 ? 8 : 0;
     static uint8_t tag[KILN_QWORD], data[KILN_QWORD << 15];
     while (fread(tag, sizeof tag, 1, stdin)) {
         const uint32_t count = kiln_gs_get(kiln_le64(tag), KILN_GIF_NLOOP);

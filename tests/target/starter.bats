@@ -96,6 +96,8 @@ sounds_right() {
     cp "$ROOT"/tests/target/ps2/{console.c,dmac.c,linux.S} .
     rm unused.c
     make -f "$ROOT/tests/target/ps2/console.make" -f Makefile KILN_HOME="$ROOT"
-    qemu-mipsn32el -cpu R4000 build/game.elf | "$ROOT/build/ps2/render" >first.ppm
+    qemu-mipsn32el -cpu R4000 build/game.elf >sent
+    "$ROOT/build/ps2/render" <sent >first.ppm
     looks_right first.ppm
+    "$ROOT/build/ps2/render" middle <sent | cmp - first.ppm
 }
