@@ -2,95 +2,18 @@
 
 enum {
     PLANES = 5,
-    CLIPPED_LIMIT = 3 + PLANES + 2, // rounding can bend a sliver, so that a plane cuts it twice
-    DEEPEST = (1 << 18) - 1,        // keeps the projection within 32 bits
+    DEEPEST = (1 << 18) - 1, // keeps the projection within 32 bits
     FRACTION_BITS = 24,
 };
 
-// Rounds down, as the GTE does.
-static int32_t on_screen(int32_t along, int32_t depth, int32_t focal_length, int32_t limit) {
-    const uint32_t lifted = (uint32_t)along * (uint32_t)focal_length + (uint32_t)(limit * depth);
-    const int32_t place =
-        (int32_t)lifted < 0 && along < 0 ? 0 : (int32_t)(lifted / (uint32_t)depth);
-    return KILN_MIN(place, 2 * limit - 1) - limit;
-}
-
-static void project(const KilnClipper *clipper, KilnCorner *corner) {
-    const int32_t depth = KILN_MAX(corner->seen.z, 1), focal_length = clipper->focal_length;
-    const int32_t x =
-        clipper->width / 2 + on_screen(corner->seen.x, depth, focal_length, KILN_CLIP_WIDTH);
-    const int32_t y =
-        clipper->height / 2 + on_screen(corner->seen.y, depth, focal_length, KILN_CLIP_HEIGHT);
-    corner->x = (int16_t)x;
-    corner->y = (int16_t)y;
-    corner->depth = (uint32_t)depth >> KILN_CLIP_BITS;
-    corner->off_screen = kiln_off_screen(x, y, clipper->width, clipper->height);
-}
-
-// --- Splitting -----------------------------------------------------------------------------------
-
-static inline int32_t warp(const KilnCorner *a, const KilnCorner *b) {
-    return kiln_edge_warp(a->x - b->x, a->y - b->y, a->depth, b->depth);
-}
-
-// Of each field, where `low_bits` are their lowest.
-static uint32_t packed_mean(uint32_t a, uint32_t b, uint32_t low_bits) {
-    return (a & b) + (((a ^ b) & ~low_bits) >> 1);
-}
-
-// Halves the worst edge until none is bad. `ab` is the warp from a to b, and so on.
-static bool split(const KilnClipper *clipper, const KilnCorner *a, const KilnCorner *b,
-                  const KilnCorner *c, int32_t ab, int32_t bc, int32_t ca, KilnCorner *middle) {
-    for (;; middle++) {
-        if (a->off_screen & b->off_screen & c->off_screen)
-            return true;
-        if ((ab <= 0 && bc <= 0 && ca <= 0) || middle == clipper->room + KILN_CLIP_CORNERS)
-            return clipper->emit(clipper, a, b, c);
-        while (ab < bc || ab < ca) {
-            const KilnCorner *const corner = a;
-            const int32_t edge = ab;
-            a = b, b = c, c = corner;
-            ab = bc, bc = ca, ca = edge;
-        }
-        middle->seen = (KilnVector){(a->seen.x + b->seen.x) >> 1, (a->seen.y + b->seen.y) >> 1,
-                                    (a->seen.z + b->seen.z) >> 1};
-        middle->colour = packed_mean(a->colour, b->colour, 0x010101);
-        middle->uv = packed_mean(a->uv, b->uv, 0x00010001);
-        project(clipper, middle);
-        const int32_t inner = warp(middle, c);
-        if (!split(clipper, a, middle, c, warp(a, middle), inner, ca, middle + 1))
-            return false;
-        a = middle;
-        ab = warp(middle, b);
-        ca = inner;
-    }
-}
-
-// A sliver may face either way by rounding, and its pieces may differ, so it is kept.
-static bool clearly_faces_away(const KilnClipper *clipper, const KilnCorner *a, const KilnCorner *b,
-                               const KilnCorner *c) {
-    const int32_t ux = b->x - a->x, uy = b->y - a->y, vx = c->x - a->x, vy = c->y - a->y;
-    const uint32_t size =
-        kiln_magnitude(ux) + kiln_magnitude(uy) + kiln_magnitude(vx) + kiln_magnitude(vy);
-    return (ux * vy - uy * vx) * clipper->facing < -KILN_CLIP_MARGIN * (int32_t)size;
-}
-
-bool kiln_split_triangle(const KilnClipper *clipper, const KilnCorner *a, const KilnCorner *b,
-                         const KilnCorner *c) {
-    return clearly_faces_away(clipper, a, b, c) ||
-           split(clipper, a, b, c, warp(a, b), warp(b, c), warp(c, a), clipper->room);
-}
-
-// --- Clipping ------------------------------------------------------------------------------------
-
 // Negative outside the plane.
-static int64_t distance(const KilnClipper *clipper, const KilnCorner *corner, size_t plane) {
+static int64_t distance(const KilnLens *lens, const KilnCorner *corner, size_t plane) {
     const KilnVector seen = corner->seen;
     if (plane == 0)
         return seen.z - (KILN_NEAR_PLANE << KILN_CLIP_BITS);
     const int32_t along = plane <= 2 ? seen.x : seen.y;
     const int32_t limit = plane <= 2 ? KILN_CLIP_WIDTH : KILN_CLIP_HEIGHT;
-    return (int64_t)seen.z * limit + (int64_t)(plane % 2 ? along : -along) * clipper->focal_length;
+    return (int64_t)seen.z * limit + (int64_t)(plane % 2 ? along : -along) * lens->focal_length;
 }
 
 static int32_t between(int32_t from, int32_t to, int32_t fraction) {
@@ -121,20 +44,15 @@ static void cut_edge(KilnCorner *cut, const KilnCorner *inside, const KilnCorner
     cut->depth = 0;
 }
 
-typedef struct {
-    KilnCorner *corners[CLIPPED_LIMIT + 1];
-    size_t count;
-} Outline;
-
 // Sutherland and Hodgman's method. New corners are taken from `*next`, up to `end`.
-static void clip_to_plane(const KilnClipper *clipper, const Outline *whole, size_t plane,
-                          Outline *kept, KilnCorner **next, const KilnCorner *end) {
+static void clip_to_plane(const KilnLens *lens, const KilnOutline *whole, size_t plane,
+                          KilnOutline *kept, KilnCorner **next, const KilnCorner *end) {
     const KilnCorner *from = whole->corners[whole->count - 1];
-    int64_t from_distance = distance(clipper, from, plane);
+    int64_t from_distance = distance(lens, from, plane);
     size_t count = 0;
-    for (size_t i = 0; i < whole->count && count < CLIPPED_LIMIT; i++) {
+    for (size_t i = 0; i < whole->count && count + 1 < KILN_CLIP_CORNERS; i++) {
         KilnCorner *const to = whole->corners[i];
-        const int64_t to_distance = distance(clipper, to, plane);
+        const int64_t to_distance = distance(lens, to, plane);
         if ((from_distance < 0) != (to_distance < 0) && *next != end) {
             if (to_distance < 0)
                 cut_edge(*next, from, to, from_distance, to_distance);
@@ -150,44 +68,63 @@ static void clip_to_plane(const KilnClipper *clipper, const Outline *whole, size
     kept->count = count;
 }
 
-// A bit for each plane that a corner is outside. One that has been projected is inside them all.
-static unsigned planes_outside(const KilnClipper *clipper, const KilnCorner *corner) {
-    unsigned planes = 0;
-    for (size_t plane = 0; plane < PLANES && !corner->depth; plane++)
-        planes |= (unsigned)(distance(clipper, corner, plane) < 0) << plane;
-    return planes;
+// A bit for each side that a point is beyond, in the order of both the planes and KILN_OFF_*.
+static inline unsigned sides_outside(KilnVector seen, int32_t focal_length, int32_t width,
+                                     int32_t height) {
+    const int64_t across = (int64_t)seen.x * focal_length, wide = (int64_t)seen.z * width;
+    const int64_t down = (int64_t)seen.y * focal_length, high = (int64_t)seen.z * height;
+    return (unsigned)(wide + across < 0) | (unsigned)(wide - across < 0) << 1 |
+           (unsigned)(high + down < 0) << 2 | (unsigned)(high - down < 0) << 3;
 }
 
-bool kiln_clip_triangle(const KilnClipper *clipper, const KilnCorner *a, const KilnCorner *b,
-                        const KilnCorner *c) {
-    const KilnCorner *const given[3] = {a, b, c};
-    KilnCorner corners[3 + 2 * PLANES + 4], *next = corners + 3;
-    Outline outlines[2], *outline = outlines;
+// Most of the triangles that reach behind the eye are beside the view, not in it.
+static bool is_off_screen(const KilnLens *lens, KilnCorner *const triangle[3]) {
+    unsigned shared = ~0U;
+    for (size_t i = 0; i < 3 && shared; i++)
+        shared &= triangle[i]->depth ? triangle[i]->off_screen
+                                     : sides_outside(triangle[i]->seen, lens->focal_length,
+                                                     lens->width / 2 + KILN_CLIP_MARGIN,
+                                                     lens->height / 2 + KILN_CLIP_MARGIN);
+    return shared;
+}
+
+static unsigned planes_outside(const KilnLens *lens, const KilnCorner *corner) {
+    return (corner->seen.z < KILN_NEAR_PLANE << KILN_CLIP_BITS) |
+           sides_outside(corner->seen, lens->focal_length, KILN_CLIP_WIDTH, KILN_CLIP_HEIGHT) << 1;
+}
+
+void kiln_clip_triangle(const KilnLens *lens, KilnCorner *const triangle[3],
+                        KilnCorner room[KILN_CLIP_CORNERS], KilnOutline *outline) {
     unsigned crossed = 0, shared = ~0U;
+    outline->count = 0;
+    if (is_off_screen(lens, triangle))
+        return;
     for (size_t i = 0; i < 3; i++) {
-        const unsigned planes = planes_outside(clipper, given[i]);
+        const unsigned planes = triangle[i]->depth ? 0 : planes_outside(lens, triangle[i]);
         crossed |= planes;
         shared &= planes;
-        corners[i] = *given[i];
-        outline->corners[i] = &corners[i];
-        if (corners[i].seen.z >> KILN_CLIP_BITS > DEEPEST)
-            return true;
+        outline->corners[i] = triangle[i];
+        if (triangle[i]->seen.z >> KILN_CLIP_BITS > DEEPEST)
+            return;
     }
-    outline->count = shared ? 0 : 3;
+    if (shared)
+        return;
+    outline->count = 3;
 
-    for (size_t plane = 0; plane < PLANES && outline->count >= 3; plane++) {
+    KilnOutline other, *whole = outline;
+    KilnCorner *next = room;
+    for (size_t plane = 0; crossed >> plane && whole->count >= 3; plane++) {
         if (!(crossed >> plane & 1))
             continue;
-        Outline *const kept = outline == outlines ? outlines + 1 : outlines;
-        clip_to_plane(clipper, outline, plane, kept, &next, corners + KILN_COUNT(corners));
-        outline = kept;
+        KilnOutline *const kept = whole == outline ? &other : outline;
+        clip_to_plane(lens, whole, plane, kept, &next, room + KILN_CLIP_CORNERS);
+        whole = kept;
     }
-    for (size_t i = 0; i < outline->count; i++)
-        if (!outline->corners[i]->depth)
-            project(clipper, outline->corners[i]);
-    for (size_t i = 2; i < outline->count; i++)
-        if (!kiln_split_triangle(clipper, outline->corners[0], outline->corners[i - 1],
-                                 outline->corners[i]))
-            return false;
-    return true;
+    outline->count = whole->count;
+    for (size_t i = 0; i < whole->count; i++) {
+        KilnCorner *const corner = whole->corners[i];
+        outline->corners[i] = corner;
+        if (!corner->depth)
+            kiln_clip_project(lens, corner->seen, corner);
+    }
 }

@@ -146,7 +146,7 @@ static bool markers_are_valid(const KilnLevel *level) {
     for (size_t i = 0; i < kiln_level_count(level, KILN_LEVEL_MARKERS); i++) {
         const KilnMarker *const marker = &level->markers[i];
         if (marker->name >= text || marker->door > level->header->door_count ||
-            marker->kind > KILN_MARKER_MESH ||
+            marker->kind > KILN_MARKER_OTHER ||
             !holds(level, KILN_LEVEL_PROPERTIES, marker->first_property, marker->property_count))
             return false;
     }

@@ -123,7 +123,7 @@ typedef enum {
     KILN_MARKER_CAMERA,
     KILN_MARKER_TRIGGER,
     KILN_MARKER_DOOR,
-    KILN_MARKER_MESH, // any other that has custom properties
+    KILN_MARKER_OTHER, // a mesh, a lamp or the scene, with custom properties
 } KilnMarkerKind;
 
 // A named place. `matrix.position` is where it is.
@@ -234,7 +234,7 @@ typedef struct {
 } KilnSphere;
 
 // Moves a sphere as far as it can go, sliding along what it meets. It never passes through a face,
-// and does not slip down a floor.
+// and does not slip down a floor. On the console it overwrites the scratchpad, as drawing does.
 void kiln_level_slide(const KilnLevel *level, KilnSphere *sphere, KilnVector move);
 
 // For a camera that follows `target`: `eye`, or a point before it if a face is in the way, and

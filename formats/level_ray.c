@@ -12,6 +12,7 @@ typedef struct {
     int32_t step[3];
     uint32_t nearest; // as a fraction of the step; over 1 until something is hit
     KilnHit hit;
+    KilnNearFace face;
 } Ray;
 
 static void visit(KilnFaceSearch *search, const KilnNearFace *face) {
@@ -61,7 +62,8 @@ bool kiln_level_ray(const KilnLevel *level, KilnVector from, KilnVector to, Kiln
                               .start = from,
                               .path = step,
                               .reach = EDGE_SLACK,
-                              .visit = visit},
+                              .visit = visit,
+                              .room = &ray.face},
                    .step = {step.x, step.y, step.z},
                    .nearest = UINT32_MAX};
         kiln_level_search(&ray.search);

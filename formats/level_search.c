@@ -6,14 +6,7 @@ enum {
     SOLID_REACH = 1 << 18 // from a solid's origin; nothing of it lies further
 };
 
-// A path with its reach, in a tree's own space.
-typedef struct {
-    int32_t low[3], high[3];
-    int32_t twice_start[3], path[3], reach;
-    bool is_long;
-} Sweep;
-
-static void set_sweep(Sweep *sweep, KilnVector start, KilnVector path, int32_t reach) {
+static void set_sweep(KilnSweep *sweep, KilnVector start, KilnVector path, int32_t reach) {
     const int32_t from[3] = {start.x, start.y, start.z}, along[3] = {path.x, path.y, path.z};
     unsigned long_axes = 0;
     for (size_t axis = 0; axis < 3; axis++) {
@@ -28,7 +21,7 @@ static void set_sweep(Sweep *sweep, KilnVector start, KilnVector path, int32_t r
 }
 
 // Whether, seen along some axis, the path's line passes wide of the box.
-static bool line_misses(const Sweep *sweep, const KilnTreeNode *node) {
+static bool line_misses(const KilnSweep *sweep, const KilnTreeNode *node) {
     int32_t centre[3], size[3];
     for (size_t axis = 0; axis < 3; axis++) {
         centre[axis] = node->low[axis] + node->high[axis] - sweep->twice_start[axis];
@@ -46,7 +39,7 @@ static bool line_misses(const Sweep *sweep, const KilnTreeNode *node) {
 }
 
 // The next leaf from `node` on that the sweep may touch, or `end`.
-static const KilnTreeNode *next_leaf(const Sweep *sweep, const KilnTreeNode *root,
+static const KilnTreeNode *next_leaf(const KilnSweep *sweep, const KilnTreeNode *root,
                                      const KilnTreeNode *node, const KilnTreeNode *end) {
     const int32_t x0 = sweep->low[0], y0 = sweep->low[1], z0 = sweep->low[2];
     const int32_t x1 = sweep->high[0], y1 = sweep->high[1], z1 = sweep->high[2];
@@ -63,10 +56,19 @@ static const KilnTreeNode *next_leaf(const Sweep *sweep, const KilnTreeNode *roo
     return node;
 }
 
-static unsigned sides_outside(const Sweep *sweep, const KilnTmdVector *at) {
-    return (unsigned)((at->x < sweep->low[0]) | (at->x > sweep->high[0]) << 1 |
-                      (at->y < sweep->low[1]) << 2 | (at->y > sweep->high[1]) << 3 |
-                      (at->z < sweep->low[2]) << 4 | (at->z > sweep->high[2]) << 5);
+static bool is_beside(int32_t a, int32_t b, int32_t c, int32_t d, int32_t low, int32_t high) {
+    return a < low ? c < low && b < low && d < low : a > high && c > high && b > high && d > high;
+}
+
+static bool face_misses(const KilnSweep *sweep, const KilnTmdVector *vertices,
+                        const KilnSolidFace *face) {
+    const KilnTmdVector *const a = &vertices[face->vertices[0]], *const b =
+                                                                     &vertices[face->vertices[1]];
+    const KilnTmdVector *const c = &vertices[face->vertices[2]], *const d =
+                                                                     &vertices[face->vertices[3]];
+    return is_beside(a->y, b->y, c->y, d->y, sweep->low[1], sweep->high[1]) ||
+           is_beside(a->x, b->x, c->x, d->x, sweep->low[0], sweep->high[0]) ||
+           is_beside(a->z, b->z, c->z, d->z, sweep->low[2], sweep->high[2]);
 }
 
 static void store(int32_t to[3], KilnVector vector) {
@@ -75,28 +77,46 @@ static void store(int32_t to[3], KilnVector vector) {
     to[2] = vector.z;
 }
 
+static inline void store_corner(int32_t to[3], const KilnSolid *solid, bool turned,
+                                KilnVector origin, const KilnTmdVector *at) {
+    const KilnVector corner = {at->x, at->y, at->z};
+    store(to, kiln_vector_add(turned ? kiln_matrix_turn(&solid->matrix, corner) : corner, origin));
+}
+
+static bool stays_off_plane(const KilnFaceSearch *search, const KilnNearFace *face) {
+    const KilnVector path = search->path;
+    const int32_t reach = (search->reach + 2) << KILN_SOLID_NORMAL_BITS;
+    const int32_t from = kiln_wrapping_dot(face->corners[0], face->normal);
+    if (kiln_magnitude(from) <= (uint32_t)reach)
+        return false;
+    if (!(path.x | path.y | path.z))
+        return true;
+    const int64_t to =
+        (int64_t)from - kiln_wrapping_dot((const int32_t[]){path.x, path.y, path.z}, face->normal);
+    return from > 0 ? to > reach : to < -reach;
+}
+
 // `origin` is the solid's, from the search's start.
 static void visit_face(KilnFaceSearch *search, const KilnSolid *solid, KilnVector origin,
                        const KilnTmdVector *vertices, const KilnSolidFace *face) {
-    KilnNearFace near;
-    near.corner_count = face->vertices[3] == face->vertices[2] ? 3 : 4;
-    near.marker = solid->marker == KILN_LEVEL_NONE ? face->marker : solid->marker;
+    KilnNearFace *const near = search->room;
     const bool turned = solid->flags & KILN_PLACED_TURNED;
-    for (size_t i = 0; i < near.corner_count; i++) {
-        const KilnTmdVector *const at = &vertices[face->vertices[i]];
-        KilnVector corner = {at->x, at->y, at->z};
-        if (turned)
-            corner = kiln_matrix_turn(&solid->matrix, corner);
-        store(near.corners[i], kiln_vector_add(corner, origin));
-    }
     KilnVector normal = {face->normal.x, face->normal.y, face->normal.z};
     if (turned) {
         const int32_t unscale = KILN_ONE * KILN_ONE / solid->scale;
         normal = kiln_vector_scale(kiln_matrix_turn(&solid->matrix, normal),
                                    solid->flags & KILN_PLACED_MIRRORED ? -unscale : unscale);
     }
-    store(near.normal, normal);
-    search->visit(search, &near);
+    store(near->normal, normal);
+    store_corner(near->corners[0], solid, turned, origin, &vertices[face->vertices[0]]);
+    if (stays_off_plane(search, near))
+        return;
+    const size_t count = face->vertices[3] == face->vertices[2] ? 3 : 4;
+    near->corner_count = (uint16_t)count;
+    near->marker = solid->marker == KILN_LEVEL_NONE ? face->marker : solid->marker;
+    for (size_t i = 1; i < count; i++)
+        store_corner(near->corners[i], solid, turned, origin, &vertices[face->vertices[i]]);
+    search->visit(search, near);
 }
 
 static KilnVector turned_back(const KilnSolid *solid, KilnVector vector, int32_t unscale) {
@@ -106,7 +126,7 @@ static KilnVector turned_back(const KilnSolid *solid, KilnVector vector, int32_t
     return kiln_vector_scale(turned, kiln_times(unscale, unscale));
 }
 
-static void set_solid_sweep(Sweep *sweep, const KilnFaceSearch *search, const KilnSolid *solid,
+static void set_solid_sweep(KilnSweep *sweep, const KilnFaceSearch *search, const KilnSolid *solid,
                             KilnVector origin) {
     const KilnVector start = {-origin.x, -origin.y, -origin.z};
     if (!(solid->flags & KILN_PLACED_TURNED)) {
@@ -133,21 +153,17 @@ static void search_solid(KilnFaceSearch *search, const KilnSolid *solid) {
     const KilnTmdVector *const vertices = level->vertices + shape->first_vertex;
     const KilnTreeNode *const root = level->nodes + shape->first_node;
     const KilnTreeNode *const end = root + shape->node_count;
-    Sweep sweep;
-    set_solid_sweep(&sweep, search, solid, origin);
-    for (const KilnTreeNode *leaf = root; (leaf = next_leaf(&sweep, root, leaf, end)) != end;
+    KilnSweep *const sweep = &search->sweeps[1];
+    set_solid_sweep(sweep, search, solid, origin);
+    for (const KilnTreeNode *leaf = root; (leaf = next_leaf(sweep, root, leaf, end)) != end;
          leaf++) {
         const KilnVector path = search->path;
         const KilnSolidFace *face = level->faces + shape->first_face + leaf->link;
-        for (size_t left = leaf->count; left--; face++) {
-            unsigned outside = ~0U;
-            for (size_t i = 0; i < 4 && outside; i++)
-                outside &= sides_outside(&sweep, &vertices[face->vertices[i]]);
-            if (!outside)
+        for (size_t left = leaf->count; left--; face++)
+            if (!face_misses(sweep, vertices, face))
                 visit_face(search, solid, origin, vertices, face);
-        }
         if (path.x != search->path.x || path.y != search->path.y || path.z != search->path.z)
-            set_solid_sweep(&sweep, search, solid, origin);
+            set_solid_sweep(sweep, search, solid, origin);
     }
 }
 
@@ -161,12 +177,11 @@ void kiln_level_search(KilnFaceSearch *search) {
     const KilnLevelHeader *const header = level->header;
     if (!kiln_level_count(level, KILN_LEVEL_SOLIDS))
         return;
-    Sweep sweep;
-    set_sweep(&sweep, coarse(search->start), coarse(search->path),
+    KilnSweep *const sweep = &search->sweeps[0];
+    set_sweep(sweep, coarse(search->start), coarse(search->path),
               (search->reach >> KILN_LEVEL_TREE_SHIFT) + 3);
     const KilnTreeNode *const root = level->nodes, *const end = root + header->tree_nodes;
-    for (const KilnTreeNode *leaf = root; (leaf = next_leaf(&sweep, root, leaf, end)) != end;
-         leaf++)
+    for (const KilnTreeNode *leaf = root; (leaf = next_leaf(sweep, root, leaf, end)) != end; leaf++)
         for (size_t i = 0; i < leaf->count; i++)
             search_solid(search, &level->solids[leaf->link + i]);
     for (size_t i = header->tree_solids; i < kiln_level_count(level, KILN_LEVEL_SOLIDS); i++)

@@ -14,12 +14,21 @@ typedef struct {
     uint16_t corner_count, marker;
 } KilnNearFace;
 
+// A path with its reach, in a tree's own space.
+typedef struct {
+    int32_t low[3], high[3];
+    int32_t twice_start[3], path[3], reach;
+    bool is_long;
+} KilnSweep;
+
 typedef struct KilnFaceSearch {
     const KilnLevel *level;
     KilnVector start;
     KilnVector path; // from `start`; `visit` may shorten it. Up to 16384 along each axis.
     int32_t reach;   // round the path
     void (*visit)(struct KilnFaceSearch *search, const KilnNearFace *face);
+    KilnNearFace *room;  // for the next face; `visit` may keep one by changing this
+    KilnSweep sweeps[2]; // private
 } KilnFaceSearch;
 
 // Visits every face within reach of the path, and some that are not.

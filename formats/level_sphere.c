@@ -6,8 +6,9 @@
 #include "formats/level_search.h"
 
 enum {
-    KEPT_FACES = 40, // among more, each test searches the level again
-    PUSHES = 4,      // in a step
+    QUICK_FACES = 11, // that fit the scratchpad beside the rest
+    KEPT_FACES = 48,  // among more, each test searches the level again
+    PUSHES = 4,       // in a step
     MOST_STEPS = 256,
     RADIUS_LOW = 16,
     RADIUS_HIGH = 4096,
@@ -27,18 +28,34 @@ typedef struct {
     int32_t radius;
     int32_t centre[3]; // from the search's start
     Contact nearest;
-    size_t count; // may pass KEPT_FACES
-    KilnNearFace faces[KEPT_FACES];
+    size_t count;             // may pass KEPT_FACES
+    KilnNearFace *more_faces; // up to one past KEPT_FACES
+    KilnNearFace faces[QUICK_FACES];
 } Slide;
+
+KILN_STATIC_ASSERT(sizeof(Slide) <= 1024, "it must fit the scratchpad");
+
+static KilnNearFace *kept_face(Slide *slide, size_t number) {
+    return number < QUICK_FACES ? &slide->faces[number] : &slide->more_faces[number - QUICK_FACES];
+}
 
 static void keep_face(KilnFaceSearch *search, const KilnNearFace *face) {
     Slide *const slide = (Slide *)search;
-    if (slide->count < KEPT_FACES)
-        slide->faces[slide->count] = *face;
+    (void)face;
     slide->count++;
+    search->room = kept_face(slide, KILN_MIN(slide->count, KEPT_FACES));
 }
 
-static void test_edge(Slide *slide, const int32_t from[3], const int32_t to[3], uint16_t marker) {
+static void gather_faces(Slide *slide, int32_t reach) {
+    slide->search.reach = reach;
+    slide->search.visit = keep_face;
+    slide->search.room = slide->faces;
+    slide->count = 0;
+    kiln_level_search(&slide->search);
+}
+
+static __attribute__((noinline)) void test_edge(Slide *slide, const int32_t from[3],
+                                                const int32_t to[3], uint16_t marker) {
     const int32_t limit = slide->nearest.distance;
     int32_t edge[3], away[3];
     for (size_t axis = 0; axis < 3; axis++) {
@@ -68,13 +85,11 @@ static void test_edge(Slide *slide, const int32_t from[3], const int32_t to[3], 
                                    .marker = marker};
 }
 
-static void test_face(KilnFaceSearch *search, const KilnNearFace *face) {
-    Slide *const slide = (Slide *)search;
-    const int32_t exact = kiln_face_height(face, slide->centre);
+// `exact` is the centre's height over its plane.
+static __attribute__((noinline)) void test_within_plane(Slide *slide, const KilnNearFace *face,
+                                                        int32_t exact) {
     const int32_t distance =
         (int32_t)((kiln_magnitude(exact) + UNIT / 2) >> KILN_SOLID_NORMAL_BITS);
-    if (distance >= slide->nearest.distance)
-        return;
     Contact contact = {.distance = distance, .marker = face->marker};
     int32_t foot[3];
     for (size_t axis = 0; axis < 3; axis++) {
@@ -92,6 +107,13 @@ static void test_face(KilnFaceSearch *search, const KilnNearFace *face) {
                       face->corners[i + 1 == face->corner_count ? 0 : i + 1], face->marker);
 }
 
+static inline void test_face(KilnFaceSearch *search, const KilnNearFace *face) {
+    Slide *const slide = (Slide *)search;
+    const int32_t exact = kiln_face_height(face, slide->centre);
+    if (kiln_magnitude(exact) + UNIT / 2 < (uint32_t)slide->nearest.distance * UNIT)
+        test_within_plane(slide, face, exact);
+}
+
 // Gives how deep the sphere is in the nearest face. Less than a unit is left for rounding.
 static int32_t find_nearest(Slide *slide) {
     slide->nearest.distance = slide->radius;
@@ -100,7 +122,7 @@ static int32_t find_nearest(Slide *slide) {
         kiln_level_search(&slide->search);
     } else {
         for (size_t i = 0; i < slide->count; i++)
-            test_face(&slide->search, &slide->faces[i]);
+            test_face(&slide->search, kept_face(slide, i));
     }
     return slide->radius - slide->nearest.distance;
 }
@@ -144,12 +166,10 @@ static void set_centre(Slide *slide, KilnVector centre) {
 // Gives false if the sphere is stuck.
 static bool take_step(Slide *slide, KilnSphere *sphere, KilnVector step) {
     const int32_t radius = slide->radius;
-    // The search covers pushes up to half a radius from where the step leads.
+    // A push is seldom longer than the step, and the search covers that much.
+    const uint32_t size = kiln_magnitude(step.x) | kiln_magnitude(step.y) | kiln_magnitude(step.z);
     slide->search.start = kiln_vector_add(sphere->centre, step);
-    slide->search.reach = radius + radius / 2;
-    slide->search.visit = keep_face;
-    slide->count = 0;
-    kiln_level_search(&slide->search);
+    gather_faces(slide, radius + (int32_t)size + 2);
 
     set_centre(slide, (KilnVector){0});
     int32_t depth = find_nearest(slide);
@@ -157,13 +177,9 @@ static bool take_step(Slide *slide, KilnSphere *sphere, KilnVector step) {
         push_out(slide, sphere, depth);
         const uint32_t across =
             KILN_MAX(kiln_magnitude(slide->centre[0]), kiln_magnitude(slide->centre[2]));
-        if ((int32_t)KILN_MAX(across, kiln_magnitude(slide->centre[1])) >
-            slide->search.reach - radius) {
-            slide->search.reach = 3 * radius;
-            slide->search.visit = keep_face;
-            slide->count = 0;
-            kiln_level_search(&slide->search);
-        }
+        const int32_t pushed = (int32_t)KILN_MAX(across, kiln_magnitude(slide->centre[1]));
+        if (pushed > slide->search.reach - radius)
+            gather_faces(slide, radius + pushed + radius / 4);
         depth = find_nearest(slide);
     }
     const int32_t moved[3] = {step.x + slide->centre[0], step.y + slide->centre[1],
@@ -180,18 +196,25 @@ static bool take_step(Slide *slide, KilnSphere *sphere, KilnVector step) {
 }
 
 void kiln_level_slide(const KilnLevel *level, KilnSphere *sphere, KilnVector move) {
-    Slide slide;
-    slide.search = (KilnFaceSearch){.level = level};
-    slide.radius = KILN_CLAMP(sphere->radius, RADIUS_LOW, RADIUS_HIGH);
+#ifdef KILN_SCRATCHPAD // on the console a read from it takes one cycle, and from RAM six
+    Slide *const slide = (Slide *)KILN_SCRATCHPAD;
+#else
+    Slide on_stack, *const slide = &on_stack;
+#endif
+    KilnNearFace more_faces[KEPT_FACES + 1 - QUICK_FACES];
+    slide->more_faces = more_faces;
+    slide->search.level = level;
+    slide->search.path = (KilnVector){0};
+    slide->radius = KILN_CLAMP(sphere->radius, RADIUS_LOW, RADIUS_HIGH);
     *sphere = (KilnSphere){.centre = sphere->centre, .radius = sphere->radius};
 
-    const uint32_t longest_step = (uint32_t)slide.radius * 2 / 3;
+    const uint32_t longest_step = (uint32_t)slide->radius * 2 / 3;
     const uint32_t bits = kiln_magnitude(move.x) | kiln_magnitude(move.y) | kiln_magnitude(move.z);
     uint32_t steps = bits <= longest_step / 2 ? 1 : kiln_vector_length(move) / longest_step + 1;
     for (uint32_t taken = 0; steps && taken < MOST_STEPS; steps--, taken++) {
         const KilnVector step = {move.x / (int32_t)steps, move.y / (int32_t)steps,
                                  move.z / (int32_t)steps};
-        if (!take_step(&slide, sphere, step))
+        if (!take_step(slide, sphere, step))
             return;
         move = kiln_vector_subtract(move, step);
     }

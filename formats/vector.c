@@ -44,15 +44,16 @@ uint32_t kiln_sqrt(uint32_t value) {
 }
 
 uint32_t kiln_fraction(uint64_t part, uint64_t whole, unsigned bits) {
-    for (; whole >> 31; whole >>= 2)
-        part >>= 2;
-    uint32_t left = (uint32_t)part, fraction = 0;
-    for (unsigned bit = 0; bit <= bits; bit++, left <<= 1) {
-        fraction <<= 1;
-        if (left >= (uint32_t)whole) {
-            left -= (uint32_t)whole;
-            fraction++;
-        }
+    for (; whole >> 32; whole >>= 8)
+        part >>= 8;
+    uint32_t left = (uint32_t)part, divisor = (uint32_t)whole, fraction = 0;
+    for (; divisor >> 20; divisor >>= 1)
+        left >>= 1;
+    for (unsigned step; bits; bits -= step) {
+        step = KILN_MIN(bits, 12);
+        left <<= step;
+        fraction = (fraction << step) + left / divisor;
+        left %= divisor;
     }
     return fraction;
 }

@@ -58,8 +58,8 @@ KilnVector kiln_vector_normalise(KilnVector vector);
 
 uint32_t kiln_sqrt(uint32_t value); // rounded down
 
-// part / whole with `bits` binary places, rounded down, where part <= whole and whole > 0.
-// The consoles have no 64-bit division.
+// part / whole with `bits` binary places, where part <= whole and whole > 0. It is good
+// to 18 of them. The consoles have no 64-bit division.
 uint32_t kiln_fraction(uint64_t part, uint64_t whole, unsigned bits);
 
 KilnVector kiln_matrix_apply(const KilnMatrix *matrix, KilnVector point);

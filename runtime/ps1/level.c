@@ -22,7 +22,44 @@ static bool any_is_set(const uint8_t *bits, uint32_t first, uint32_t count) {
     return false;
 }
 
-static bool place(const KilnLevel *level, const KilnPlacement *placement, Drawing *drawing) {
+// Of the many copies in a level most are hidden, behind the eye, too far or off to the side, and 32
+// bits at a sixteenth of the precision are enough to show it. Gives the first that may not be.
+static __attribute__((noinline)) const KilnPlacement *next_candidate(const KilnLevel *level,
+                                                                     const uint8_t *visible,
+                                                                     const KilnPlacement *placement,
+                                                                     const KilnPlacement *end) {
+    enum { COARSE = 4, SLACK = 12, REACH = 1 << 13 };
+    const KilnVector eye = kiln_camera.eye;
+    const KilnMatrix *const view = &kiln_camera.world.view;
+    const KilnVector right = {view->at[0][0], view->at[0][1], view->at[0][2]};
+    const KilnVector ahead = {view->at[2][0], view->at[2][1], view->at[2][2]};
+    const int32_t far = (int32_t)(far_distance() >> COARSE);
+    // A door may have been moved to where the table does not expect it.
+    for (; placement != end && !placement->door; placement++) {
+        const uint32_t clusters = placement->flags & KILN_PLACED_CLUSTERS
+                                      ? level->meshes[placement->mesh].batch_count
+                                      : 1;
+        if (!any_is_set(visible, placement->first_cluster, clusters))
+            continue;
+        const KilnVector offset = kiln_vector_subtract(placement->centre, eye);
+        const int32_t x = offset.x >> COARSE, y = offset.y >> COARSE, z = offset.z >> COARSE;
+        if (((uint32_t)(x + REACH) | (uint32_t)(y + REACH) | (uint32_t)(z + REACH)) >= 2 * REACH)
+            break;
+        const int32_t radius = (placement->radius >> COARSE) + SLACK;
+        const int32_t depth = (ahead.x * x + ahead.y * y + ahead.z * z) >> KILN_ONE_BITS;
+        if (depth + radius < 0 || depth - radius > far)
+            continue;
+        const uint32_t across =
+            kiln_magnitude((right.x * x + right.y * y + right.z * z) >> KILN_ONE_BITS);
+        if ((int32_t)across * kiln_camera.sides[0].along - depth * kiln_camera.sides[0].back <=
+            radius * KILN_ONE)
+            break;
+    }
+    return placement;
+}
+
+static __attribute__((noinline)) bool place(const KilnLevel *level, const KilnPlacement *placement,
+                                            Drawing *drawing) {
     KilnVector centre = placement->centre, origin = placement->matrix.position, seen;
     if (placement->door) {
         const struct KilnDoor *const door = &level->doors[placement->door];
@@ -60,22 +97,19 @@ void kiln_level_draw(const KilnLevel *level) {
     kiln_level_visible(level, kiln_camera.eye, visible);
     Drawing drawing = {.joints = NULL};
     const KilnPlacement *placement = level->placements;
-    for (uint32_t left = kiln_level_count(level, KILN_LEVEL_PLACEMENTS); left--; placement++) {
-        const KilnLevelMesh *const mesh = &level->meshes[placement->mesh];
-        const bool by_batch = placement->flags & KILN_PLACED_CLUSTERS;
-        const uint32_t count = mesh->batch_count, first = placement->first_cluster;
-        // A door may have been moved to where the table does not expect it.
-        const bool always = placement->door;
-        if (!(always || any_is_set(visible, first, by_batch ? count : 1)) ||
-            !place(level, placement, &drawing))
+    const KilnPlacement *const end = placement + kiln_level_count(level, KILN_LEVEL_PLACEMENTS);
+    for (; (placement = next_candidate(level, visible, placement, end)) != end; placement++) {
+        if (!place(level, placement, &drawing))
             continue;
-
+        const KilnLevelMesh *const mesh = &level->meshes[placement->mesh];
+        const bool by_batch = placement->flags & KILN_PLACED_CLUSTERS && !placement->door;
+        const uint32_t first = placement->first_cluster, count = mesh->batch_count;
         const KilnBatch *batch = (const KilnBatch *)(level->batches + mesh->offset);
         const uint32_t *colours = placement->flags & KILN_PLACED_COLOURS
                                       ? level->colours + placement->first_colour
                                       : NULL;
         for (uint32_t i = 0; i < count; i++, batch = kiln_batch_next(batch)) {
-            if (always || !by_batch || is_set(visible, first + i))
+            if (!by_batch || is_set(visible, first + i))
                 kiln_draw_batch(&drawing, batch, colours);
             if (colours)
                 colours += batch->colour_count;

@@ -20,6 +20,12 @@ enum { FARTHEST = UINT16_MAX, FOG_LEVELS = 64 }; // the GTE's depths have 16 bit
 typedef void FogPackets(uint32_t *packet, const uint32_t *levels, size_t count, KilnRun run);
 
 typedef struct {
+    FogPackets *apply; // NULL if there is none
+    uint32_t start, length;
+    uint32_t slope; // levels a unit, with 16 binary places
+} Fog;
+
+typedef struct {
     Placing world; // for the world's axes; the position is left for kiln_to_view() to give
     KilnVector eye;
     int32_t focal_length; // in lines
@@ -31,11 +37,7 @@ typedef struct {
     uint32_t split_ratio; // in sixteenths: an edge on the screen, this many lengths away, is good
     uint32_t cut_short;   // the far distance, as what it takes off FARTHEST
     uint32_t exact_depth; // up to which the GTE projects all that is on the screen
-    struct {
-        FogPackets *apply; // NULL if there is none
-        uint32_t start, length;
-        uint32_t slope; // levels a unit, with 16 binary places
-    } fog;
+    Fog fog;
 } Camera;
 
 extern Camera kiln_camera;
@@ -56,11 +58,11 @@ static inline uint32_t split_depth(uint32_t longest_edge) {
     return longest_edge * kiln_camera.split_ratio / 16 + (uint32_t)kiln_camera.focal_length / 2 + 1;
 }
 
-static inline uint32_t fog_level(uint32_t depth) {
-    if (depth <= kiln_camera.fog.start)
+static inline uint32_t fog_level(const Fog *fog, uint32_t depth) {
+    if (depth <= fog->start)
         return 0;
-    depth -= kiln_camera.fog.start;
-    return depth < kiln_camera.fog.length ? depth * kiln_camera.fog.slope >> 16 : FOG_LEVELS;
+    depth -= fog->start;
+    return depth < fog->length ? depth * fog->slope >> 16 : FOG_LEVELS;
 }
 
 // What drawing a sphere's contents takes.

@@ -67,43 +67,66 @@ ALWAYS_INLINE uint32_t marks_of(int32_t x, int32_t y, uint32_t depth, int32_t wi
     const uint32_t across = kiln_magnitude(x - width / 2), down = kiln_magnitude(y - height / 2);
     if (across >= KILN_CLIP_WIDTH - 2 * KILN_CLIP_MARGIN ||
         down >= KILN_CLIP_HEIGHT - 2 * KILN_CLIP_MARGIN ||
-        (KILN_MAX(across, down) + 2) * depth > 32000 * focal_length)
+        (RARELY(depth > 32000 * focal_length / KILN_CLIP_WIDTH) &&
+         (KILN_MAX(across, down) + 2) * depth > 32000 * focal_length))
         marks |= MARK_UNPROJECTED;
     return marks;
 }
 
-// Gives the marks and the fog that any of them has, as in a vertex's second word.
-static __attribute__((noinline)) uint32_t mark_vertices(const Projected *end,
-                                                        uint32_t longest_edge) {
-    const int32_t width = kiln_frame.width, height = kiln_frame.height;
-    const uint32_t focal_length = (uint32_t)kiln_camera.focal_length;
-    const uint32_t near = split_depth(longest_edge), far = far_distance();
-    const uint32_t exact = KILN_MIN(kiln_camera.exact_depth, FARTHEST), clear = clear_depth();
-    const bool fog = kiln_camera.fog.apply;
-    // On the tallest screens, the top and bottom rows are past what the GTE is trusted with.
-    const int32_t top = KILN_MAX(height / 2 - (KILN_CLIP_HEIGHT - 2 * KILN_CLIP_MARGIN) + 1, 0);
-    const uint32_t rows = (uint32_t)(height - 2 * top);
+// Gives the marks, and above them the fog, that it has added to any.
+static uint32_t mark_distance(const Projected *end) {
+    const Fog fog = kiln_camera.fog;
+    const uint32_t far = far_distance();
     uint32_t any = 0;
     for (Projected *vertex = (Projected *)SCRATCHPAD; vertex != end; vertex++) {
-        const int32_t x = vertex->x, y = vertex->y;
         const uint32_t depth = vertex->depth;
-        uint32_t marks = depth < near ? MARK_NEAR : 0;
-        if ((uint32_t)x >= (uint32_t)width || (uint32_t)(y - top) >= rows ||
-            depth <= focal_length / 2 || depth >= exact)
-            marks |= marks_of(x, y, depth, width, height, focal_length);
-        if (depth > clear)
-            marks |= (depth > far ? MARK_BEYOND : 0) | (fog ? fog_level(depth) << 8 : 0);
-        *(uint16_t *)&vertex->marks = (uint16_t)marks;
-        any |= marks;
+        const uint32_t added =
+            (depth > far ? MARK_BEYOND : 0) | (fog.apply ? fog_level(&fog, depth) << 8 : 0);
+        *(uint16_t *)&vertex->marks |= (uint16_t)added;
+        any |= added;
     }
     return any;
 }
 
+// Of a batch's vertices: the marks, and above them the fog, that any has, and that all have.
+typedef struct {
+    uint16_t any, all;
+} BatchMarks;
+
+static __attribute__((noinline)) BatchMarks mark_vertices(const Projected *end,
+                                                          uint32_t longest_edge) {
+    const int32_t width = kiln_frame.width, height = kiln_frame.height;
+    const uint32_t focal_length = (uint32_t)kiln_camera.focal_length;
+    // On the tallest screens, the top and bottom rows are past what the GTE is trusted with.
+    const int32_t top = KILN_MAX(height / 2 - (KILN_CLIP_HEIGHT - 2 * KILN_CLIP_MARGIN) + 1, 0);
+    const uint32_t rows = (uint32_t)(height - 2 * top), near = split_depth(longest_edge);
+    const uint32_t plain_depths =
+        KILN_MAX(KILN_MIN(kiln_camera.exact_depth, FARTHEST), near) - near;
+    uint32_t any = 0, all = ~0U, deepest = 0;
+    for (Projected *vertex = (Projected *)SCRATCHPAD; vertex != end; vertex++) {
+        const int32_t x = vertex->x, y = vertex->y;
+        const uint32_t depth = vertex->depth;
+        deepest |= depth;
+        uint32_t marks = 0;
+        if ((uint32_t)x >= (uint32_t)width || (uint32_t)(y - top) >= rows ||
+            depth - near >= plain_depths) {
+            marks =
+                marks_of(x, y, depth, width, height, focal_length) | (depth < near ? MARK_NEAR : 0);
+            vertex->marks = (uint8_t)marks;
+        }
+        any |= marks;
+        all &= marks;
+    }
+    if (deepest > clear_depth())
+        any |= mark_distance(end);
+    return (BatchMarks){(uint16_t)any, (uint16_t)all};
+}
+
 // --- Batches -------------------------------------------------------------------------------------
 
-// `marks` are those of mark_vertices().
+// `marks` are those that any vertex has.
 static void draw_runs(const Drawing *drawing, const KilnBatch *batch, const KilnRun *run,
-                      uint32_t marks) {
+                      uint32_t marks, size_t used_words) {
     const bool whole = !marks && !drawing->mirrored;
     for (size_t left = batch->run_count; left--; run = kiln_run_next(run)) {
         if (whole && !(run->flags & (KILN_RUN_TWO_SIDED | KILN_RUN_FLOOR))) {
@@ -116,7 +139,8 @@ static void draw_runs(const Drawing *drawing, const KilnBatch *batch, const Kiln
                            .run = *run,
                            .bias = drawing->depth_bias,
                            .facing = run->flags & KILN_RUN_TWO_SIDED ? 0 : facing,
-                           .fogged = marks >> 8};
+                           .fogged = marks >> 8,
+                           .spare = SCRATCHPAD + used_words};
         part.run.flags |= drawing->flags;
         if (part.fogged)
             part.run.command |= GPU_GOURAUD;
@@ -161,7 +185,11 @@ void kiln_draw_batch(const Drawing *drawing, const KilnBatch *batch, const uint3
         out = project_vertices(drawing, next, end, out);
         next = end;
     }
-    const Projected *const vertices_end = (const Projected *)out;
+    BatchMarks marks = {0};
+    if (sight == SIGHT_PART)
+        marks = mark_vertices((const Projected *)out, scaled_length(drawing, batch->longest_edge));
+    if (marks.all & MARKS_OUTSIDE)
+        return;
 
     for (const KilnGroup *group = groups; group != groups_end; group++) {
         if (joints)
@@ -178,14 +206,16 @@ void kiln_draw_batch(const Drawing *drawing, const KilnBatch *batch, const uint3
     const size_t colour_count = batch->colour_count;
     if (!colours)
         colours = (const uint32_t *)next;
-    for (const uint32_t *const end = colours + colour_count; colours != end;)
+    for (const uint32_t *const end = colours + (colour_count & ~3U); colours != end;
+         colours += 4, out += 4) {
+        const uint32_t a = colours[0], b = colours[1], c = colours[2], d = colours[3];
+        out[0] = a, out[1] = b, out[2] = c, out[3] = d;
+    }
+    for (size_t left = colour_count % 4; left; left--)
         *out++ = *colours++;
 
-    const uint32_t marks =
-        sight == SIGHT_PART
-            ? mark_vertices(vertices_end, scaled_length(drawing, batch->longest_edge))
-            : 0;
-    draw_runs(drawing, batch, (const KilnRun *)next + colour_count, marks);
+    draw_runs(drawing, batch, (const KilnRun *)next + colour_count, marks.any,
+              (size_t)(out - SCRATCHPAD));
 }
 
 void kiln_draw_batches(const Drawing *drawing, const KilnBatch *first, const KilnBatch *end) {

@@ -36,6 +36,7 @@ typedef struct {
     KilnRun run; // with the drawing's flags
     int32_t bias, facing;
     bool fogged;
+    uint32_t *spare; // the scratchpad from here on is free
 } RunDrawing;
 
 void kiln_draw_whole_run(const KilnRun *run, int32_t bias);

@@ -1,10 +1,18 @@
 // Packets for polygons that must be clipped or split, by formats/clip.h. See polygons.h.
 #include "runtime/ps1/polygons.h"
 
+enum { LONGEST_PACKET = 13 }; // words
+
+// What is read again and again. It goes in the scratchpad if the batch has left room.
 typedef struct {
-    KilnClipper clipper;
-    RunDrawing drawing;  // its command is that of the pieces
-    uint32_t clut, page; // in the upper halves
+    KilnSplitter splitter;
+    KilnRun run; // its command is that of a Gouraud triangle
+    int32_t bias;
+    uint32_t shift, slot_count, *slots;
+    uint32_t *next, *end; // in place of kiln_frame's
+    uint32_t clut, page;  // in the upper halves
+    bool fogged;
+    KilnCorner corners[4];
 } Cutter;
 
 // To the nearest texel.
@@ -13,113 +21,179 @@ static uint32_t texel_of(const KilnCorner *corner) {
     return (rounded >> 8 & 0xFF) | (rounded >> 16 & 0xFF00);
 }
 
-static bool emit(const KilnClipper *clipper, const KilnCorner *a, const KilnCorner *b,
-                 const KilnCorner *c) {
-    const Cutter *const cutter = (const Cutter *)clipper;
-    const uint32_t a_xy = *(const uint32_t *)a, b_xy = *(const uint32_t *)b;
-    const uint32_t c_xy = *(const uint32_t *)c;
-    GTE_SET(GTE_SXY0, a_xy);
-    GTE_SET(GTE_SXY1, b_xy);
-    GTE_SET(GTE_SXY2, c_xy);
-    GTE_RUN(GTE_NCLIP);
-    const KilnRun run = cutter->drawing.run;
-    const int32_t facing = clipper->facing, area = GTE_GET(GTE_MAC0);
-    if (!area || (facing && (area ^ facing) < 0))
-        return true;
+static uint32_t position_of(const KilnCorner *corner) {
+    return *(const uint32_t *)corner;
+}
 
-    const bool textured = run.command & GPU_TEXTURED;
-    const uint32_t words = textured ? 10 : 8;
-    uint32_t *const packet = kiln_frame.next;
-    if (RARELY(packet + words > kiln_frame.end)) {
+// Whether the triangle in the GTE is to be drawn, if its corners run `way` round.
+ALWAYS_INLINE bool is_shown(int32_t way) {
+    GTE_RUN(GTE_NCLIP);
+    const int32_t area = GTE_GET(GTE_MAC0);
+    return area && (!way || (area ^ way) >= 0);
+}
+
+static __attribute__((noinline)) void fog_piece(Cutter *cutter, uint32_t *packet,
+                                                const KilnCorner *const corners[4]) {
+    KilnRun run = cutter->run;
+    run.command |= corners[3] ? GPU_QUAD : 0;
+    uint32_t levels = 0;
+    for (size_t i = 0; i < 4 && corners[i]; i++)
+        levels |= fog_level(&kiln_camera.fog, corners[i]->depth) << 8 * i;
+    if (!levels)
+        return;
+    kiln_frame.next = cutter->next;
+    kiln_camera.fog.apply(packet, &levels, 1, run);
+    cutter->next = kiln_frame.next;
+}
+
+// The texture word that ends an untextured polygon's corner is covered by the next corner, or lies
+// past the packet.
+ALWAYS_INLINE bool emit(const KilnSplitter *splitter, const KilnCorner *a, const KilnCorner *b,
+                        const KilnCorner *c, const KilnCorner *d) {
+    Cutter *const cutter = (Cutter *)splitter;
+    GTE_LOAD(GTE_SXY0, *(const uint32_t *)a);
+    GTE_LOAD(GTE_SXY1, *(const uint32_t *)b);
+    GTE_LOAD(GTE_SXY2, *(const uint32_t *)c);
+    if (!is_shown(splitter->lens.facing)) {
+        if (!d)
+            return true;
+        GTE_LOAD(GTE_SXY0, *(const uint32_t *)d);
+        if (!is_shown(-splitter->lens.facing))
+            return true;
+    }
+    uint32_t *const packet = cutter->next;
+    if (RARELY(packet + LONGEST_PACKET > cutter->end)) {
         kiln_frame.dropped++;
         return false;
     }
-    kiln_frame.next = packet + words;
-    const uint32_t depth = run.flags & KILN_RUN_FLOOR
-                               ? 3 * KILN_MAX(KILN_MAX(a->depth, b->depth), c->depth)
-                               : a->depth + b->depth + c->depth;
-    uint32_t *const slot = kiln_frame.slots + slot_of(depth, kiln_frame.depth_shift,
-                                                      cutter->drawing.bias, kiln_frame.slot_count);
-    packet[0] = gpu_word(words - 1, *slot);
+    const uint32_t command = cutter->run.command | (d ? GPU_QUAD : 0U);
+    const size_t textured = !!(command & GPU_TEXTURED), stride = 2 + textured;
+    packet[1] = prelude_of(command);
+    uint32_t *out = packet + 2 - textured;
+    out[0] = gpu_word(command, a->colour), out[1] = position_of(a),
+    out[2] = texel_of(a) | cutter->clut;
+    out += stride;
+    out[0] = b->colour, out[1] = position_of(b), out[2] = texel_of(b) | cutter->page;
+    out += stride;
+    out[0] = c->colour, out[1] = position_of(c), out[2] = texel_of(c);
+    out += stride;
+    uint32_t depth = a->depth + b->depth + c->depth;
+    uint32_t farthest = KILN_MAX(KILN_MAX(a->depth, b->depth), c->depth);
+    if (d) {
+        out[0] = d->colour, out[1] = position_of(d), out[2] = texel_of(d);
+        out += stride;
+        depth = (depth + d->depth) * 3 / 4;
+        farthest = KILN_MAX(farthest, d->depth);
+    }
+    if (cutter->run.flags & KILN_RUN_FLOOR)
+        depth = 3 * farthest;
+    uint32_t *const slot =
+        cutter->slots + slot_of(depth, cutter->shift, cutter->bias, cutter->slot_count);
+    packet[0] = gpu_word((uint32_t)(out - packet) - 1, *slot);
     *slot = dma_address(packet);
-    const uint32_t first = gpu_word(run.command, a->colour);
-    if (textured) {
-        packet[1] = first, packet[2] = a_xy, packet[3] = texel_of(a) | cutter->clut;
-        packet[4] = b->colour, packet[5] = b_xy, packet[6] = texel_of(b) | cutter->page;
-        packet[7] = c->colour, packet[8] = c_xy, packet[9] = texel_of(c);
-    } else {
-        packet[1] = prelude_of(run.command);
-        packet[2] = first, packet[3] = a_xy;
-        packet[4] = b->colour, packet[5] = b_xy;
-        packet[6] = c->colour, packet[7] = c_xy;
-    }
-    if (cutter->drawing.fogged) {
-        const uint32_t levels =
-            fog_level(a->depth) | fog_level(b->depth) << 8 | fog_level(c->depth) << 16;
-        if (levels)
-            kiln_camera.fog.apply(packet, &levels, 1, run);
-    }
+    cutter->next = out;
+    if (RARELY(cutter->fogged))
+        fog_piece(cutter, packet, (const KilnCorner *[]){a, b, c, d});
     return true;
 }
 
-// The scratchpad keeps no positions in the view, since few are wanted, so it is found again.
-static KilnVector exactly_in_view(const RunDrawing *run, unsigned word) {
-    const Drawing *const drawing = run->drawing;
-    const KilnMatrix *view = &drawing->placing.view;
-    uint8_t joint;
-    const KilnTmdVector at = kiln_batch_vertex(run->batch, word, &joint);
-    if (drawing->joints) {
-        view = &drawing->joints[joint].view;
-        kiln_load_view(view);
-    }
-    GTE_SET(GTE_VXY0, pair(at.x, at.y) + drawing->offset_xy);
-    GTE_SET(GTE_VZ0, (uint32_t)at.z + drawing->offset_z);
-    GTE_RUN(GTE_ROTATE_EXACTLY);
-    enum { SPARE = KILN_ONE_BITS - KILN_CLIP_BITS, UNIT = 1 << KILN_CLIP_BITS };
-    return (KilnVector){view->position.x * UNIT + (GTE_GET(GTE_MAC1) >> SPARE),
-                        view->position.y * UNIT + (GTE_GET(GTE_MAC2) >> SPARE),
-                        view->position.z * UNIT + (GTE_GET(GTE_MAC3) >> SPARE)};
+static __attribute__((noinline)) bool split(Cutter *cutter, const KilnCorner *a,
+                                            const KilnCorner *b, const KilnCorner *c) {
+    return kiln_split_triangle(&cutter->splitter, emit, a, b, c);
 }
 
-static bool cut_triangle(const KilnClipper *clipper, const KilnCorner *a, const KilnCorner *b,
-                         const KilnCorner *c) {
+static __attribute__((noinline)) bool clip(Cutter *cutter, KilnCorner *a, KilnCorner *b,
+                                           KilnCorner *c) {
+    KilnCorner room[KILN_CLIP_CORNERS];
+    KilnOutline outline;
+    kiln_clip_triangle(&cutter->splitter.lens, (KilnCorner *[]){a, b, c}, room, &outline);
+    for (size_t i = 2; i < outline.count; i++)
+        if (!split(cutter, outline.corners[0], outline.corners[i - 1], outline.corners[i]))
+            return false;
+    return true;
+}
+
+ALWAYS_INLINE bool cut_triangle(Cutter *cutter, KilnCorner *a, KilnCorner *b, KilnCorner *c) {
     if (a->off_screen & b->off_screen & c->off_screen)
         return true;
-    return a->depth && b->depth && c->depth ? kiln_split_triangle(clipper, a, b, c)
-                                            : kiln_clip_triangle(clipper, a, b, c);
+    return a->depth && b->depth && c->depth ? split(cutter, a, b, c) : clip(cutter, a, b, c);
+}
+
+static __attribute__((noinline)) const KilnMatrix *load_joint(const RunDrawing *run,
+                                                              unsigned word) {
+    uint8_t joint;
+    kiln_batch_vertex(run->batch, word, &joint);
+    kiln_load_view(&run->drawing->joints[joint].view);
+    return &run->drawing->joints[joint].view;
+}
+
+// The scratchpad keeps no positions in the view, since few are wanted, so they are found again.
+// An untextured polygon's texture words are whatever follows it, and go unused.
+static __attribute__((noinline)) void read_corners(const RunDrawing *run, const uint32_t *polygon,
+                                                   KilnCorner *corner) {
+    enum { SPARE = KILN_ONE_BITS - KILN_CLIP_BITS, UNIT = 1 << KILN_CLIP_BITS };
+    const Drawing *const drawing = run->drawing;
+    const KilnTriple *const triples =
+        (const KilnTriple *)((const KilnGroup *)(run->batch + 1) + run->batch->group_count);
+    const uint32_t offset_xy = drawing->offset_xy, offset_z = drawing->offset_z;
+    const bool jointed = drawing->joints;
+    KilnVector origin = drawing->placing.view.position;
+    uint32_t vertices = polygon[0], shades = polygon[1];
+    for (size_t i = 0, count = kiln_corner_count(run->run.command); i < count;
+         i++, corner++, vertices >>= 8, shades >>= 8) {
+        const unsigned word = vertices & 0xFF, place = word / 2 % 3;
+        if (RARELY(jointed))
+            origin = load_joint(run, word)->position;
+        const KilnTriple *const triple = &triples[word / 6];
+        GTE_SET(GTE_VXY0, triple->xy[place] + offset_xy);
+        GTE_SET(GTE_VZ0, ((const uint16_t *)&triple->z01)[place] + offset_z);
+        GTE_RUN(GTE_ROTATE_EXACTLY);
+        const Projected *const vertex = (const Projected *)(SCRATCHPAD + word);
+        const uint32_t uv = *(const uint16_t *)((const uint8_t *)polygon + kiln_polygon_uv_at(i));
+        const uint32_t marks = vertex->marks;
+        *(uint32_t *)corner = *(const uint32_t *)vertex;
+        corner->depth = marks & MARK_UNPROJECTED ? 0 : vertex->depth;
+        corner->off_screen = marks & MARKS_OUTSIDE;
+        corner->colour = SCRATCHPAD[shades & 0xFF];
+        corner->uv = (uv & 0xFF) << 8 | (uv & 0xFF00) << 16;
+        corner->seen = (KilnVector){origin.x * UNIT + (GTE_GET(GTE_MAC1) >> SPARE),
+                                    origin.y * UNIT + (GTE_GET(GTE_MAC2) >> SPARE),
+                                    origin.z * UNIT + (GTE_GET(GTE_MAC3) >> SPARE)};
+    }
 }
 
 void kiln_draw_cut_polygons(const RunDrawing *drawing, const uint32_t *const *polygons,
                             size_t count) {
-    KilnCorner room[KILN_CLIP_CORNERS], corners[4];
-    Cutter cutter = {.clipper = {.focal_length = kiln_camera.focal_length,
-                                 .width = kiln_frame.width,
-                                 .height = kiln_frame.height,
-                                 .facing = drawing->facing,
-                                 .emit = emit,
-                                 .room = room},
-                     .drawing = *drawing};
-    cutter.drawing.run.command = (uint8_t)((drawing->run.command & ~GPU_QUAD) | GPU_GOURAUD);
-    const size_t corner_count = kiln_corner_count(drawing->run.command);
+    KilnSplit slow[KILN_SPLIT_DEPTH];
+    Cutter in_ram, *cutter = (Cutter *)drawing->spare;
+    const size_t spare = (size_t)(SCRATCHPAD + SCRATCHPAD_WORDS - drawing->spare) * 4;
+    if (spare < sizeof *cutter)
+        cutter = &in_ram;
+    KilnSplitter *const splitter = &cutter->splitter;
+    splitter->lens =
+        (KilnLens){kiln_camera.focal_length, kiln_frame.width, kiln_frame.height, drawing->facing};
+    splitter->fast = cutter == &in_ram ? NULL : (KilnSplit *)(cutter + 1);
+    splitter->fast_end =
+        cutter == &in_ram ? NULL : splitter->fast + (spare - sizeof *cutter) / sizeof(KilnSplit);
+    splitter->slow = slow;
+    cutter->run = drawing->run;
+    cutter->run.command = (uint8_t)((drawing->run.command & ~GPU_QUAD) | GPU_GOURAUD);
+    cutter->bias = drawing->bias;
+    cutter->shift = kiln_frame.depth_shift;
+    cutter->slot_count = kiln_frame.slot_count;
+    cutter->slots = kiln_frame.slots;
+    cutter->next = kiln_frame.next;
+    cutter->end = kiln_frame.end;
+    cutter->fogged = drawing->fogged;
 
-    for (; count--; polygons++) {
-        // An untextured polygon's texture words are whatever follows it, and go unused.
-        const uint8_t *const bytes = (const uint8_t *)*polygons;
-        cutter.clut = (*polygons)[2] & 0xFFFF0000;
-        cutter.page = (*polygons)[3] & 0xFFFF0000;
-        for (size_t i = 0; i < corner_count; i++) {
-            const Projected *const vertex = (const Projected *)(SCRATCHPAD + bytes[i]);
-            const uint32_t uv = *(const uint16_t *)(bytes + kiln_polygon_uv_at(i));
-            KilnCorner *const corner = &corners[i];
-            *(uint32_t *)corner = *(const uint32_t *)vertex;
-            corner->depth = vertex->marks & MARK_UNPROJECTED ? 0 : vertex->depth;
-            corner->off_screen = vertex->marks & MARKS_OUTSIDE;
-            corner->seen = exactly_in_view(drawing, bytes[i]);
-            corner->colour = SCRATCHPAD[bytes[4 + i]];
-            corner->uv = (uv & 0xFF) << 8 | (uv & 0xFF00) << 16;
-        }
-        if (cut_triangle(&cutter.clipper, &corners[0], &corners[1], &corners[2]) &&
-            corner_count == 4)
-            cut_triangle(&cutter.clipper, &corners[1], &corners[3], &corners[2]);
+    KilnCorner *const corners = cutter->corners;
+    for (const bool quad = drawing->run.command & GPU_QUAD; count--; polygons++) {
+        const uint32_t *const polygon = *polygons;
+        cutter->clut = polygon[2] & 0xFFFF0000;
+        cutter->page = polygon[3] & 0xFFFF0000;
+        read_corners(drawing, polygon, corners);
+        if (cut_triangle(cutter, &corners[0], &corners[1], &corners[2]) && quad)
+            cut_triangle(cutter, &corners[1], &corners[3], &corners[2]);
     }
+    kiln_frame.next = cutter->next;
 }

@@ -37,12 +37,13 @@ PS1_LIBRARY := $(PS1_BUILD)/libkiln-ps1.a
 # the passes turned off here grow MIPS code, and scheduling fills load delays that would be nops.
 PS1_OPTIMISE = -Os -fno-thread-jumps -fno-tree-dominator-opts -fno-move-loop-invariants \
 	-fno-shrink-wrap -fschedule-insns -fsched-pressure
-PS1_FAST := $(addprefix runtime/ps1/,mesh_draw polygons_whole polygons_part polygons_cut fog) \
-	$(addprefix formats/,bs_unpack clip font level_search level_sphere)
-PS1_FAST += runtime/ps1/actor formats/actor_pose
+PS1_FAST := $(addprefix runtime/ps1/,actor fog level mesh_draw polygons_cut polygons_part \
+	polygons_whole) $(addprefix formats/,actor_pose bs_unpack clip font level_search level_sphere)
 $(PS1_FAST:%=$(PS1_BUILD)/kiln/%.c.o): PS1_OPTIMISE = -O2
-$(foreach name,runtime/ps1/camera runtime/ps1/pose formats/vector,$(PS1_BUILD)/kiln/$(name).c.o): \
-	PS1_OPTIMISE += -mno-memcpy
+PS1_COLLIDING := formats/level_search formats/level_sphere
+$(PS1_COLLIDING:%=$(PS1_BUILD)/kiln/%.c.o): PS1_OPTIMISE += -fpeel-loops -DKILN_SCRATCHPAD=0x1F800000
+PS1_COPYING := $(addprefix runtime/ps1/,camera level polygons_cut pose) formats/vector $(PS1_COLLIDING)
+$(PS1_COPYING:%=$(PS1_BUILD)/kiln/%.c.o): PS1_OPTIMISE += -mno-memcpy
 
 ps1_need_compiler = $(if $(call ps1_installed,$(firstword $(PS1_CC))),,$(error $(PS1_CC) is missing: \
 	install Debian's gcc-mipsel-linux-gnu or mipsel-none-elf-gcc, or set PS1_PREFIX to another MIPS compiler's))

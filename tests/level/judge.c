@@ -7,6 +7,7 @@
 //     judge LEVEL.klv table N        from N places: the most and all pixels lost to the table
 //     judge LEVEL.klv walk N         N moves of a sphere: how many passed through a face or ended
 //                                    outside, and the metres gone
+//     judge MODEL.tmd prepared 1     the KB that it takes with its prepared copy
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -247,23 +248,36 @@ static KilnBytes read_whole(const char *path) {
     return kiln_written(&bytes);
 }
 
-// The console rounds corners to pixels, so a pixel is compared with the nine round it. It is
-// wrongly sorted if it shows a polygon that is behind what all of them show.
-static void judge_pixel(uint32_t number, int x, int y, size_t *holes, size_t *wrong) {
+static bool is_lost(const uint8_t *visible, int32_t index) {
+    const JudgedTriangle *seen = index < 0 ? NULL : &triangles.items[index];
+    return seen && !seen->door && !(visible[seen->cluster / 8] >> seen->cluster % 8 & 1);
+}
+
+// The least nearness within `reach` pixels, or 0 if one of those has no polygon or that of
+// `number`.
+static float farthest_round(uint32_t number, int x, int y, int reach) {
     float farthest = INFINITY;
-    for (int i = 0; i < 9; i++) {
-        const int nx = KILN_CLAMP(x + i % 3 - 1, 0, WIDTH - 1),
-                  ny = KILN_CLAMP(y + i / 3 - 1, 0, HEIGHT - 1);
-        if (shown[ny][nx] < 0 || triangles.items[shown[ny][nx]].number == number)
-            return;
-        farthest = fminf(farthest, nearness[ny][nx]);
+    for (int ny = KILN_MAX(y - reach, 0); ny <= KILN_MIN(y + reach, HEIGHT - 1); ny++) {
+        for (int nx = KILN_MAX(x - reach, 0); nx <= KILN_MIN(x + reach, WIDTH - 1); nx++) {
+            const int32_t index = shown[ny][nx];
+            if (index < 0 || triangles.items[index].number == number)
+                return 0;
+            farthest = fminf(farthest, nearness[ny][nx]);
+        }
     }
-    bool explained = false;
-    for (size_t i = 0; i < triangles.count && number && !explained; i++)
+    return farthest;
+}
+
+// The console rounds corners to whole units and then to pixels, which moves an outline. So a pixel
+// is wrongly sorted if it shows a polygon behind what all nine round it show, and is a hole if it
+// is empty and none within two is.
+static void judge_pixel(uint32_t number, int x, int y, size_t *holes, size_t *wrong) {
+    const float farthest = farthest_round(number, x, y, number ? 1 : 2);
+    bool explained = farthest == 0;
+    for (size_t i = 0; number && !explained && i < triangles.count; i++)
         explained = triangles.items[i].number == number &&
                     vector_dot(planes[i], ray_through(x, y)) >= farthest;
-    *holes += !number;
-    *wrong += number && !explained;
+    *(number ? wrong : holes) += !explained;
 }
 
 static void judge_pictures(size_t count, double far) {
@@ -291,13 +305,13 @@ static void judge_table(size_t count) {
         kiln_level_visible(&level, from.eye, visible);
         draw(from, FAR, view % 2);
         size_t lost = 0;
-        for (int i = 0; i < WIDTH * HEIGHT; i++) {
-            const int32_t index = shown[i / WIDTH][i % WIDTH];
-            const JudgedTriangle *seen = index < 0 ? NULL : &triangles.items[index];
-            lost += seen && !seen->door && !(visible[seen->cluster / 8] >> seen->cluster % 8 & 1);
-        }
+        for (int i = 0; i < WIDTH * HEIGHT; i++)
+            lost += is_lost(visible, shown[i / WIDTH][i % WIDTH]);
         for (size_t i = 0; i < level.header->cluster_count; i++)
             kept += visible[i / 8] >> i % 8 & 1;
+        if (lost)
+            fprintf(stderr, "%zu pixels lost from %d,%d,%d\n", lost, from.eye.x, from.eye.y,
+                    from.eye.z);
         most = KILN_MAX(most, lost);
         all += lost;
     }
@@ -331,7 +345,15 @@ static void judge_walk(size_t count) {
     printf("%zu %f\n", escapes, gone);
 }
 
+static int print_prepared(KilnBytes tmd) {
+    KilnMeshBuilder builder = {.writer = &(KilnWriter){0}};
+    kiln_mesh_from_tmd(&builder, tmd, -1);
+    return printf("%zu\n", (tmd.size + builder.size) / 1024) < 0;
+}
+
 int main(int argc, char **argv) {
+    if (argc == 4 && strcmp(argv[2], "prepared") == 0)
+        return print_prepared(read_whole(argv[1]));
     if (argc < 4 || kiln_level_open(&level, read_whole(argv[1])) != KILN_OK) {
         fprintf(stderr, "usage: judge LEVEL.klv views|pictures|table|walk N [FAR]\n");
         return 2;

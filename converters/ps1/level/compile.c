@@ -2,6 +2,7 @@
 #include "converters/base/output.h"
 #include "converters/ps1/level/level.h"
 #include "converters/ps1/model/face_packet.h"
+#include "converters/reduce/mesh/closed.h"
 
 static int16_t fixed(double value) {
     return (int16_t)round(value * KILN_ONE);
@@ -48,6 +49,7 @@ typedef struct {
     Mesh *whole; // as they were scanned
     Mesh *drawn; // reduced, and cut for their textures and their light; empty if hidden
     KilnMeshPolygon **polygons;
+    bool **solid; // for each face: it is of a closed surface that is no room
     size_t *placements;
     bool baked;
 } LevelObjects;
@@ -156,6 +158,10 @@ static bool is_room(const ScannedLevel *scanned, const PlacedObject *placed, con
     return false;
 }
 
+static bool is_see_through(const KilnMeshPolygon *polygon) {
+    return polygon->command & KILN_TMD_BLENDED || polygon->flags & KILN_RUN_CUT_OUT;
+}
+
 static bool make_objects(LevelBuilder *builder, const LevelSettings *settings,
                          const PlacedTexture *textures, LevelObjects *objects) {
     Job *job = builder->job;
@@ -164,6 +170,7 @@ static bool make_objects(LevelBuilder *builder, const LevelSettings *settings,
     const Lighting lighting = settings->model.lighting;
     *objects = (LevelObjects){.whole = ARENA_NEW(job->arena, Mesh, count),
                               .polygons = ARENA_NEW(job->arena, KilnMeshPolygon *, count),
+                              .solid = ARENA_NEW(job->arena, bool *, count),
                               .placements = ARENA_NEW(job->arena, size_t, count),
                               .baked = lighting == LIGHTING_AUTO
                                            ? scanned->lights.count || !scanned->painted
@@ -190,13 +197,20 @@ static bool make_objects(LevelBuilder *builder, const LevelSettings *settings,
     const FaceContext context = face_context(job, builder->path, &drawn, &cutting, textures);
     if (!face_context_meshes(&context, (size_t)cutting.polygons, &objects->drawn))
         return false;
-    for (size_t i = 0; i < count; i++)
-        objects->polygons[i] = mesh_polygons(&context, &objects->drawn[i]);
+    for (size_t i = 0; i < count; i++) {
+        const Mesh *mesh = &objects->drawn[i];
+        objects->polygons[i] = mesh_polygons(&context, mesh);
+        bool *gaps = ARENA_NEW(job->arena, bool, mesh->faces.count);
+        for (size_t face = 0; face < mesh->faces.count; face++)
+            gaps[face] = is_see_through(&objects->polygons[i][face]);
+        objects->solid[i] = mesh_find_closed(mesh, gaps);
+    }
     for (const PlacedObject *placed = scanned->placed.items;
          placed < scanned->placed.items + scanned->placed.count; placed++) {
         const Mesh *mesh = &objects->drawn[placed->object];
         if (!is_room(scanned, placed, &objects->whole[placed->object]))
             continue;
+        memset(objects->solid[placed->object], 0, mesh->faces.count * sizeof(bool));
         for (size_t i = 0; i < mesh->faces.count; i++)
             if (drawn.materials[mesh->faces.items[i].material].two_sided)
                 objects->polygons[placed->object][i].flags |= KILN_RUN_TWO_SIDED;
@@ -218,16 +232,16 @@ static void add_faces(LevelBuilder *builder, const LevelObjects *objects, uint32
         const Face *source = &mesh->faces.items[i];
         const KilnMeshPolygon *polygon = &objects->polygons[placed->object][i];
         const bool textured = polygon->command & KILN_TMD_TEXTURED;
-        SoupFace face = {
-            .sides = (uint8_t)face_sides(source),
-            .command = polygon->command & (uint8_t) ~(KILN_TMD_QUAD | KILN_TMD_GOURAUD),
-            .flags = polygon->flags,
-            .unlit = builder->scanned->model.materials[source->material].unlit,
-            .see_through = polygon->command & KILN_TMD_BLENDED ||
-                           polygon->flags & KILN_RUN_CUT_OUT || placed->use.roles & ROLE_DOOR,
-            .page = polygon->page,
-            .clut = polygon->clut,
-            .owner = owner};
+        SoupFace face = {.sides = (uint8_t)face_sides(source),
+                         .command =
+                             polygon->command & (uint8_t) ~(KILN_TMD_QUAD | KILN_TMD_GOURAUD),
+                         .flags = polygon->flags,
+                         .unlit = builder->scanned->model.materials[source->material].unlit,
+                         .solid = objects->solid[placed->object][i],
+                         .see_through = is_see_through(polygon) || placed->use.roles & ROLE_DOOR,
+                         .page = polygon->page,
+                         .clut = polygon->clut,
+                         .owner = owner};
         const float full =
             (float)((textured ? KILN_TMD_NEUTRAL_TINT / 255.0 : 1) * (face.unlit ? 1 : brightness));
         for (unsigned side = 0; side < face.sides; side++) {
@@ -256,10 +270,13 @@ static Mending make_soup(LevelBuilder *builder, const LevelObjects *objects, dou
     for (uint32_t i = 0; i < scanned->placed.count; i++) {
         const PlacedObject *placed = &scanned->placed.items[i];
         owners[i].keeps_shape =
-            placed->use.shared && objects->drawn[placed->object].faces.count >= FEWEST_SHARED_FACES;
+            placed->use.shared && objects->whole[placed->object].faces.count >= FEWEST_SHARED_FACES;
+        owners[i].moves = placed->use.roles & ROLE_DOOR;
         add_faces(builder, objects, i, brightness);
     }
-    const Mending mending = soup_mend(arena, &builder->soup, owners);
+    const size_t buried = soup_drop_buried(arena, &builder->soup, owners);
+    Mending mending = soup_mend(arena, &builder->soup, owners);
+    mending.buried = buried;
     builder->shared = ARENA_NEW(arena, bool, scanned->placed.count);
     for (size_t i = 0; i < scanned->placed.count; i++) {
         const KilnMatrix matrix = console_matrix(&scanned->placed.items[i].transform);
@@ -375,6 +392,7 @@ static bool finish(LevelBuilder *builder, const Request *request, const LevelSet
         return false;
     level_describe(job->arena, &level, output->facts);
     cJSON_AddNumberToObject(output->facts, "scale", builder->scanned->model.totals.scale);
+    cJSON_AddNumberToObject(output->facts, "buried_faces", (double)mending->buried);
     cJSON_AddNumberToObject(output->facts, "welded_vertices", (double)mending->welded);
     cJSON_AddNumberToObject(output->facts, "mended_junctions", (double)mending->junctions);
     return true;

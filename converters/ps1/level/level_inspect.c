@@ -104,7 +104,7 @@ static void describe_markers(Arena *arena, const KilnLevel *level, cJSON *facts)
                                         [KILN_MARKER_CAMERA] = "camera",
                                         [KILN_MARKER_TRIGGER] = "trigger",
                                         [KILN_MARKER_DOOR] = "door",
-                                        [KILN_MARKER_MESH] = "mesh"};
+                                        [KILN_MARKER_OTHER] = "other"};
     enum { LONGEST_LIST = 400 };
     cJSON *rows = cJSON_AddArrayToObject(facts, "markers");
     for (const KilnMarker *marker = NULL; (marker = kiln_level_next_marker(level, "*", marker));) {

@@ -198,7 +198,8 @@ static void add_marker(MarkerWriter *writer, const SourceModel *model, const Mar
 static bool marker_kind(const SourceModel *model, const ModelNode *node, unsigned new_roles,
                         bool has_children, KilnMarkerKind *kind) {
     const bool mesh = node->mesh != MODEL_NONE;
-    *kind = mesh ? KILN_MARKER_MESH : KILN_MARKER_EMPTY;
+    const bool other = node->light != MODEL_NONE || node->parent == MODEL_NONE;
+    *kind = mesh || other ? KILN_MARKER_OTHER : KILN_MARKER_EMPTY;
     if (node->camera != MODEL_NONE)
         *kind = KILN_MARKER_CAMERA;
     else if (new_roles & ROLE_TRIGGER)
@@ -207,7 +208,7 @@ static bool marker_kind(const SourceModel *model, const ModelNode *node, unsigne
         *kind = KILN_MARKER_DOOR;
     else if (mesh)
         return node->properties.count || model->meshes.items[node->mesh].properties.count;
-    else if (node->light != MODEL_NONE || node->parent == MODEL_NONE)
+    else if (other)
         return node->properties.count;
     return *node->name || *kind != KILN_MARKER_EMPTY;
 }

@@ -1,8 +1,9 @@
 // A level's collision. A shared object is one shape, placed many times; all the other faces are cut
 // into shapes by where they are. They are the source's own, not yet cut for textures or for light.
 #include "converters/ps1/level/level.h"
+#include "converters/reduce/level/merge.h"
 
-enum { LEAF_FACES = 4, SHAPE_FACES = 8192, SHAPE_WIDTH = 60000 };
+enum { LEAF_FACES = 2, SHAPE_FACES = 8192, SHAPE_WIDTH = 60000 };
 
 static const double FLAT = 1.5; // units that a quad's corner may be off its plane
 
@@ -64,6 +65,7 @@ static Mesh bare_mesh(const Mesh *mesh) {
     }
     mesh_drop_duplicates(&bare);
     mesh_pair_triangles(&bare);
+    mesh_merge_quads(&bare);
     mesh_subdivide(&bare, LONGEST_LEVEL_EDGE, SIZE_MAX);
     return bare;
 }

@@ -35,9 +35,9 @@ typedef struct {
 } ViewSurvey;
 
 typedef struct {
-    KilnClipper clipper;
+    KilnSplitter splitter;
     KilnLevelView *view;
-    uint32_t piece_bytes;
+    unsigned command; // of a piece that is a triangle
 } PieceCounter;
 
 typedef struct {
@@ -71,21 +71,42 @@ static int32_t area_of(const KilnCorner *a, const KilnCorner *b, const KilnCorne
     return (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
 }
 
-static bool count_piece(const KilnClipper *clipper, const KilnCorner *a, const KilnCorner *b,
-                        const KilnCorner *c) {
-    const PieceCounter *counter = (const PieceCounter *)clipper;
-    const int32_t area = area_of(a, b, c);
-    if (area > 0 || (area && !clipper->facing)) {
+static bool count_piece(const KilnSplitter *splitter, const KilnCorner *a, const KilnCorner *b,
+                        const KilnCorner *c, const KilnCorner *d) {
+    const PieceCounter *counter = (const PieceCounter *)splitter;
+    const int32_t first = area_of(a, b, c), second = d ? area_of(b, d, c) : 0;
+    if (splitter->lens.facing ? first > 0 || second > 0 : first || second) {
         counter->view->polygons++;
-        counter->view->packet_bytes += counter->piece_bytes;
+        counter->view->packet_bytes +=
+            4 * kiln_packet_words(counter->command | (d ? KILN_TMD_QUAD : 0));
     }
     return true;
 }
 
-// A polygon that comes out in no more pieces than its own triangles is sent whole.
+static void count_triangle(const PieceCounter *counter, KilnCorner *a, KilnCorner *b,
+                           KilnCorner *c) {
+    KilnCorner room[KILN_CLIP_CORNERS];
+    KilnOutline outline;
+    kiln_clip_triangle(&counter->splitter.lens, (KilnCorner *[]){a, b, c}, room, &outline);
+    for (size_t i = 2; i < outline.count; i++)
+        kiln_split_triangle(&counter->splitter, count_piece, outline.corners[0],
+                            outline.corners[i - 1], outline.corners[i]);
+}
+
+static bool needs_cutting(const KilnCorner *corners, size_t sides) {
+    for (size_t to = 0; to < sides; to++) {
+        if (!corners[to].depth)
+            return true;
+        for (size_t from = to == 3; from < to; from++)
+            if (kiln_corners_warp(&corners[from], &corners[to]) > 0)
+                return true;
+    }
+    return false;
+}
+
 static void count_polygon(const WorldPolygon *polygon, const Viewpoint *from, KilnLevelView *view) {
     const size_t sides = kiln_corner_count(polygon->command);
-    KilnCorner corners[4] = {0}, room[KILN_CLIP_CORNERS];
+    KilnCorner corners[4] = {0};
     bool beyond = true;
     for (size_t i = 0; i < sides; i++) {
         const Vector seen = seen_from(from, vector_from_whole(polygon->corners[i]));
@@ -95,20 +116,16 @@ static void count_polygon(const WorldPolygon *polygon, const Viewpoint *from, Ki
     if (beyond)
         return;
     KilnLevelView pieces = {0};
+    KilnSplit splits[KILN_SPLIT_DEPTH];
     const PieceCounter counter = {
-        .clipper = {.focal_length = FOCAL_LENGTH,
-                    .width = WIDTH,
-                    .height = HEIGHT,
-                    .facing = !polygon->two_sided,
-                    .emit = count_piece,
-                    .room = room},
+        .splitter = {.lens = {FOCAL_LENGTH, WIDTH, HEIGHT, .facing = !polygon->two_sided},
+                     .slow = splits},
         .view = &pieces,
-        .piece_bytes =
-            4 * kiln_packet_words((polygon->command & KILN_TMD_TEXTURED) | KILN_TMD_GOURAUD)};
-    kiln_clip_triangle(&counter.clipper, &corners[0], &corners[1], &corners[2]);
+        .command = (polygon->command & KILN_TMD_TEXTURED) | KILN_TMD_GOURAUD};
+    count_triangle(&counter, &corners[0], &corners[1], &corners[2]);
     if (sides == 4)
-        kiln_clip_triangle(&counter.clipper, &corners[1], &corners[3], &corners[2]);
-    if (pieces.polygons && pieces.polygons <= sides - 2)
+        count_triangle(&counter, &corners[1], &corners[3], &corners[2]);
+    if (pieces.polygons && !needs_cutting(corners, sides))
         pieces =
             (KilnLevelView){.polygons = 1, .packet_bytes = 4 * kiln_packet_words(polygon->command)};
     view->polygons += pieces.polygons;

@@ -65,8 +65,18 @@ static void release_edges(Arena *arena, Edges *edges) {
 // The ends of the open edges, with those of owners that keep their shape first.
 typedef struct {
     Welder points; // of KilnVector
+    // For each: the owner that keeps its shape, if it alone has that end, or else NO_KEEPER. Such
+    // an owner is not mended against itself, which would make every copy of it a mesh of its own.
+    uint32_t *keepers;
     BoxTree tree;
 } OpenEnds;
+
+#define NO_KEEPER UINT32_MAX
+
+static void add_end(Arena *arena, OpenEnds *ends, KilnVector at, uint32_t keeper) {
+    const uint32_t known = ends->points.count, number = WELD(arena, &ends->points, &at);
+    ends->keepers[number] = number == known || ends->keepers[number] == keeper ? keeper : NO_KEEPER;
+}
 
 static Vector end_at(const OpenEnds *ends, uint32_t number) {
     return vector_from_whole(((const KilnVector *)ends->points.records)[number]);
@@ -74,14 +84,15 @@ static Vector end_at(const OpenEnds *ends, uint32_t number) {
 
 static OpenEnds find_open_ends(Arena *arena, const Soup *soup, const Edges *edges,
                                const SoupOwner *owners) {
-    OpenEnds ends = {0};
+    OpenEnds ends = {.keepers = ARENA_NEW(arena, uint32_t, 4 * soup->count)};
     for (int keeping = 1; keeping >= 0; keeping--) {
         for (size_t i = 0; i < soup->count; i++) {
             const SoupFace *face = &soup->items[i];
             for (unsigned side = 0; side < face->sides; side++) {
                 if (owners[face->owner].keeps_shape == keeping && is_open(edges, i, side)) {
-                    WELD(arena, &ends.points, &face->corners[side].at);
-                    WELD(arena, &ends.points, &face->corners[(side + 1) % face->sides].at);
+                    const uint32_t keeper = keeping ? face->owner : NO_KEEPER;
+                    add_end(arena, &ends, face->corners[side].at, keeper);
+                    add_end(arena, &ends, face->corners[(side + 1) % face->sides].at, keeper);
                 }
             }
         }
@@ -105,6 +116,7 @@ static uint32_t *choose_welds(Arena *arena, const OpenEnds *ends, size_t *count)
         for (BoxSearch near = {&ends->tree, box_grown((BoundingBox){at, at}, WELD_DISTANCE)};
              box_search(&near);)
             if (near.item < targets[i] && targets[near.item] == near.item &&
+                (ends->keepers[i] == NO_KEEPER || ends->keepers[i] != ends->keepers[near.item]) &&
                 vector_length(vector_subtract(end_at(ends, near.item), at)) <= WELD_DISTANCE)
                 targets[i] = near.item;
         *count += targets[i] != i;
@@ -172,7 +184,7 @@ static float mixed(float a, float b, double share) {
     return (float)(a + (b - a) * share);
 }
 
-static SoupCorner corner_between(const SoupCorner *a, const SoupCorner *b, double share) {
+SoupCorner soup_corner_between(const SoupCorner *a, const SoupCorner *b, double share) {
     SoupCorner corner = {.normal = {mixed(a->normal.x, b->normal.x, share),
                                     mixed(a->normal.y, b->normal.y, share),
                                     mixed(a->normal.z, b->normal.z, share)}};
@@ -202,13 +214,14 @@ static void add_cuts(const OpenEnds *ends, const SoupFace *face, unsigned side, 
          count < MOST_CUTS && box_search(&near);) {
         const Vector at = end_at(ends, near.item), offset = vector_subtract(at, from);
         const double share = vector_dot(offset, edge) / vector_dot(edge, edge);
-        if (share > 0 && share < 1 && !has_corner_at(face, whole_vector(at)) &&
+        if (share > 0 && share < 1 && ends->keepers[near.item] != face->owner &&
+            !has_corner_at(face, whole_vector(at)) &&
             vector_length(vector_subtract(offset, vector_scale(edge, share))) <= EDGE_DISTANCE)
             cuts[count++] = (EdgeCut){share, near.item};
     }
     sort_items(cuts, count, sizeof *cuts, compare_cuts);
     for (size_t i = 0; i < count; i++, outline->count++) {
-        outline->corners[outline->count] = corner_between(a, b, cuts[i].share);
+        outline->corners[outline->count] = soup_corner_between(a, b, cuts[i].share);
         outline->corners[outline->count].at = whole_vector(end_at(ends, cuts[i].end));
         outline->sides[outline->count] = 1U << side;
     }

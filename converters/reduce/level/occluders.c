@@ -1,13 +1,14 @@
 #include "converters/reduce/level/occluders.h"
 
-static const double MARGIN = KILN_METRE * 0.3;
+static const double MARGIN = KILN_METRE / 2.0;
 static const double STEP = 6; // units: how far from an edge it is tried
 
-enum { FACES_A_TASK = 256, BACK_RAYS = 12, MOST_WORN_HITS = 12 };
+enum { FACES_A_TASK = 256, EYES_A_FLOOR = 16, MOST_HITS = 16 };
 
 typedef struct {
     const Soup *soup;
     Occluders occluders;
+    bool *backs_seen; // for each task
 } Survey;
 
 // Whether one can step out past an edge and down behind its face. That is so where the surface ends
@@ -31,24 +32,20 @@ static float worn_share(const Tracer *tracer, Vector tip, Vector from, Vector to
     return -1;
 }
 
-// Behind the wall of a room, or inside a solid, there are only the backs of faces to be seen.
-static bool is_open_behind(const Survey *survey, const SoupFace *face, size_t number) {
+// From a few places above a floor.
+static bool shows_backs(const Survey *survey, const SoupFace *floor, size_t number) {
     const Tracer *tracer = survey->occluders.tracer;
-    const Vector back = vector_scale(vector_unit(soup_normal(face)), -1);
     Sampler sampler = {number};
-    int fronts = 0, backs = 0;
-    for (int i = 0; i < BACK_RAYS && backs <= BACK_RAYS / 4; i++) {
-        const Vector at = vector_add(sample_face(&sampler, face), back);
+    for (int i = 0; i < EYES_A_FLOOR; i++) {
+        const Vector foot = vector_add(sample_face(&sampler, floor), (Vector){0, -STEP, 0});
+        const Vector eye = vector_add(foot, (Vector){0, -HIGHEST_EYE * sample_share(&sampler), 0});
         RayHit hit;
-        if (!tracer->trace(tracer, at, vector_add(back, sample_direction(&sampler)), 0, INFINITY,
-                           &hit))
-            continue;
-        const bool front =
-            !hit.from_behind || soup_is_two_sided(&survey->soup->items[hit.triangle / 2]);
-        fronts += front;
-        backs += !front;
+        if (!tracer_is_blocked(tracer, foot, eye) &&
+            tracer->trace(tracer, eye, sample_direction(&sampler), 0, INFINITY, &hit) &&
+            hit.from_behind && !soup_is_two_sided(&survey->soup->items[hit.triangle / 2]))
+            return true;
     }
-    return fronts > backs && backs <= BACK_RAYS / 4;
+    return false;
 }
 
 static void survey_faces(void *context, size_t task) {
@@ -59,12 +56,14 @@ static void survey_faces(void *context, size_t task) {
         if (face->see_through)
             continue;
         const bool two_sided = soup_is_two_sided(face);
-        const bool open_behind = !two_sided && is_open_behind(survey, face, i);
+        const bool floor = soup_is_floor(face);
+        if (floor && !survey->backs_seen[task])
+            survey->backs_seen[task] = shows_backs(survey, face, i);
         for (unsigned half = 0; half + 3 <= face->sides; half++) {
             const Vector corners[3] = {soup_position(face, 0), soup_position(face, 1 + half),
                                        soup_position(face, 2 + half)};
             Occluder *occluder = &survey->occluders.triangles[2 * i + half];
-            *occluder = (Occluder){.two_sided = two_sided, .open_behind = open_behind};
+            *occluder = (Occluder){.two_sided = two_sided, .floor = floor};
             for (unsigned tip = 0; tip < 3; tip++) {
                 const bool diagonal = face->sides == 4 && tip == 1 + half;
                 occluder->worn[tip] = diagonal ? -1
@@ -77,33 +76,46 @@ static void survey_faces(void *context, size_t task) {
 }
 
 Occluders occluders_new(const Job *job, const Soup *soup, const Tracer *tracer) {
-    Survey survey = {soup, {tracer, ARENA_NEW(job->arena, Occluder, 2 * soup->count)}};
-    job_parallel(job, KILN_DIVIDE_UP(soup->count, FACES_A_TASK), survey_faces, &survey);
+    const size_t tasks = KILN_DIVIDE_UP(soup->count, FACES_A_TASK);
+    Survey survey = {.soup = soup,
+                     .occluders = {tracer, ARENA_NEW(job->arena, Occluder, 2 * soup->count)},
+                     .backs_seen = ARENA_NEW(job->arena, bool, tasks)};
+    job_parallel(job, tasks, survey_faces, &survey);
+    for (size_t task = 0; task < tasks; task++)
+        survey.occluders.backs_are_seen |= survey.backs_seen[task];
     return survey.occluders;
 }
 
-// The ray runs from what is seen to the eye. So a face that it meets from behind is facing the eye,
-// and one that it meets from the front leads into a solid, where no eye can be.
-float occluders_reach(const Occluders *occluders, Vector origin, Vector direction, float limit) {
+bool occluders_are_underfoot(const Occluders *occluders, Vector eye) {
+    RayHit hit;
+    if (!occluders->tracer->trace(occluders->tracer, eye, (Vector){0, 1, 0}, 0, HIGHEST_EYE, &hit))
+        return false;
+    const Occluder *face = &occluders->triangles[hit.triangle];
+    return face->floor && (face->two_sided || !hit.from_behind);
+}
+
+// A face that the ray meets from behind is facing the eye. One that it meets from the front, at a
+// worn edge, is a corner that it cuts, if it soon comes out again.
+bool sight_line_next(const Occluders *occluders, SightLine *line) {
+    const float thickest = (float)(5 * MARGIN);
+    if (line->ended || line->hits++ == MOST_HITS)
+        return false;
     const Tracer *tracer = occluders->tracer;
-    const float thickest = (float)(8 * MARGIN); // of a solid that is only grazed
-    float from = 0, entered = -1;
-    for (int hits = 0; hits < MOST_WORN_HITS; hits++) {
-        RayHit hit;
-        if (!tracer->trace(tracer, origin, direction, from,
-                           entered < 0 ? limit : entered + thickest, &hit))
-            return entered < 0 ? limit : entered;
-        const Occluder *face = &occluders->triangles[hit.triangle];
-        const bool worn = 1 - hit.weights[0] - hit.weights[1] < face->worn[0] ||
-                          hit.weights[0] < face->worn[1] || hit.weights[1] < face->worn[2];
-        const bool enters = !hit.from_behind && !face->two_sided && !face->open_behind;
-        if (!worn && (hit.from_behind || !face->open_behind))
-            return entered < 0 ? hit.distance : entered;
-        if (enters && entered < 0)
-            entered = hit.distance;
-        else if (hit.from_behind)
-            entered = -1;
-        from = hit.distance + 0.25F;
-    }
-    return from;
+    line->behind = line->next_behind;
+    line->from = line->to;
+    RayHit hit;
+    line->ended =
+        !tracer->trace(tracer, line->origin, line->direction, line->from + 0.25F, INFINITY, &hit);
+    line->to = hit.distance;
+    if (line->ended)
+        return true;
+    const Occluder *face = &occluders->triangles[hit.triangle];
+    const bool worn = 1 - hit.weights[0] - hit.weights[1] < face->worn[0] ||
+                      hit.weights[0] < face->worn[1] || hit.weights[1] < face->worn[2];
+    const bool enters = !hit.from_behind && !face->two_sided;
+    line->stays_behind |= (enters && !worn) || (line->behind && line->to - line->from > thickest);
+    line->next_behind = line->stays_behind || enters || (line->behind && face->two_sided);
+    line->ended = (!enters && (!worn || line->stays_behind)) ||
+                  (line->stays_behind && !occluders->backs_are_seen);
+    return true;
 }

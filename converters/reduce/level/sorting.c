@@ -18,11 +18,11 @@ static bool reaches(const SoupFace *face, const FacePlane *plane, double side) {
     return false;
 }
 
-// Whether an eye can have `near` before it and `far` behind that, with both facing it.
-static bool may_hide(const Soup *soup, const FacePlane *planes, size_t near, size_t far) {
+// Whether an eye on the given side of `near` can have it before `far`, with that facing it too.
+static bool may_hide(const Soup *soup, const FacePlane *planes, size_t near, double side,
+                     size_t far) {
     const SoupFace *a = &soup->items[near], *b = &soup->items[far];
-    const bool behind = reaches(b, &planes[near], -1);
-    return behind &&
+    return reaches(b, &planes[near], -side) &&
            (reaches(a, &planes[far], 1) || (soup_is_two_sided(b) && reaches(a, &planes[far], -1)));
 }
 
@@ -42,14 +42,20 @@ void soup_choose_sorting(Arena *arena, Soup *soup) {
     for (size_t i = 0; i < soup->count; i++) {
         SoupFace *face = &soup->items[i];
         const bool floor = -planes[i].normal.y > FLOOR_SLOPE;
-        if (face->see_through || (soup_is_two_sided(face) && !floor))
+        if (face->see_through)
             continue;
         // What is further off than this is sorted behind it even so.
         const BoundingBox around = box_grown(boxes[i], KILN_GROUND_PUSH + box_width(&boxes[i]) / 2);
-        bool hides = false;
-        for (BoxSearch near = {&tree, around}; !hides && box_search(&near);)
-            hides = boxes_meet(&around, &boxes[near.item]) && may_hide(soup, planes, i, near.item);
-        if (!hides)
+        // A two-sided wall with nothing on one side of it is taken to be seen from the other.
+        bool hides = false, hides_from_behind = floor || !soup_is_two_sided(face);
+        for (BoxSearch near = {&tree, around};
+             !(hides && hides_from_behind) && box_search(&near);) {
+            if (!boxes_meet(&around, &boxes[near.item]))
+                continue;
+            hides = hides || may_hide(soup, planes, i, 1, near.item);
+            hides_from_behind = hides_from_behind || may_hide(soup, planes, i, -1, near.item);
+        }
+        if (!hides || !hides_from_behind)
             face->flags |= KILN_RUN_FLOOR | KILN_RUN_GROUND;
         else if (floor)
             face->flags |= KILN_RUN_FLOOR;

@@ -20,6 +20,7 @@ typedef struct {
     uint8_t sides;
     uint8_t command, flags; // as a KilnMeshPolygon's, without KILN_TMD_QUAD and _GOURAUD
     bool unlit;
+    bool solid;       // of a closed surface that nothing is meant to be in
     bool see_through; // it hides nothing, and casts no shadow
     uint16_t page, clut;
     uint32_t owner;   // the placed object that it came from
@@ -71,18 +72,28 @@ static inline bool soup_is_two_sided(const SoupFace *face) {
 
 typedef struct {
     bool keeps_shape; // given: others are to be welded to it, where there is a choice
+    bool moves;       // given: it is a door
     bool changed;     // a corner of it was moved, or a face cut
     bool seamed;      // it shares an edge that it would otherwise leave open
 } SoupOwner;
 
 typedef struct {
-    size_t welded, junctions;
+    size_t welded, junctions, buried;
 } Mending;
+
+// All but its place.
+SoupCorner soup_corner_between(const SoupCorner *a, const SoupCorner *b, double share);
 
 // Along edges that only one face has: welds corners that nearly meet, and gives a face a corner
 // wherever another's lies on its edge, since rounding would open a crack there on the screen. Each
 // owner's faces must lie together, and stay so.
 Mending soup_mend(Arena *arena, Soup *soup, SoupOwner *owners);
+
+// --- buried.c ------------------------------------------------------------------------------------
+
+// Cuts faces where they run into a solid, and drops the parts inside it, but for the faces of
+// owners that keep their shape or move. Gives how many faces lost a part. It leaves T-junctions.
+size_t soup_drop_buried(Arena *arena, Soup *soup, const SoupOwner *owners);
 
 // --- sorting.c -----------------------------------------------------------------------------------
 

@@ -4,14 +4,11 @@
 // more.
 #include "converters/reduce/level/visibility.h"
 
-#include <string.h>
-
 #include "converters/reduce/level/occluders.h"
 
 enum {
     FINEST_SHIFT = 10,         // 2 m
-    HEADROOM = 4 * KILN_METRE, // above the level, for a camera
-    SURROUND = KILN_METRE / 4, // on its other sides
+    SURROUND = KILN_METRE / 4, // round a floor, for an eye that leans out
     CELLS_A_CLUSTER = 48,      // at most, in the grid, which bounds the table's bytes
     FEWEST_CELLS = 512,
     MOST_CELLS = 65536,
@@ -26,7 +23,7 @@ enum {
 
 // A ray that crossed a cell.
 typedef struct {
-    ModelVector origin, inside;
+    ModelVector inside;
     uint32_t face;
     uint32_t search; // that marked the cell
 } Witness;
@@ -39,6 +36,8 @@ typedef struct {
     unsigned patience;
     uint32_t *faces, *starts; // the faces of each cluster
     double *areas;            // for each of those, summed from its cluster's first
+    bool *has_floor;          // for each cell: an eye in it may be above one. No other has a row.
+    LIST(uint32_t) floored;   // those cells
     Witness *witnesses;       // a grid's worth for each task
     uint32_t *marked;         // likewise
 } Sighting;
@@ -49,67 +48,88 @@ typedef struct {
     Sampler sampler;
     Witness *witnesses;
     uint32_t *marked;
-    size_t marked_count, rays, rays_at_last_find;
+    size_t marked_count, found, rays, rays_at_last_find;
 } Search;
 
-// The walk of Amanatides and Woo.
-static void mark_cells(Search *search, uint32_t face, Vector origin, Vector direction,
-                       double reach) {
+static void mark_cell(Search *search, uint32_t cell, uint32_t face, const SightLine *line,
+                      double along) {
+    const Sighting *sighting = search->sighting;
+    Witness *witness = &search->witnesses[cell];
+    const bool is_new = witness->search != search->number;
+    const Vector inside = vector_add(line->origin, vector_scale(line->direction, along));
+    if (line->behind && !(is_new && sighting->has_floor[cell] &&
+                          occluders_are_underfoot(&sighting->occluders, inside)))
+        return;
+    if (is_new)
+        search->marked[search->marked_count++] = cell;
+    if (is_new && sighting->has_floor[cell]) {
+        search->found++;
+        search->rays_at_last_find = search->rays;
+    }
+    *witness = (Witness){.inside = model_vector(inside), .face = face, .search = search->number};
+}
+
+// The walk of Amanatides and Woo, which may start outside the grid.
+static void mark_cells(Search *search, uint32_t face, const SightLine *line) {
     const Visibility *grid = &search->sighting->grid;
     const double width = 1 << grid->shift;
-    const Vector offset = vector_subtract(origin, vector_from_whole(grid->origin));
+    const Vector offset = vector_subtract(line->origin, vector_from_whole(grid->origin));
     const double start[3] = {offset.x, offset.y, offset.z};
-    const double along[3] = {direction.x, direction.y, direction.z};
+    const double along[3] = {line->direction.x, line->direction.y, line->direction.z};
+    double slopes[3], entry = line->from, end = line->to;
+    for (int axis = 0; axis < 3; axis++) {
+        slopes[axis] = 1 / (fabs(along[axis]) > 1e-12 ? along[axis] : 1e-12);
+        const double low = -start[axis] * slopes[axis],
+                     high = low + width * grid->size[axis] * slopes[axis];
+        entry = KILN_MAX(entry, KILN_MIN(low, high));
+        end = KILN_MIN(end, KILN_MAX(low, high));
+    }
+    if (entry >= end)
+        return;
+
     const int32_t strides[3] = {1, (int32_t)grid->size[0],
                                 (int32_t)(grid->size[0] * grid->size[1])};
-    double next[3], steps[3];
+    double next[3];
     int32_t moves[3], left[3], cell = 0;
     for (int axis = 0; axis < 3; axis++) {
-        const int32_t at = (int32_t)start[axis] >> grid->shift;
-        const bool forward = along[axis] >= 0;
-        const double slope = 1 / fmax(fabs(along[axis]), 1e-12);
-        next[axis] = fabs((at + forward) * width - start[axis]) * slope;
-        steps[axis] = width * slope;
+        const int32_t last = (int32_t)grid->size[axis] - 1;
+        const int32_t place = (int32_t)(start[axis] + along[axis] * entry) >> grid->shift;
+        const int32_t at = KILN_CLAMP(place, 0, last);
+        const bool forward = slopes[axis] > 0;
+        next[axis] = ((at + forward) * width - start[axis]) * slopes[axis];
         moves[axis] = forward ? strides[axis] : -strides[axis];
-        left[axis] = forward ? (int32_t)grid->size[axis] - 1 - at : at;
+        left[axis] = forward ? last - at : at;
         cell += at * strides[axis];
     }
-    for (double entry = 0;;) {
+    for (;;) {
         int axis = next[1] < next[0];
         axis = next[2] < next[axis] ? 2 : axis;
-        const double leave = KILN_MIN(next[axis], reach);
-        Witness *witness = &search->witnesses[cell];
-        if (witness->search != search->number) {
-            search->marked[search->marked_count++] = (uint32_t)cell;
-            search->rays_at_last_find = search->rays;
-        }
-        *witness = (Witness){.origin = model_vector(origin),
-                             .inside = model_vector(
-                                 vector_add(origin, vector_scale(direction, (entry + leave) / 2))),
-                             .face = face,
-                             .search = search->number};
-        if (next[axis] >= reach || !left[axis]--)
+        const double leave = KILN_MIN(next[axis], end);
+        mark_cell(search, (uint32_t)cell, face, line,
+                  entry + (leave - entry) * sample_share(&search->sampler));
+        if (next[axis] >= end || !left[axis]--)
             return;
         entry = next[axis];
-        next[axis] += steps[axis];
+        next[axis] += width * fabs(slopes[axis]);
         cell += moves[axis];
     }
 }
 
 // Gives false, having spent no ray, if the face looks the other way.
 static bool cast(Search *search, uint32_t number, Vector on_face, Vector direction) {
-    const Sighting *sighting = search->sighting;
-    const SoupFace *face = &sighting->soup->items[number];
+    const Occluders *occluders = &search->sighting->occluders;
+    const SoupFace *face = &search->sighting->soup->items[number];
     const Vector normal = soup_normal(face);
     const double facing = vector_dot(normal, direction);
     if (facing == 0 || (facing < 0 && !soup_is_two_sided(face)))
         return false;
-    const Vector origin =
-        vector_add(on_face, vector_scale(vector_unit(normal), facing < 0 ? -1 : 1));
-    direction = vector_unit(direction);
+    SightLine line = {
+        .origin = vector_add(on_face, vector_scale(vector_unit(normal), facing < 0 ? -1 : 1)),
+        .direction = vector_unit(direction)};
     search->rays++;
-    mark_cells(search, number, origin, direction,
-               occluders_reach(&sighting->occluders, origin, direction, INFINITY));
+    while (sight_line_next(occluders, &line))
+        if (!line.behind || occluders->backs_are_seen)
+            mark_cells(search, number, &line);
     return true;
 }
 
@@ -161,26 +181,45 @@ static void aim(Search *search, const Witness *witness, const BoundingBox *cell)
     }
 }
 
+static BoundingBox cell_box(const Visibility *grid, uint32_t cell) {
+    const uint32_t row = cell / grid->size[0], layer = row / grid->size[1];
+    const double width = 1 << grid->shift;
+    const Vector low =
+        vector_add(vector_from_whole(grid->origin),
+                   vector_scale((Vector){cell % grid->size[0], row % grid->size[1], layer}, width));
+    return box_grown((BoundingBox){low, vector_add(low, (Vector){width, width, width})}, -2);
+}
+
+static bool is_in_doubt(const Search *search, uint32_t cell) {
+    return search->sighting->has_floor[cell] && search->witnesses[cell].search != search->number;
+}
+
 static void aim_beside(Search *search, uint32_t cell) {
     const Visibility *grid = &search->sighting->grid;
     const uint32_t strides[3] = {1, grid->size[0], grid->size[0] * grid->size[1]};
     const uint32_t here[3] = {cell % strides[1], cell % strides[2] / strides[1], cell / strides[2]};
     for (unsigned side = 0; side < 6; side++) {
         const unsigned axis = side / 2;
-        uint32_t at[3] = {here[0], here[1], here[2]};
-        at[axis] += side % 2 ? 1 : UINT32_MAX;
-        if (at[axis] >= grid->size[axis])
+        if (here[axis] == (side % 2 ? grid->size[axis] - 1 : 0))
             continue;
-        const Witness *beside = &search->witnesses[at[0] + at[1] * strides[1] + at[2] * strides[2]];
-        for (int i = 0; i < AIMED_RAYS && beside->search != search->number; i++) {
-            const double width = 1 << grid->shift;
-            const Vector low = vector_add(vector_from_whole(grid->origin),
-                                          vector_scale((Vector){at[0], at[1], at[2]}, width));
-            const BoundingBox box = {low, vector_add(low, (Vector){width, width, width})};
-            const BoundingBox within = box_grown(box, -2);
-            aim(search, &search->witnesses[cell], &within);
+        const uint32_t beside = side % 2 ? cell + strides[axis] : cell - strides[axis];
+        for (int i = 0; i < AIMED_RAYS && is_in_doubt(search, beside); i++) {
+            const BoundingBox box = cell_box(grid, beside);
+            aim(search, &search->witnesses[cell], &box);
         }
     }
+}
+
+// For a cell that is seen across a gap in the grid, or through the back of a wall.
+static void aim_anywhere(Search *search) {
+    const Sighting *sighting = search->sighting;
+    const uint32_t cell =
+        sighting->floored.items[sample_below(&search->sampler, sighting->floored.count)];
+    if (!is_in_doubt(search, cell))
+        return;
+    const BoundingBox box = cell_box(&sighting->grid, cell);
+    aim(search, &(Witness){.inside = model_vector(box_middle(&box)), .face = choose_face(search)},
+        &box);
 }
 
 static Search search_from(const Sighting *sighting, size_t task, size_t cluster,
@@ -193,11 +232,14 @@ static Search search_from(const Sighting *sighting, size_t task, size_t cluster,
     const size_t most_rays = MOST_RAYS * sighting->patience;
     bool more = sighting->starts[cluster] != sighting->starts[cluster + 1];
     for (size_t round = 0; more && round < most_rays / SCATTERED_RAYS; round++) {
-        for (int i = 0; i < SCATTERED_RAYS; i++)
+        for (int i = 0; i < SCATTERED_RAYS; i++) {
             scatter(&search);
+            aim_anywhere(&search);
+        }
         for (size_t i = 0; i < search.marked_count; i++)
             aim_beside(&search, search.marked[i]);
-        more = search.rays - search.rays_at_last_find < quiet_rays && search.rays < most_rays;
+        more = search.rays - search.rays_at_last_find < quiet_rays && search.rays < most_rays &&
+               search.found < sighting->floored.count;
     }
     return search;
 }
@@ -211,8 +253,9 @@ static void search_clusters(void *context, size_t task) {
             continue;
         const Search search = search_from(sighting, task, cluster, QUIET_RAYS * sighting->patience);
         for (size_t i = 0; i < search.marked_count; i++)
-            grid->rows[search.marked[i] * grid->row_bytes + cluster / 8] |=
-                (uint8_t)(1 << cluster % 8);
+            if (sighting->has_floor[search.marked[i]])
+                grid->rows[search.marked[i] * grid->row_bytes + cluster / 8] |=
+                    (uint8_t)(1 << cluster % 8);
     }
 }
 
@@ -235,9 +278,37 @@ static void gather_clusters(Arena *arena, Sighting *sighting) {
     }
 }
 
+// Where an eye may be above a floor.
+static BoundingBox space_above(const SoupFace *floor) {
+    BoundingBox box = box_grown(soup_box(floor), SURROUND);
+    box.low.y -= HIGHEST_EYE - SURROUND;
+    box.high.y -= SURROUND + 1;
+    return box;
+}
+
+static void find_floored_cells(Arena *arena, Sighting *sighting) {
+    const Visibility *grid = &sighting->grid;
+    sighting->has_floor = ARENA_NEW(arena, bool, grid->cell_count);
+    sighting->floored.count = 0;
+    for (const SoupFace *face = sighting->soup->items;
+         face < sighting->soup->items + sighting->soup->count; face++) {
+        if (!soup_is_floor(face))
+            continue;
+        const BoundingBox box = space_above(face);
+        const KilnVector low = kiln_vector_subtract(whole_vector(box.low), grid->origin);
+        const KilnVector high = kiln_vector_subtract(whole_vector(box.high), grid->origin);
+        for (int32_t z = low.z >> grid->shift; z <= high.z >> grid->shift; z++)
+            for (int32_t y = low.y >> grid->shift; y <= high.y >> grid->shift; y++)
+                for (int32_t x = low.x >> grid->shift; x <= high.x >> grid->shift; x++)
+                    sighting->has_floor[((size_t)z * grid->size[1] + (size_t)y) * grid->size[0] +
+                                        (size_t)x] = true;
+    }
+    for (uint32_t cell = 0; cell < grid->cell_count; cell++)
+        if (sighting->has_floor[cell])
+            LIST_PUSH(arena, &sighting->floored, cell);
+}
+
 static Visibility lay_grid(BoundingBox box, unsigned shift) {
-    box = box_grown(box, SURROUND);
-    box.low.y -= HEADROOM;
     const KilnVector size = whole_vector(vector_subtract(box.high, box.low));
     Visibility grid = {.origin = whole_vector(box.low),
                        .size = {(uint32_t)(size.x >> shift) + 1, (uint32_t)(size.y >> shift) + 1,
@@ -253,6 +324,7 @@ static bool is_too_fine(Arena *arena, Sighting *sighting) {
     const size_t cells = sighting->grid.cell_count, clusters = sighting->cluster_count;
     if (cells > KILN_CLAMP(CELLS_A_CLUSTER * clusters, FEWEST_CELLS, MOST_CELLS))
         return true;
+    find_floored_cells(arena, sighting);
     arena_release(arena, sighting->witnesses);
     arena_release(arena, sighting->marked);
     sighting->witnesses = ARENA_NEW(arena, Witness, (TASKS + 1) * cells);
@@ -260,25 +332,26 @@ static bool is_too_fine(Arena *arena, Sighting *sighting) {
     const size_t trials = KILN_MIN(TRIAL_CLUSTERS, clusters);
     size_t seeing = 0;
     for (size_t i = 0; i < trials; i++)
-        seeing += search_from(sighting, TASKS, i * clusters / trials, 0).marked_count;
+        seeing += search_from(sighting, TASKS, i * clusters / trials, 0).found;
     return seeing > SEEING_CELLS * trials;
 }
 
 Visibility soup_visibility(const Job *job, const Soup *soup, const Tracer *tracer,
                            size_t cluster_count, unsigned patience) {
     Arena *arena = job->arena;
-    if (!soup->count)
+    BoundingBox box = EMPTY_BOX;
+    for (size_t i = 0; i < soup->count; i++) {
+        const BoundingBox above = space_above(&soup->items[i]);
+        if (soup_is_floor(&soup->items[i]))
+            box_add_box(&box, &above);
+    }
+    if (box.low.x > box.high.x)
         return (Visibility){0};
     Sighting sighting = {.soup = soup,
                          .occluders = occluders_new(job, soup, tracer),
                          .cluster_count = cluster_count,
                          .patience = patience};
     gather_clusters(arena, &sighting);
-    BoundingBox box = EMPTY_BOX;
-    for (size_t i = 0; i < soup->count; i++) {
-        const BoundingBox face = soup_box(&soup->items[i]);
-        box_add_box(&box, &face);
-    }
     unsigned shift = FINEST_SHIFT;
     do
         sighting.grid = lay_grid(box, shift++);
