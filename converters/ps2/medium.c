@@ -24,8 +24,9 @@ static bool write_disc(Job *job, const MediumContents *contents, const char *ima
         LIST_PUSH(job->arena, &files,
                   (DiscFile){.path = contents->files.items[i].name,
                              .source = contents->files.items[i].source});
-    return disc_build_files(job, contents->subject, files.items, files.count,
-                            &(DiscSettings){.label = keys->label}, image);
+    // The files keep the names that assets.h has for them, in capitals, as in "LEVEL-1.KAR".
+    const DiscSettings settings = {.label = keys->label, .any_names = true};
+    return disc_build_files(job, contents->subject, files.items, files.count, &settings, image);
 }
 
 const Medium ps2_medium = {.extensions = "iso", .only_by_manifest = true, .write = write_disc};

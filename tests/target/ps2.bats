@@ -84,15 +84,15 @@ short_loops() {
     cp -r "$ROOT/runtime/ps2/example/art" .
     kiln build art -o out --target ps2 --executable "$ROOT/build/ps2/example.elf"
     [ ! -e out/game.iso ]
-    echo '{"disc": true}' >art/kiln.json
+    echo '{"disc": true, "scenes": {"first-level": "*"}}' >art/kiln.json
     kiln build art -o out --target ps2 --executable "$ROOT/build/ps2/example.elf"
-    grep -q 'SCENE_MAIN "main.kar"' out/assets.h
+    grep -q 'SCENE_FIRST_LEVEL "first-level.kar"' out/assets.h
     kiln check out/game.iso
     mkdir files
     bsdtar -xf out/game.iso -C files
     equal "$(cat files/SYSTEM.CNF)" $'BOOT2 = cdrom0:\\SLUS_000.00;1\r\nVER = 1.00\r\nVMODE = NTSC\r'
     cmp files/SLUS_000.00 "$ROOT/build/ps2/example.elf"
-    cmp files/MAIN.KAR out/main.kar
+    cmp files/FIRST-LEVEL.KAR out/first-level.kar
 }
 
 @test "an .adp has audsrv's header, and keeps both sides of a stereo sound" {

@@ -34,9 +34,9 @@ static KilnDdCommand begin(Work work) {
         rig_switch_on();
         rig.calls = model.steps = 0;
     }
-    return work == READ_A_FILE   ? rig_reading(KILN_DD_READ_FILE, "near")
-           : work == LOAD_A_SAVE ? rig_reading(KILN_DD_LOAD, "single")
-                                 : rig_saving(slot_of(work), 1);
+    if (work == READ_A_FILE)
+        return rig_reading(KILN_DD_READ_FILE, "near");
+    return work == LOAD_A_SAVE ? rig_reading(KILN_DD_LOAD, "single") : rig_saving(slot_of(work), 1);
 }
 
 static void assert_done(Work work, const KilnDdCommand *command) {
@@ -142,9 +142,10 @@ static void break_hardware(bool writes, Fault fault, unsigned step) {
     const KilnDdStatus status = rig_run(&command);
     assert_true(model.steps > model.fault_step);
     if (fault == FAULT_RESET || fault == FAULT_UNPLUG || fault == FAULT_POWER_CUT) {
-        assert_dead(&command, fault == FAULT_RESET    ? KILN_DD_DRIVE_RESET
-                              : fault == FAULT_UNPLUG ? KILN_DD_NO_DRIVE
-                                                      : KILN_DD_COMMAND_PHASE);
+        static const KilnDdError errors[] = {[FAULT_RESET] = KILN_DD_DRIVE_RESET,
+                                             [FAULT_UNPLUG] = KILN_DD_NO_DRIVE,
+                                             [FAULT_POWER_CUT] = KILN_DD_COMMAND_PHASE};
+        assert_dead(&command, errors[fault]);
         return;
     }
     if (fault != FAULT_GLITCH) {

@@ -20,7 +20,8 @@ size_t dmac_run(uint32_t *registers, uintptr_t ram, bool paged, uint32_t *gif, s
         sent += bytes;
         if (id == REFE || id == END)
             break;
-        const uint32_t following = id == NEXT ? address : refers ? at + 16 : data + bytes;
+        const uint32_t after = refers ? at + 16 : data + bytes;
+        const uint32_t following = id == NEXT ? address : after;
         CHECK(id == NEXT || following / 4096 == at / 4096);
         at = following;
     }
