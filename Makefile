@@ -73,6 +73,13 @@ build/stb.c:
 		IMAGE image > $@
 endif
 
+# Loading these as shared libraries takes a tenth of a small texture's time, so they are linked in
+# where Linux has all their archives. A packager may prefer `make PICTURE_ARCHIVES=`.
+ifneq ($(findstring linux,$(MACHINE)),)
+FOUND_ARCHIVES := $(filter /%,$(foreach name,png16 z stb deflate,$(shell $(CC) -print-file-name=lib$(name).a)))
+PICTURE_ARCHIVES ?= $(if $(word 4,$(FOUND_ARCHIVES)),$(FOUND_ARCHIVES))
+endif
+
 # A short line for each step; V=1 shows the commands.
 step = $(if $(V),,@printf '  %-6s %s\n' '$1' '$(or $2,$@)';) mkdir -p $(@D);
 
@@ -106,10 +113,10 @@ $1/libkiln.a: $(LIBRARY_SOURCES:%.c=$1/objects/%.o) $(AVX2_SOURCES:%.c=$1/object
 	$$(call step,AR) rm -f $$@; $$(AR) $(AR_FLAGS) $$@ $$^
 
 $1/kiln$(EXE): $1/objects/cli/kiln.o $1/libkiln.a
-	$$(call step,LINK) $2 $3 $$(LDFLAGS) $$^ $(SYSTEM_LIBS) -o $$@
+	$$(call step,LINK) $2 $3 $$(LDFLAGS) $$^ $$(PICTURE_ARCHIVES) $$(HOST_LIBS) -o $$@
 
 $(TOOLS:%=$1/kiln-%$(EXE)): $1/kiln-%$(EXE): $1/objects/cli/main-%.o $1/libkiln.a
-	$$(call step,LINK) $2 $3 $$(LDFLAGS) $$^ $$(HOST_LIBS) -o $$@
+	$$(call step,LINK) $2 $3 $$(LDFLAGS) $$^ $$(PICTURE_ARCHIVES) $$(HOST_LIBS) -o $$@
 
 $1/kiln-assimp$(EXE): $(ASSIMP_SOURCES:%.c=$1/objects/%.o) $1/libkiln.a
 	$$(call step,LINK) $2 $3 $$(LDFLAGS) $$^ $$(shell $$(PKG_CONFIG) --libs assimp) $$(HOST_LIBS) -o $$@

@@ -4,7 +4,10 @@
 
 #include "cli/home.h"
 #include "cli/os.h"
+#include "cli/run.h"
 #include "converters/base/version.h"
+
+extern const Tool tim_tool;
 
 static const struct {
     const char *name;
@@ -64,7 +67,19 @@ static int print_home(Arena *arena) {
                 : fail(arena, 1, HOME_MISSING);
 }
 
+// Starting a second program takes longer than converting a small texture, so kiln has that tool
+// within it. A large picture gains more from the huge pages that only a new program can ask for.
+static bool is_small_texture(char *const *words) {
+    enum { SMALL_FILE = 1 << 20 };
+    bool small = strcmp(words[0], tim_tool.name) == 0;
+    while (small && *++words)
+        small = os_examine(*words).size < SMALL_FILE;
+    return small;
+}
+
 static int start_tool(Arena *arena, char *const *words) {
+    if (is_small_texture(words))
+        return tool_run(&tim_tool, words[0], words + 1);
     const char *names[KILN_COUNT(tools)];
     for (size_t i = 0; i < KILN_COUNT(tools); i++) {
         names[i] = tools[i].name;

@@ -87,13 +87,10 @@ static int exit_status(const Job *job, bool succeeded) {
     return succeeded ? 0 : EXIT_BAD_INPUT;
 }
 
-int tool_main(const Tool *tool, int argc, char **argv) {
+int tool_run(const Tool *tool, const char *program, char *const *words) {
     Arena arena = {0};
     Job job = {.arena = &arena};
-    char *const *words = os_arguments(&arena, argv);
-    Invocation invocation = {.tool = tool,
-                             .program = argc ? os_path_argument(&arena, words[0]) : "",
-                             .words = words + (argc > 0)};
+    Invocation invocation = {.tool = tool, .program = program, .words = words};
     os_start();
     disk_host_attach(&job);
     const bool succeeded = job_run(&job, NULL, invoke, &invocation);
@@ -104,6 +101,15 @@ int tool_main(const Tool *tool, int argc, char **argv) {
     // Notes say what was chosen for an output, and after a failure there is no output.
     console_flush_messages(&job, invocation.tool->name,
                            succeeded && !request->quiet && !request->json);
+    arena_free(&arena);
+    return status;
+}
+
+int tool_main(const Tool *tool, int argc, char **argv) {
+    Arena arena = {0};
+    char *const *words = os_arguments(&arena, argv);
+    const int status =
+        tool_run(tool, argc ? os_path_argument(&arena, words[0]) : "", words + (argc > 0));
     arena_free(&arena);
     return status;
 }

@@ -7,4 +7,7 @@
 // The whole life of a kiln-NAME process. Gives its exit status.
 int tool_main(const Tool *tool, int argc, char **argv);
 
+// The same within another program. `words` follow the tool's own name, which stands before them.
+int tool_run(const Tool *tool, const char *program, char *const *words);
+
 #endif

@@ -3,6 +3,8 @@
 # shellcheck disable=SC2034 # the benchmarks use these variables
 set -euo pipefail
 export LC_ALL=C
+# The idle threads of pngquant spin, which would count as its time.
+export OMP_NUM_THREADS=1
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 CORPUS=${KILN_CORPUS:-${XDG_CACHE_HOME:-$HOME/.cache}/kiln-bench}

@@ -22,6 +22,10 @@ psnr() {
     kiln tim "$@" --bpp 4 -o out.tim --json --quiet | jq '.outputs[0].psnr'
 }
 
+model_psnr() {
+    kiln tmd model.obj --bpp 4 --palettes "$1" -o model/a.tmd --json --quiet | jq '[.outputs[].psnr] | max'
+}
+
 mean() {
     awk -v column="$1" '{ sum += $column } END { print sum / NR }' figures
 }
@@ -30,20 +34,26 @@ mean() {
 many_palettes() {
     heading "Pictures of 256x256 at 4 bits, 16 palettes over one: $1"
     for image in "${@:2}"; do
-        convert "$image" -resize '256x256!' -channel A -threshold 50% -depth 8 PNG32:a.png
+        convert -quiet "$image" -resize '256x256!' -channel A -threshold 50% -depth 8 PNG32:a.png
         versus 2 5 kiln tim map.tmx --bpp 4 -o out.tim -- 5 kiln tim map.tmx --bpp 4 --palettes 1 -o out.tim
         echo "$(calc "$(psnr map.tmx) - $(psnr map.tmx --palettes 1)")" "$(calc "log($CPU / $PEER_CPU)")" \
-            "$(calc "$(psnr sheet.json) - $(psnr sheet.json --palettes 1)")"
+            "$(calc "$(psnr sheet.json) - $(psnr sheet.json --palettes 1)")" \
+            "$(calc "$(model_psnr 16) - $(model_psnr 1)")"
     done >figures
     row "as a map of 16x16 tiles: mean gain" "$(mean 1)" dB '>=' 3.5
     row "as a map: least gain" "$(sort -g figures | awk 'NR == 1 { print $1 }')" dB
     row "as a map: time over one palette's" "$(calc "exp($(mean 2))")" x '<=' 5
     row "as a sheet of 16 frames: mean gain" "$(mean 3)" dB '>' 0
+    row "on a model of 64 squares: mean gain" "$(mean 4)" dB '>' 0
 }
 
 map_of a.png 16 "$(seq -s, 256)" >map.tmx
 jq -n '{frames: [range(16) | {frame: {x: (. % 4 * 64), y: ((. / 4 | floor) * 64), w: 64, h: 64}}],
     meta: {image: "a.png"}}' >sheet.json
+printf 'newmtl m\nmap_Kd a.png\n' >model.mtl
+awk 'BEGIN { print "mtllib model.mtl\nusemtl m"; for (i = 0; i < 256; i++) {
+    x = int(i / 4) % 8 + (i % 4 == 1 || i % 4 == 2); y = int(i / 32) + (i % 4 > 1)
+    print "v", x, y, 0; print "vt", x / 8, y / 8; if (i % 4 == 3) print "f -4/-4 -3/-3 -2/-2 -1/-1" } }' >model.obj
 many_palettes "the textures' ten" "${TUNED[@]}"
 many_palettes "ten others" "${OTHERS[@]}"
 

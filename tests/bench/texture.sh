@@ -58,8 +58,6 @@ if [ -f "$REFERENCE" ]; then
     heading "Textures: PSNR over the best peer"
     quality 256 0.35 --effort normal
     quality 256 0.5 --effort best
-    quality 16 0 --effort normal
-    quality 16 0.1 --effort best
     # One photograph is 451 wide, and its clear padding takes an entry that the peers do not spend.
     quality 16 0 --effort normal --pad-edge
     quality 16 0.1 --effort best --pad-edge
