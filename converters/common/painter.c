@@ -4,6 +4,7 @@
 
 #include "converters/common/pages.h"
 #include "converters/read/image/blend.h"
+#include "converters/reduce/image/alpha.h"
 #include "converters/reduce/image/quantise.h"
 
 enum { FRAMES_ACROSS = 16, GLYPHS_ACROSS = 32 };
@@ -12,6 +13,8 @@ enum { FRAMES_ACROSS = 16, GLYPHS_ACROSS = 32 };
 typedef struct {
     Painter *painter;
     bool drawing, failed;
+    bool covered;   // some layer has a tile in every cell
+    bool all_solid; // then, if no page has a clear texel, no index is clear
     LIST(Image) sources;
     uint16_t numbers[KILN_SHEET_PAGE_LIMIT][KILN_SHEET_PALETTE_LIMIT]; // of those, from 1
 } Painting;
@@ -37,13 +40,14 @@ static const Image *source_of(Painting *painting, KilnSheetRect rect) {
 }
 
 // `from` moves by `step` for each pixel. An indexed canvas has its clear colour at 0.
-static void paint_row(const Image *canvas, size_t to, const Image *page, int64_t from, int step,
-                      int64_t count) {
+static void paint_row(const Painting *painting, size_t to, const Image *page, int64_t from,
+                      int step, int64_t count) {
+    const Image *canvas = &painting->painter->canvas;
     if (canvas->indices) {
         uint8_t *restrict row = canvas->indices + to;
         const uint8_t *restrict texels = page->indices + from;
         for (int64_t x = 0; x < count; x++)
-            row[x] = texels[x * step] ? texels[x * step] : row[x];
+            row[x] = texels[x * step] || painting->all_solid ? texels[x * step] : row[x];
         return;
     }
     Rgba *row = canvas->pixels + to;
@@ -66,8 +70,8 @@ static void paint(Painting *painting, KilnSheetRect rect, int64_t left, int64_t 
     const int64_t u = rect.u + (mirrored ? rect.width - 1 - x : x);
     for (int64_t y = KILN_MAX(-top, 0); y < KILN_MIN(rect.height, canvas->height - top); y++) {
         const int64_t v = rect.v + (flips & KILN_CELL_FLIP_Y ? rect.height - 1 - y : y);
-        paint_row(canvas, (size_t)((top + y) * canvas->width + left + x), page, v * page->width + u,
-                  mirrored ? -1 : 1, count);
+        paint_row(painting, (size_t)((top + y) * canvas->width + left + x), page,
+                  v * page->width + u, mirrored ? -1 : 1, count);
     }
 }
 
@@ -76,7 +80,9 @@ static bool share_indices(Painting *painting) {
     Arena *arena = painting->painter->job->arena;
     Image *sources = painting->sources.items, *canvas = &painting->painter->canvas;
     const size_t count = painting->sources.count;
+    painting->all_solid = painting->covered;
     for (size_t i = 0; i < count; i++) {
+        painting->all_solid &= image_is_opaque(&sources[i]);
         for (size_t at = 0; at < image_area(&sources[i]); at++)
             if (sources[i].pixels[at].a % 255)
                 return false;
@@ -84,11 +90,11 @@ static bool share_indices(Painting *painting) {
     }
     const QuantiseSettings exact = {.space = {.bits = {8, 8, 8}, .alpha = ALPHA_CUT_OUT},
                                     .colours = PALETTE_LIMIT,
-                                    .wants_clear = true};
+                                    .wants_clear = !painting->all_solid};
     if (!count || colours_needed(sources, count, &exact.space) > PALETTE_LIMIT)
         return false;
     const Quantised shared = quantise(arena, sources, count, &exact);
-    if (shared.palette.colours[0].a)
+    if (shared.palette.colours[0].a && !painting->all_solid)
         return false;
     for (size_t i = 0; i < count; i++)
         sources[i].indices = shared.indices[i];
@@ -190,10 +196,12 @@ typedef struct {
 static void draw_tiles(Painting *painting, const ShownMap *shown, unsigned number) {
     const KilnTileMap *map = shown->table;
     const KilnTileLayer layer = kiln_tilemap_layer(map, number);
+    bool covers = layer.visible && layer.x == shown->view.x && layer.y == shown->view.y;
     for (unsigned y = 0; layer.visible && y < map->height; y++) {
         for (unsigned x = 0; x < map->width; x++) {
             const uint16_t cell =
                 kiln_tilemap_cell_at(map, kiln_tilemap_cell(map, number, x, y), 0);
+            covers &= cell != KILN_CELL_EMPTY;
             if (cell == KILN_CELL_EMPTY)
                 continue;
             const KilnTile tile = kiln_tilemap_tile(map, cell);
@@ -203,6 +211,7 @@ static void draw_tiles(Painting *painting, const ShownMap *shown, unsigned numbe
                   (int64_t)y * rect.height + layer.y - shown->view.y, cell);
         }
     }
+    painting->covered |= covers;
 }
 
 static void draw_part(void *painting, const KilnMapPart *part) {

@@ -46,6 +46,11 @@ typedef struct {
 } AsepriteFrame;
 
 typedef struct {
+    int x, y;
+    unsigned width, height;
+} AsepriteWindow;
+
+typedef struct {
     Job *job;
     const char *name;
     unsigned width, height;
@@ -58,6 +63,7 @@ typedef struct {
     LIST(AsepriteTileSet) tile_sets;
     LIST(KilnSpriteTag) tags;
     LIST(KilnSpriteSlice) slices;
+    AsepriteWindow window; // being drawn
     uint64_t pixels_drawn;
 } AsepriteFile;
 
@@ -66,9 +72,12 @@ bool is_aseprite(KilnBytes head);
 // The result points into `bytes`.
 bool aseprite_parse(Job *job, const char *name, KilnBytes bytes, AsepriteFile *file);
 
-// A frame's visible layers, flattened. An indexed file gives an indexed image, unless blending has
-// made new colours.
-bool aseprite_flatten(AsepriteFile *file, size_t frame, Image *image);
+// The part of the canvas that a frame's cels lie in.
+AsepriteWindow aseprite_painted_part(const AsepriteFile *file, size_t frame);
+
+// That much of a frame's visible layers, flattened. An indexed file gives an indexed image, unless
+// blending has made new colours.
+bool aseprite_flatten(AsepriteFile *file, size_t frame, AsepriteWindow window, Image *image);
 
 bool aseprite_fail_damaged(const AsepriteFile *file, const char *part);
 

@@ -88,6 +88,8 @@ static void copy_row(Rgba *to, const Rgba *from, int64_t count) {
 
 static void paint(const Brush *brush, Raster raster, int64_t left, int64_t top) {
     const Image *canvas = brush->canvas;
+    left -= brush->file->window.x;
+    top -= brush->file->window.y;
     const int64_t right = KILN_MIN(raster.width, canvas->width - left);
     const int64_t bottom = KILN_MIN(raster.height, canvas->height - top);
     const bool plain = brush->file->pixel_bytes == 4 && raster.across == 4 &&
@@ -195,7 +197,7 @@ static int compare_strokes(const void *first, const void *second) {
 // The editor keeps the clear index's colour only for a background.
 static Image blank_canvas(const AsepriteFile *file, const AsepriteFrame *frame, bool outermost) {
     Arena *arena = file->job->arena;
-    Image canvas = image_new(arena, file->width, file->height);
+    Image canvas = image_new(arena, file->window.width, file->window.height);
     if (file->pixel_bytes > 1)
         return canvas;
     canvas.indices = memset(arena_resize(arena, NULL, image_area(&canvas), 1), file->clear_index,
@@ -225,7 +227,7 @@ static bool paint_group(AsepriteFile *file, const AsepriteFrame *frame, const Br
 static bool draw_group(AsepriteFile *file, const AsepriteFrame *frame, int group, Image *canvas) {
     Arena *arena = file->job->arena;
     const AsepriteLayer *layers = file->layers.items;
-    if (!spend(file, (uint64_t)file->width * file->height + 2 * file->layers.count))
+    if (!spend(file, (uint64_t)file->window.width * file->window.height + 2 * file->layers.count))
         return false;
     LIST(Stroke) strokes = {0};
     for (size_t i = frame->first_cel; i < frame->end_cel; i++) {
@@ -264,6 +266,25 @@ static bool draw_group(AsepriteFile *file, const AsepriteFrame *frame, int group
     return true;
 }
 
-bool aseprite_flatten(AsepriteFile *file, size_t frame, Image *image) {
+AsepriteWindow aseprite_painted_part(const AsepriteFile *file, size_t frame) {
+    const int width = (int)file->width, height = (int)file->height;
+    int left = width, top = height, right = 0, bottom = 0;
+    for (size_t i = file->frames.items[frame].first_cel; i < file->frames.items[frame].end_cel;
+         i++) {
+        const AsepriteCel *cel = &file->cels.items[i];
+        if (cel->is_tile_map || file->has_background)
+            return (AsepriteWindow){.width = file->width, .height = file->height};
+        left = KILN_MIN(left, KILN_MAX(cel->x, 0));
+        top = KILN_MIN(top, KILN_MAX(cel->y, 0));
+        right = KILN_MAX(right, KILN_MIN(cel->x + (int)cel->width, width));
+        bottom = KILN_MAX(bottom, KILN_MIN(cel->y + (int)cel->height, height));
+    }
+    if (right <= left || bottom <= top)
+        return (AsepriteWindow){0};
+    return (AsepriteWindow){left, top, (unsigned)(right - left), (unsigned)(bottom - top)};
+}
+
+bool aseprite_flatten(AsepriteFile *file, size_t frame, AsepriteWindow window, Image *image) {
+    file->window = window;
     return draw_group(file, &file->frames.items[frame], ASEPRITE_NO_GROUP, image);
 }

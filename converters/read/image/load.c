@@ -37,7 +37,9 @@ bool image_take_indices(Job *job, const char *name, uint8_t *indices, const Pale
 
 static bool first_frame(Job *job, const char *name, KilnBytes bytes, Image *image) {
     AsepriteFile file;
-    return aseprite_parse(job, name, bytes, &file) && aseprite_flatten(&file, 0, image);
+    return aseprite_parse(job, name, bytes, &file) &&
+           aseprite_flatten(&file, 0, (AsepriteWindow){.width = file.width, .height = file.height},
+                            image);
 }
 
 static bool tim_decode(Job *job, const char *name, KilnBytes bytes, Image *image) {

@@ -1,6 +1,7 @@
 // The quick way through the commonest PNGs: 8-bit RGB or RGBA, not interlaced. Through libpng and
-// zlib alone, a whole conversion to 16 colours takes a fifth longer. libpng still reads the header, every other
-// kind of PNG, and any file that these calls turn down, so it alone judges what is damaged.
+// zlib alone, a whole conversion to 16 colours takes a fifth longer. libpng still reads the header,
+// every other kind of PNG, and any file that these calls turn down, so it alone judges what is
+// damaged.
 #ifndef KILN_READ_IMAGE_PNG_ROWS_H
 #define KILN_READ_IMAGE_PNG_ROWS_H
 

@@ -10,17 +10,18 @@ bool aseprite_read(Atlas *atlas) {
     if (!input_bytes(job, atlas->path, &bytes) || !aseprite_parse(job, atlas->path, bytes, &file))
         return false;
     SpriteTable *table = sprite_table_new(atlas);
-    const SheetRegion whole = {.width = file.width, .height = file.height};
     for (size_t i = 0; i < file.frames.count; i++) {
+        const AsepriteWindow part = aseprite_painted_part(&file, i);
+        const SheetRegion within = {part.x, part.y, file.width, file.height};
         Image frame;
-        if (!aseprite_flatten(&file, i, &frame))
+        if (!aseprite_flatten(&file, i, part, &frame))
             return false;
         Image prepared = frame;
         if (!atlas_prepare_image(atlas, atlas->path, &prepared))
             return false;
         if (prepared.pixels != frame.pixels)
             image_release(job->arena, &frame);
-        if (!sprite_table_add(table, &prepared, whole, file.frames.items[i].milliseconds))
+        if (!sprite_table_add(table, &prepared, within, file.frames.items[i].milliseconds))
             return false;
     }
     // Deleting frames can leave a tag hanging over the end.
