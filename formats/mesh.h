@@ -62,6 +62,7 @@ enum {
     KILN_RUN_FLOOR = 1 << 1,   // sorted by the farthest corner, behind whatever stands on them
     KILN_RUN_GROUND = 1 << 2,  // the same, and KILN_GROUND_PUSH more: they hide nothing near
     KILN_RUN_CUT_OUT = 1 << 3, // the texture has clear texels, which fog must not fill
+    KILN_RUN_COVERED = 1 << 4, // just beneath others: sorted back by a quarter of the longest edge
 };
 
 enum { KILN_GROUND_PUSH = KILN_METRE / 2 };

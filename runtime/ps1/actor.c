@@ -42,7 +42,7 @@ static void add_clip(const KilnActor *actor, const char *name, uint32_t millisec
     // Between two poses a limb can swing further out than in either.
     const uint32_t apart = side_sum(kiln_vector_subtract(centre, playback->centre));
     const uint32_t larger = KILN_MAX(playback->radius, bounds->radius + apart);
-    playback->radius = larger + larger / 8;
+    playback->radius = larger + larger / 16;
 }
 
 static void start_playback(const KilnActor *actor, const KilnMotion *motion, Playback *playback) {

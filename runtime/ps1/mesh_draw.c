@@ -129,15 +129,19 @@ static void draw_runs(const Drawing *drawing, const KilnBatch *batch, const Kiln
                       uint32_t marks, size_t used_words) {
     const bool whole = !marks && !drawing->mirrored;
     for (size_t left = batch->run_count; left--; run = kiln_run_next(run)) {
+        int32_t bias = drawing->depth_bias;
+        if (RARELY(run->flags & KILN_RUN_COVERED))
+            bias += (int32_t)(3 * scaled_length(drawing, batch->longest_edge) / 4 >>
+                              kiln_frame.depth_shift);
         if (whole && !(run->flags & (KILN_RUN_TWO_SIDED | KILN_RUN_FLOOR))) {
-            kiln_draw_whole_run(run, drawing->depth_bias);
+            kiln_draw_whole_run(run, bias);
             continue;
         }
         const int32_t facing = drawing->mirrored ? -1 : 1;
         RunDrawing part = {.drawing = drawing,
                            .batch = batch,
                            .run = *run,
-                           .bias = drawing->depth_bias,
+                           .bias = bias,
                            .facing = run->flags & KILN_RUN_TWO_SIDED ? 0 : facing,
                            .fogged = marks >> 8,
                            .spare = SCRATCHPAD + used_words};

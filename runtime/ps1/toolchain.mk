@@ -40,9 +40,10 @@ PS1_OPTIMISE = -Os -fno-thread-jumps -fno-tree-dominator-opts -fno-move-loop-inv
 PS1_FAST := $(addprefix runtime/ps1/,actor fog level mesh_draw polygons_cut polygons_part \
 	polygons_whole) $(addprefix formats/,actor_pose bs_unpack clip font level_search level_sphere)
 $(PS1_FAST:%=$(PS1_BUILD)/kiln/%.c.o): PS1_OPTIMISE = -O2
+$(PS1_BUILD)/kiln/formats/actor_pose.c.o: PS1_OPTIMISE += -fsched-pressure
 PS1_COLLIDING := formats/level_search formats/level_sphere
 $(PS1_COLLIDING:%=$(PS1_BUILD)/kiln/%.c.o): PS1_OPTIMISE += -fpeel-loops -DKILN_SCRATCHPAD=0x1F800000
-PS1_COPYING := $(addprefix runtime/ps1/,camera level polygons_cut pose) formats/vector $(PS1_COLLIDING)
+PS1_COPYING := $(addprefix runtime/ps1/,actor camera level polygons_cut pose) formats/vector $(PS1_COLLIDING)
 $(PS1_COPYING:%=$(PS1_BUILD)/kiln/%.c.o): PS1_OPTIMISE += -mno-memcpy
 
 ps1_need_compiler = $(if $(call ps1_installed,$(firstword $(PS1_CC))),,$(error $(PS1_CC) is missing: \

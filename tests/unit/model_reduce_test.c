@@ -1,5 +1,6 @@
 // --polygons, and what tells a closed surface.
 #include "converters/base/maths.h"
+#include "converters/ps1/actor/covered.h"
 #include "converters/reduce/mesh/closed.h"
 #include "converters/reduce/mesh/nearest.h"
 #include "tests/model/converted.h"
@@ -79,6 +80,23 @@ static void only_a_whole_surface_that_faces_outward_is_closed(void **state) {
     }
 }
 
+static void a_face_is_covered_only_by_a_near_one_on_its_own_joint(void **state) {
+    // Each has its depth, and its joint.
+    static const int16_t layers[4][2] = {{0, 0}, {10, 0}, {100, 0}, {110, 1}};
+    Mesh mesh = {.arena = ((Job *)*state)->arena};
+    for (size_t i = 0; i < KILN_COUNT(layers); i++) {
+        uint32_t ring[3];
+        for (size_t j = 0; j < 3; j++)
+            ring[j] = mesh_add_corner(
+                &mesh, &(Corner){.position = {j == 1 ? 90 : 0, j == 2 ? 90 : 0, layers[i][0]},
+                                 .joint = (uint32_t)layers[i][1]});
+        mesh_add_polygon(&mesh, ring, 3, &(Face){0});
+    }
+    const SurfaceTree *surfaces = joint_surfaces(mesh.arena, &mesh, 1, 2);
+    for (size_t i = 0; i < KILN_COUNT(layers); i++)
+        assert_int_equal(face_is_covered(surfaces, &mesh, &mesh.faces.items[i], 20), i == 0);
+}
+
 static double distance_to(const SurfaceTriangle *triangles, SurfacePoint found, Vector point) {
     for (size_t i = 0; i < 3; i++)
         point = vector_subtract(
@@ -120,6 +138,7 @@ int main(void) {
         JOB_TEST(a_reduced_model_keeps_its_shape_and_smears_no_texture),
         JOB_TEST(the_limit_counts_backs_and_leaves_a_small_model_alone),
         JOB_TEST(only_a_whole_surface_that_faces_outward_is_closed),
+        JOB_TEST(a_face_is_covered_only_by_a_near_one_on_its_own_joint),
         JOB_TEST(no_sampled_point_is_nearer_than_the_nearest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

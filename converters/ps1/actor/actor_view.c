@@ -32,7 +32,7 @@ MeshTotals actor_totals(const KilnActor *actor, size_t detail) {
 }
 
 double actor_milliseconds(const KilnActor *actor, size_t detail) {
-    const double for_a_joint = 0.05;
+    const double for_a_joint = 0.058;
     return triangle_milliseconds(actor_totals(actor, detail).triangles) +
            for_a_joint * actor->header->joint_count;
 }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "converters/ps1/actor/actor.h"
+#include "converters/ps1/actor/covered.h"
 #include "converters/ps1/model/face_packet.h"
 #include "converters/reduce/mesh/simplify.h"
 
@@ -71,14 +72,18 @@ static KilnMeshPolygon in_joint_spaces(const ScannedActor *scanned, KilnMeshPoly
     return polygon;
 }
 
-static void add_part(ActorCompiler *compiler, const FaceContext *context, const Mesh *mesh) {
+static void add_part(ActorCompiler *compiler, const FaceContext *context, const Mesh *mesh,
+                     const SurfaceTree *surfaces) {
+    const double cover_reach = 0.04 * compiler->scanned->header.height;
     Arena *arena = compiler->job->arena;
     const size_t count = mesh->faces.count, start = compiler->batches.size;
-    const KilnMeshPolygon *polygons = mesh_polygons(context, mesh);
+    KilnMeshPolygon *polygons = mesh_polygons(context, mesh);
     OrderedPolygon *order = ARENA_NEW(arena, OrderedPolygon, count);
     size_t flat = 0;
     for (size_t i = 0; i < count; i++) {
         order[i] = (OrderedPolygon){order_key(&polygons[i]), &polygons[i]};
+        if (face_is_covered(surfaces, mesh, &mesh->faces.items[i], cover_reach))
+            polygons[i].flags |= KILN_RUN_COVERED;
         flat += !(polygons[i].command & KILN_TMD_GOURAUD);
     }
     sort_items(order, count, sizeof *order, compare_keys);
@@ -108,8 +113,11 @@ static bool add_detail(ActorCompiler *compiler, const FaceContext *context, Lowe
     for (size_t i = 0; i < parts; i++) {
         meshes[i].folded_quads = true;
         mesh_pair_triangles(&meshes[i]);
-        add_part(compiler, context, &meshes[i]);
     }
+    const SurfaceTree *surfaces =
+        joint_surfaces(compiler->job->arena, meshes, parts, compiler->scanned->joints.count);
+    for (size_t i = 0; i < parts; i++)
+        add_part(compiler, context, &meshes[i], surfaces);
     LIST_PUSH(
         compiler->job->arena, &compiler->details,
         (KilnActorDetail){(uint32_t)detail.distance, (uint32_t)meshes_triangles(meshes, parts)});

@@ -1,0 +1,16 @@
+// Faces that lie just beneath others, as a head does in its helmet. Sorted by their middles, as the
+// console sorts, they would often be drawn over them.
+#ifndef KILN_PS1_ACTOR_COVERED_H
+#define KILN_PS1_ACTOR_COVERED_H
+
+#include "converters/reduce/mesh/mesh.h"
+#include "converters/reduce/mesh/nearest.h"
+
+// A tree for each joint, of the faces whose first corner follows it.
+SurfaceTree *joint_surfaces(Arena *arena, const Mesh *meshes, size_t count, size_t joint_count);
+
+// Whether a surface that moves with the face, and faces the same way, lies over its middle and
+// within `reach` of it.
+bool face_is_covered(const SurfaceTree *surfaces, const Mesh *mesh, const Face *face, double reach);
+
+#endif
