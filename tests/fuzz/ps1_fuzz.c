@@ -60,6 +60,23 @@ KilnStatus kiln_file_wait(KilnFile *file) {
 
 // --- Models --------------------------------------------------------------------------------------
 
+// In place of pose.c and mesh_draw.c, which need the GTE. Nothing here draws.
+bool kiln_place(Drawing *drawing, const KilnPose *pose, uint32_t radius, uint32_t longest_edge) {
+    (void)drawing, (void)pose, (void)radius, (void)longest_edge;
+    abort();
+}
+
+bool kiln_place_matrix(Drawing *drawing, const KilnMatrix *matrix, uint32_t radius,
+                       uint32_t longest_edge) {
+    (void)drawing, (void)matrix, (void)radius, (void)longest_edge;
+    abort();
+}
+
+void kiln_draw_batches(const Drawing *drawing, const KilnBatch *first, const KilnBatch *end) {
+    (void)drawing, (void)first, (void)end;
+    abort();
+}
+
 // Drawing trusts a batch to fit the scratchpad, and its polygons to name only words that it fills.
 static void check_model(const KilnModel *model) {
     const size_t size = (size_t)((const uint8_t *)model->end - (const uint8_t *)model->batches);

@@ -1,7 +1,8 @@
 // A model file to a level, in the stages of ps1/model/stages.h:
 //
 //     scan.c, markers.c   the file's nodes -> objects, where they stand, lights and markers
-//     compile.c           those -> a soup, which is mended, lit and sorted      (reduce/level/)
+//     objects.c           each object -> its faces, cut for textures and light
+//     compile.c           all those -> a soup, which is mended, lit and sorted      (reduce/level/)
 //     clusters.c          the soup -> meshes and placements
 //     cells.c             the soup -> the table of what is seen from where
 //     solids.c            the objects -> collision
@@ -84,7 +85,8 @@ KilnMatrix console_matrix(const Transform *transform);
 // Appends a struct that starts with a KilnMatrix, with zeros in its padding.
 void write_with_matrix(KilnWriter *writer, const void *item, size_t size);
 
-// --- compile.c, clusters.c, cells.c, solids.c ----------------------------------------------------
+// --- The later stages
+// ------------------------------------------------------------------------------
 
 typedef struct {
     Job *job;
@@ -95,6 +97,22 @@ typedef struct {
     KilnLevelHeader header;
     LevelSections sections;
 } LevelBuilder;
+
+typedef struct {
+    Mesh *whole; // as they were scanned
+    Mesh *drawn; // reduced, and cut for their textures and their light; empty if hidden
+    KilnMeshPolygon **polygons;
+    bool **solid; // for each face: it is of a closed surface that is no room
+    size_t *placements;
+    bool baked;
+} LevelObjects;
+
+static inline bool is_see_through(const KilnMeshPolygon *polygon) {
+    return polygon->command & KILN_TMD_BLENDED || polygon->flags & KILN_RUN_CUT_OUT;
+}
+
+bool level_make_objects(LevelBuilder *builder, const LevelSettings *settings,
+                        const PlacedTexture *textures, LevelObjects *objects);
 
 bool level_compile(Job *job, const Request *request, const LevelSettings *settings,
                    KilnBytes scanned, const PlacedTexture *textures);

@@ -209,6 +209,13 @@ KilnLevelView level_worst_view(Arena *arena, const KilnLevel *level) {
         count_view(&survey, &views.items[i]);
         worst = views.items[i].packet_bytes >= worst.packet_bytes ? views.items[i] : worst;
     }
+    if (!worst.polygons) { // so small that it is all underfoot, so it is seen from outside
+        const BoundingBox box = {vector_from_whole(level->header->low),
+                                 vector_from_whole(level->header->high)};
+        const Vector back = vector_scale((Vector){0, -0.25, -1.5}, box_width(&box));
+        worst = (KilnLevelView){.eye = whole_vector(vector_add(box_middle(&box), back))};
+        count_view(&survey, &worst);
+    }
     return worst;
 }
 

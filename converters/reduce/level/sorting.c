@@ -60,6 +60,17 @@ void soup_choose_sorting(Arena *arena, Soup *soup) {
         else if (floor)
             face->flags |= KILN_RUN_FLOOR;
     }
+    // A floor is sorted by its farthest corner, so what it hides must be too.
+    for (size_t i = 0; i < soup->count; i++) {
+        const bool raised =
+            -planes[i].normal.y > FLOOR_SLOPE && !(soup->items[i].flags & KILN_RUN_GROUND);
+        const BoundingBox around = box_grown(boxes[i], box_width(&boxes[i]) / 2);
+        for (BoxSearch near = {&tree, around};
+             raised && !soup->items[i].see_through && box_search(&near);)
+            if (boxes_meet(&around, &boxes[near.item]) && may_hide(soup, planes, i, 1, near.item) &&
+                !may_hide(soup, planes, near.item, 1, i))
+                soup->items[near.item].flags |= KILN_RUN_FLOOR;
+    }
     arena_release(arena, boxes);
     arena_release(arena, planes);
 }

@@ -144,9 +144,8 @@ static void every_kind_of_polygon_has_its_colour_and_shape(void) {
             if (textured && flags[i] == KILN_TMD_GRADATION)
                 continue;
             const KilnModel model = prepare(make_square(mode, flags[i]));
-            const uint16_t colour = !textured                    ? RED
-                                    : flags[i] == KILN_TMD_UNLIT ? WHITE
-                                                                 : RED | GREEN;
+            const uint16_t texel = flags[i] == KILN_TMD_UNLIT ? WHITE : RED | GREEN;
+            const uint16_t colour = textured ? texel : RED;
             // The right-hand one is turned over about its diagonal.
             kiln_model_draw(&model, &(KilnPose){0});
             kiln_model_draw(&model, &(KilnPose){{400, 0, 0}, {0, KILN_TURN / 2, KILN_TURN / 4}});
