@@ -29,8 +29,10 @@ static KilnStatus upload(const KilnArchiveEntry *entry, KilnBytes file, uint8_t 
         status = KILN_OK;
         remnant = file;
     }
-    if (status == KILN_OK && to)
-        __builtin_memmove(to, remnant.data, *size = remnant.size);
+    if (status == KILN_OK && to) {
+        *size = remnant.size;
+        __builtin_memmove(to, remnant.data, remnant.size);
+    }
     return status;
 }
 

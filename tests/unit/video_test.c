@@ -1,5 +1,6 @@
 // The BS encoder and decoder.
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "converters/base/maths.h"
@@ -32,12 +33,30 @@ static VideoFrame frame_of(Arena *arena, PictureKind kind, Random *random, unsig
     return frame;
 }
 
+// A frame's size rests on the search's count of the bits, so that must be exact.
+static void assert_bits_counted(const BsEncoder *encoder) {
+    int64_t bits = 0;
+    for (const BsBlock *block = encoder->blocks; block < encoder->blocks + encoder->count;
+         block++) {
+        for (size_t place = 1, last = 0; place < KILN_MDEC_VALUES; place++) {
+            if (!(block->places >> place & 1))
+                continue;
+            const int level = KILN_MIN(abs(block->levels[place]), ESCAPED_LEVEL);
+            const unsigned length = encoder->codes[level][place - last - 1].length;
+            bits += length ? length : ESCAPED_BITS;
+            last = place;
+        }
+    }
+    assert_int_equal(bits, encoder->ac_bits);
+}
+
 static KilnBytes encode(Arena *arena, const VideoFrame *frame, unsigned version, Effort effort,
                         size_t budget, BsEncoded *encoded) {
     uint8_t *bytes = ARENA_NEW(arena, uint8_t, budget + BS_OUTPUT_SPARE);
-    *encoded = bs_encode(
-        bs_encoder_new(arena, frame->planes[0].width, frame->planes[0].height, version, effort),
-        frame, budget, bytes);
+    BsEncoder *encoder =
+        bs_encoder_new(arena, frame->planes[0].width, frame->planes[0].height, version, effort);
+    *encoded = bs_encode(encoder, frame, budget, bytes);
+    assert_bits_counted(encoder);
     return (KilnBytes){bytes, encoded->size};
 }
 
@@ -113,8 +132,9 @@ static void any_frame_fits_any_budget_and_never_wraps(void **state) {
                        height = 1 + random_below(&random, 64);
         const unsigned version = 2 + random_below(&random, 2),
                        count = kiln_mdec_macroblocks(width, height);
-        const size_t budget = bs_least_bytes(width, height, version) +
-                              (random_below(&random, 400 * count) >> random_below(&random, 10));
+        const uint32_t spare = random_below(&random, 400 * count),
+                       shift = random_below(&random, 10);
+        const size_t budget = bs_least_bytes(width, height, version) + (spare >> shift);
         const VideoFrame frame = frame_of(arena, trial % PICTURE_KINDS, &random, width, height);
         BsEncoded encoded;
         const KilnBytes bytes = encode(arena, &frame, version, trial % 3, budget, &encoded);

@@ -156,7 +156,7 @@ EIGHT_INLINE Path search(const BsQuantiser *quantiser, uint64_t candidates, cons
         if (lower) {
             const Path other = extend(quantiser, lower, coded, last, skipped, place);
             levels[place] = other.key < next.key ? lower_levels[place] : levels[place];
-            next = better(next, other);
+            next = better(other, next); // in a tie, the same one as its level
         }
         next.places |= candidates & -candidates;
         skipped = better(coded, skipped);
