@@ -88,6 +88,10 @@ static bool copy_folder(Job *job, const NewGame *game, const char *folder) {
 static bool copy_starter(Job *job, const char *home, const char *folder, const char *target) {
     const char *shared = path_join(job->arena, home, "fixtures/starter");
     const char *own = path_join(job->arena, shared, target);
+    if (os_examine(own).kind != FILE_DIRECTORY)
+        return job_misuse(
+            job, "there is no game to start from for %s; for its art, use kiln build --target %s",
+            target, target);
     job_note(job, folder, "is a new game; make there builds it, and make run starts it");
     return copy_folder(
                job,

@@ -54,6 +54,13 @@ completions() {
     [ ! -e game/rules.mk ]
 }
 
+@test "kiln init says that a target has no game to start from" {
+    run kiln init game --target yaroze
+    equal "$status" 2
+    contains "$output" "no game to start from for yaroze"
+    [ ! -e game ]
+}
+
 @test "bash completes tools, options and choices from the option tables" {
     equal "$(completions va)" "vag vab"
     equal "$(completions tim --di)" --dither
