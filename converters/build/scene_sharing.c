@@ -1,5 +1,6 @@
 // Converts again the sources that must agree with the rest of their scene, once it is known what
 // they come to alone.
+#include "converters/base/disjoint_sets.h"
 #include "converters/build/build.h"
 #include "converters/build/fingerprint.h"
 
@@ -8,12 +9,6 @@ typedef struct {
     LIST(Unit *) units;
     Step step;
 } SharingGroup;
-
-static size_t root_of(size_t *parents, size_t scene) {
-    while (parents[scene] != scene)
-        scene = parents[scene] = parents[parents[scene]];
-    return scene;
-}
 
 // One that shares by a rule has been seen to already.
 static bool takes_part(const Unit *unit) {
@@ -28,18 +23,18 @@ static SharingGroup *find_groups(Build *build) {
     Arena *arena = build->job->arena;
     const size_t count = build->manifest.scenes.count + 1;
     bool *shares = ARENA_NEW(arena, bool, build->sources.count);
-    size_t *scenes = ARENA_NEW(arena, size_t, build->sources.count);
-    size_t *parents = ARENA_NEW(arena, size_t, count);
+    unsigned *scenes = ARENA_NEW(arena, unsigned, build->sources.count);
+    unsigned *parents = ARENA_NEW(arena, unsigned, count);
     for (size_t i = 0; i < build->units.count; i++)
         if (takes_part(build->units.items[i]))
             shares[build->units.items[i]->members.items[0].source - build->sources.items] = true;
-    for (size_t scene = 1; scene < count; scene++) {
+    for (unsigned scene = 1; scene < count; scene++) {
         const Numbers *sources = &build->manifest.scenes.items[scene - 1].sources;
         parents[scene] = scene;
         for (size_t i = 0; i < sources->count; i++) {
             const unsigned source = sources->items[i];
             if (shares[source] && scenes[source])
-                parents[root_of(parents, scenes[source])] = scene;
+                set_join(parents, scenes[source], scene);
             scenes[source] = scene;
         }
     }
@@ -48,8 +43,8 @@ static SharingGroup *find_groups(Build *build) {
         Unit *unit = build->units.items[i];
         if (!takes_part(unit))
             continue;
-        SharingGroup *group =
-            &groups[root_of(parents, scenes[unit->members.items[0].source - build->sources.items])];
+        SharingGroup *group = &groups[set_root(
+            parents, scenes[unit->members.items[0].source - build->sources.items])];
         LIST_PUSH(arena, &group->units, unit);
     }
     return groups;

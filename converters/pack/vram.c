@@ -2,6 +2,8 @@
 // the Bin", 2010). A try that leaves blocks over is repeated with those blocks moved forward.
 #include "converters/pack/vram.h"
 
+#include "converters/base/disjoint_sets.h"
+
 void vram_reserve_screen(Arena *arena, VramRects *reserved, int width, int height) {
     LIST_PUSH(arena, reserved, (VramRect){0, 0, width, height});
     if (2 * height <= VRAM_HEIGHT)
@@ -208,12 +210,6 @@ static bool pack_family(Space *space, const VramRects *reserved, Entry *entries,
     return false;
 }
 
-static unsigned family_of(unsigned *parents, unsigned scene) {
-    while (parents[scene] != scene)
-        scene = parents[scene] = parents[parents[scene]];
-    return scene;
-}
-
 bool vram_pack(Arena *arena, const VramRects *reserved, VramBlock *blocks, size_t count,
                size_t scene_count, unsigned tries) {
     unsigned *parents = ARENA_NEW(arena, unsigned, scene_count);
@@ -225,13 +221,11 @@ bool vram_pack(Arena *arena, const VramRects *reserved, VramBlock *blocks, size_
         if (block->placed)
             continue;
         LIST_PUSH(arena, &entries, (Entry){block});
-        for (size_t i = 1; i < block->scenes.count; i++) {
-            const unsigned joined = family_of(parents, block->scenes.items[i]);
-            parents[joined] = family_of(parents, block->scenes.items[0]);
-        }
+        for (size_t i = 1; i < block->scenes.count; i++)
+            set_join(parents, block->scenes.items[i], block->scenes.items[0]);
     }
     for (size_t i = 0; i < entries.count; i++)
-        entries.items[i].family = family_of(parents, entries.items[i].block->scenes.items[0]);
+        entries.items[i].family = set_root(parents, entries.items[i].block->scenes.items[0]);
     LIST_SORT(&entries, by_urgency);
 
     Space space = {arena};

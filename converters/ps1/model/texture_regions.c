@@ -1,5 +1,7 @@
 #include "converters/ps1/model/texture_regions.h"
 
+#include "converters/base/disjoint_sets.h"
+
 enum { SIDE = TEXTURE_SQUARES, AREA = SIDE * SIDE };
 
 // Squares along one axis. They may go on into the next copy of the image.
@@ -20,40 +22,27 @@ static SquareRun squares_under(const AxisLayout *axis, unsigned texel) {
     return (SquareRun){first, KILN_MIN(end, first + SIDE)};
 }
 
-static uint32_t root_of(uint32_t *parents, uint32_t square) {
-    while (parents[square] != square) {
-        parents[square] = parents[parents[square]];
-        square = parents[square];
-    }
-    return square;
-}
-
-static void join(uint32_t *parents, uint32_t a, uint32_t b) {
-    const uint32_t root = root_of(parents, b);
-    parents[root_of(parents, a)] = root;
-}
-
-static void join_by_faces(const SquareUse *use, uint32_t *parents) {
+static void join_by_faces(const SquareUse *use, unsigned *parents) {
     for (uint32_t square = 0; square < AREA; square++)
         parents[square] = square;
     for (uint32_t square = 0; square < AREA; square++) {
         if (use->joined_right[square / SIDE] >> square % SIDE & 1)
-            join(parents, square, square + 1);
+            set_join(parents, square, square + 1);
         if (use->joined_down[square / SIDE] >> square % SIDE & 1)
-            join(parents, square, square + SIDE);
+            set_join(parents, square, square + SIDE);
     }
 }
 
 // A texel has one index, so it joins the used squares that it lies over. Gives one, or NO_REGION.
 static uint32_t join_by_texel(const SquareUse *use, SquareRun across, SquareRun down,
-                              uint32_t *parents) {
+                              unsigned *parents) {
     uint32_t found = NO_REGION;
     for (unsigned y = down.first; y < down.end; y++) {
         for (unsigned x = across.first; x < across.end; x++) {
             if (!(use->used[y % SIDE] >> x % SIDE & 1))
                 continue;
             if (found != NO_REGION)
-                join(parents, y % SIDE * SIDE + x % SIDE, found);
+                set_join(parents, y % SIDE * SIDE + x % SIDE, found);
             found = y % SIDE * SIDE + x % SIDE;
         }
     }
@@ -64,7 +53,7 @@ TextureRegions *texture_find_regions(Arena *arena, const TextureUse *use,
                                      const TextureLayout *layout) {
     const size_t width = axis_texels(&layout->axes[0]), height = axis_texels(&layout->axes[1]);
     uint32_t *labels = ARENA_NEW(arena, uint32_t, width * height);
-    uint32_t *parents = ARENA_NEW(arena, uint32_t, AREA);
+    unsigned *parents = ARENA_NEW(arena, unsigned, AREA);
     SquareRun *columns = ARENA_NEW(arena, SquareRun, width);
     for (unsigned u = 0; u < width; u++)
         columns[u] = squares_under(&layout->axes[0], u);
@@ -79,7 +68,7 @@ TextureRegions *texture_find_regions(Arena *arena, const TextureUse *use,
     uint32_t *numbers = ARENA_NEW(arena, uint32_t, AREA), count = 0; // of each root, from 1
     for (uint32_t square = 0; square < AREA; square++) {
         const bool used = use->squares.used[square / SIDE] >> square % SIDE & 1;
-        uint32_t *number = &numbers[root_of(parents, square)];
+        uint32_t *number = &numbers[set_root(parents, square)];
         if (used && !*number)
             *number = ++count;
         found->of_squares[square] = used ? *number - 1 : NO_REGION;
