@@ -4,7 +4,7 @@
 
 const char *kiln_status_text(KilnStatus status) {
     static const char *const texts[] = {
-        [KILN_OK] = "is sound",
+        [KILN_OK] = "is valid",
         [KILN_WRONG_FORMAT] = "is another kind of file",
         [KILN_TRUNCATED] = "is cut short",
         [KILN_DAMAGED] = "is damaged",

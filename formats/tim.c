@@ -28,9 +28,8 @@ KilnStatus kiln_tim_view(KilnBytes file, KilnTim *tim) {
         return KILN_DAMAGED;
     tim->mode = (KilnTimMode)(flags & 7);
     // The ids of PXL and CLT are found both ways round, but only a CLT holds 16-bit colours.
-    tim->kind = id == KILN_TIM_WHOLE          ? KILN_TIM_WHOLE
-                : tim->mode == KILN_TIM_16BPP ? KILN_TIM_CLT
-                                              : KILN_TIM_PXL;
+    const KilnTimKind half = tim->mode == KILN_TIM_16BPP ? KILN_TIM_CLT : KILN_TIM_PXL;
+    tim->kind = id == KILN_TIM_WHOLE ? KILN_TIM_WHOLE : half;
     clear_block(&tim->clut);
     clear_block(&tim->pixels);
 

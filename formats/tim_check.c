@@ -49,14 +49,13 @@ static void check_palette(const KilnTim *tim, KilnChecker *checker) {
 void kiln_tim_check(KilnBytes file, KilnChecker *checker) {
     KilnTim tim;
     const KilnStatus status = kiln_tim_view(file, &tim);
+    if (status == KILN_DAMAGED) {
+        kiln_report(checker, KILN_ERROR, "tim-mode", "has a pixel mode that does not exist");
+        return;
+    }
     if (status != KILN_OK) {
-        kiln_report(checker, KILN_ERROR,
-                    status == KILN_TRUNCATED ? "tim-truncated"
-                    : status == KILN_DAMAGED ? "tim-mode"
-                                             : "tim-magic",
-                    "%s",
-                    status == KILN_DAMAGED ? "has a pixel mode that does not exist"
-                                           : kiln_status_text(status));
+        kiln_report(checker, KILN_ERROR, status == KILN_TRUNCATED ? "tim-truncated" : "tim-magic",
+                    "%s", kiln_status_text(status));
         return;
     }
     if (kiln_le32(file.data + 4) >> 4)

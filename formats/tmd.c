@@ -131,9 +131,8 @@ KilnStatus kiln_tmd_next(KilnTmdObject *object, KilnTmdPrimitive *primitive) {
         primitive->corner_count = 1;
         read_sprite(&body, primitive);
     } else if (kind == KILN_TMD_POLYGON || (kind == KILN_TMD_LINE && !textured)) {
-        primitive->corner_count = kind == KILN_TMD_LINE             ? 2
-                                  : primitive->mode & KILN_TMD_QUAD ? 4
-                                                                    : 3;
+        const uint8_t sides = primitive->mode & KILN_TMD_QUAD ? 4 : 3;
+        primitive->corner_count = kind == KILN_TMD_LINE ? 2 : sides;
         read_corners(&body, primitive, textured);
     } else {
         return KILN_WRONG_FORMAT;

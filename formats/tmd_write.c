@@ -7,8 +7,11 @@ void kiln_tmd_write_polygon(KilnWriter *writer, const KilnTmdPrimitive *polygon)
     const bool gouraud = polygon->mode & KILN_TMD_GOURAUD;
     const bool colour_each = lit ? polygon->flags & KILN_TMD_GRADATION : gouraud;
     const unsigned uvs = textured ? corners : 0;
-    const unsigned colours = lit && textured ? 0 : colour_each ? corners : 1;
-    const unsigned normals = !lit ? 0 : gouraud ? corners : 1;
+    unsigned colours = colour_each ? corners : 1, normals = gouraud ? corners : 1;
+    if (!lit)
+        normals = 0;
+    else if (textured)
+        colours = 0;
     const unsigned words = uvs + colours + (normals + corners + 1) / 2;
 
     uint8_t *at = kiln_write_space(writer, (size_t)4 * (1 + words));
@@ -19,10 +22,9 @@ void kiln_tmd_write_polygon(KilnWriter *writer, const KilnTmdPrimitive *polygon)
     *at++ = (uint8_t)words;
     *at++ = polygon->flags;
     *at++ = polygon->mode;
-    for (unsigned i = 0; i < uvs; i++, at += 4) {
-        const uint32_t upper = i == 0 ? polygon->clut : i == 1 ? polygon->page : 0;
-        kiln_put_le32(at, polygon->uvs[i] | upper << 16);
-    }
+    const uint32_t beside_uv[4] = {polygon->clut, polygon->page, 0, 0};
+    for (unsigned i = 0; i < uvs; i++, at += 4)
+        kiln_put_le32(at, polygon->uvs[i] | beside_uv[i] << 16);
     for (unsigned i = 0; i < colours; i++, at += 4) {
         const uint32_t code = i == 0 && !textured ? polygon->mode : 0;
         kiln_put_le32(at, polygon->colours[i] | code << 24);

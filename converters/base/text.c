@@ -191,11 +191,18 @@ int text_compare(const void *a, const void *b) {
 static size_t printable_length(const uint8_t *at) {
     if (at[0] < 0x80)
         return at[0] >= ' ' && at[0] != 0x7F;
-    const uint8_t low = at[0] == 0xC2 || at[0] == 0xE0 ? 0xA0 : at[0] == 0xF0 ? 0x90 : 0x80;
-    const uint8_t high = at[0] == 0xED ? 0x9F : at[0] == 0xF4 ? 0x8F : 0xBF;
+    uint8_t low = 0x80, high = 0xBF;
+    if (at[0] == 0xC2 || at[0] == 0xE0)
+        low = 0xA0;
+    else if (at[0] == 0xF0)
+        low = 0x90;
+    else if (at[0] == 0xED)
+        high = 0x9F;
+    else if (at[0] == 0xF4)
+        high = 0x8F;
     if (at[0] < 0xC2 || at[0] > 0xF4 || at[1] < low || at[1] > high)
         return 0;
-    const size_t length = at[0] < 0xE0 ? 2 : at[0] < 0xF0 ? 3 : 4;
+    const size_t length = 2U + (at[0] >= 0xE0) + (at[0] >= 0xF0);
     for (size_t i = 2; i < length; i++)
         if ((at[i] & 0xC0) != 0x80)
             return 0;

@@ -355,10 +355,9 @@ static bool read_disc(const Reading *reading, const cJSON *object) {
 bool manifest_read(Job *job, const char *art, const Target *target, Effort effort,
                    SourceFiles *sources, Manifest *manifest) {
     const char *path = input_find(job, art, MANIFEST_NAME);
+    const char *folder = *art ? art : ".";
     *manifest = (Manifest){
-        .path = path   ? path
-                : *art ? art
-                       : ".",
+        .path = path ? path : folder,
         .art = art,
         .machine = {.target = target, .gs = {.frames = 2, .frame_bits = 32, .depth_bits = 16}},
         .disc = {.type = -1},

@@ -103,7 +103,7 @@ static void read_places(Build *build, KilnBytes bytes) {
         build->runner.failures += asset->rejected;
     }
     for (link->scenes.count = 0; kiln_reader_left(&note);) {
-        AssetSet scene = {read_string(&note)};
+        AssetSet scene = {.name = read_string(&note)};
         read_struct(&note, scene.shortfall, sizeof scene.shortfall);
         scene.assets.count = kiln_read_le64(&note);
         scene.assets.items = ARENA_NEW(arena, unsigned, scene.assets.count);
@@ -137,7 +137,7 @@ static uint64_t placing_key(const Placing *placing) {
 static bool try_placing(Build *build) {
     Job *job = build->job;
     Link *link = &build->link;
-    Placing placing = {build, collect_scenes(build)};
+    Placing placing = {.build = build, .loose = collect_scenes(build)};
     AssetSet rest = scene_join(job->arena, placing.loose.items, placing.loose.count);
     rest.name = whole_name(build);
     if (build->manifest.fit && !link->scenes.count && rest.assets.count) {
@@ -147,11 +147,11 @@ static bool try_placing(Build *build) {
     if (!link_check_pins(job, link, &rest))
         return false;
     const uint64_t key = placing_key(&placing);
-    Step step = {text_format(job->arena, "/place/%016llx", (unsigned long long)key),
-                 build->manifest.path,
-                 key,
-                 place,
-                 &placing,
+    Step step = {.name = text_format(job->arena, "/place/%016llx", (unsigned long long)key),
+                 .subject = build->manifest.path,
+                 .key = key,
+                 .work = place,
+                 .context = &placing,
                  .kind = STEP_LINK};
     if (!step_run(&build->runner, &step))
         return false;

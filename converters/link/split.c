@@ -107,7 +107,7 @@ static const char *why_too_large(Arena *arena, const Link *link, const AssetSet 
         arena, "it needs %s, and %s is free; make it smaller, or give it a rule with %s\"skip\"",
         text_size(arena, scene_cost(link, bundle, memory)),
         text_size(arena, link->machine.capacity[memory]),
-        path_has_extension(first->source, "tmx tsx") ? "\"tile\": 16 or " : "");
+        path_has_extension(first->source, "tmx tmj") ? "\"tile\": 16 or " : "");
 }
 
 static void turn_away(Job *job, const Link *link, const AssetSet *bundle) {
@@ -149,7 +149,7 @@ static void keep_those_that_fit(const Splitter *splitter, AssetSets *bundles) {
 }
 
 void link_split_and_pack(Job *job, Link *link, AssetSets *bundles, const char *whole_name) {
-    Splitter splitter = {job, link, whole_name, .percent = 100};
+    Splitter splitter = {.job = job, .link = link, .whole_name = whole_name, .percent = 100};
     const size_t declared = link->scenes.count;
     if (!link_pack(job->arena, link, link->scenes.items, declared, PACK_THOROUGHLY) ||
         !bundles->count)

@@ -1,5 +1,5 @@
 // An image is too long, and too well guarded by its codes, to be fuzzed from nothing. The input is
-// a list of edits to a sound one: a sector, an offset in two bytes, and a value.
+// a list of edits to a valid one: a sector, an offset in two bytes, and a value.
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,13 +8,15 @@
 #include "tests/disc/sample.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static SampleDisc sound;
+    static SampleDisc valid;
     static Job *owner;
-    if (!owner)
-        sound = sample_disc(owner = memory_job_new());
+    if (!owner) {
+        owner = memory_job_new();
+        valid = sample_disc(owner);
+    }
     Arena arena = {0};
-    SampleDisc disc = sound;
-    disc.bytes = arena_copy(&arena, sound.bytes, sound.size);
+    SampleDisc disc = valid;
+    disc.bytes = arena_copy(&arena, valid.bytes, valid.size);
     for (size_t at = 0; at + 4 <= size; at += 4) {
         // The lower its top bits, the nearer the start of the sector, where the structures are.
         const size_t offset =

@@ -6,12 +6,14 @@
 #include "tests/disc/sample.h"
 
 static void as_cue_sheet(Job *job, KilnBytes input) {
-    static SampleDisc sound;
+    static SampleDisc valid;
     static Job *owner;
-    if (!owner)
-        sound = sample_disc(owner = memory_job_new());
+    if (!owner) {
+        owner = memory_job_new();
+        valid = sample_disc(owner);
+    }
     memory_job_add(job, "game.bin",
-                   (KilnBytes){sound.bytes, SAMPLE_DATA_END * KILN_CD_SECTOR_BYTES});
+                   (KilnBytes){valid.bytes, SAMPLE_DATA_END * KILN_CD_SECTOR_BYTES});
     const Source source = source_in_memory("game.cue", input);
     const Format *format;
     Findings findings = findings_new(job->arena);
@@ -31,7 +33,7 @@ static void as_patch(Job *job, KilnBytes input) {
         patch_apply(job, &reader, 1, 1, ARENA_NEW(job->arena, uint8_t, KILN_CD_SECTOR_BYTES));
 }
 
-// Laid over a sound one, so that the fuzzer need not find the header by itself.
+// Laid over a valid one, so that the fuzzer need not find the header by itself.
 static void as_elf(Job *job, KilnBytes input) {
     const size_t size = KILN_MAX(input.size, SAMPLE_ELF_BYTES);
     uint8_t *elf = ARENA_NEW(job->arena, uint8_t, size);

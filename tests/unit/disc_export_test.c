@@ -57,13 +57,14 @@ static void write_random_elements(KilnWriter *text, Random *random, unsigned lev
                                         "source='song.xa' type='mixed' xa_attrib='48'"};
     for (uint32_t count = random_below(random, 7); count--;) {
         const uint32_t kind = random_below(random, 7), name = random_below(random, 1000000);
-        write_format(text,
-                     kind == 6   ? "<dummy sectors='2' type='%u'"
-                     : kind >= 4 ? "<dir name='D%u'"
-                                 : "<file name='F%u'",
-                     kind == 6 ? name % 256 : name);
-        if (!random_below(random, 12))
-            write_format(text, " offs='%u'", *forced += 5);
+        if (kind == 6)
+            write_format(text, "<dummy sectors='2' type='%u'", name % 256);
+        else
+            write_format(text, kind >= 4 ? "<dir name='D%u'" : "<file name='F%u'", name);
+        if (!random_below(random, 12)) {
+            *forced += 5;
+            write_format(text, " offs='%u'", *forced);
+        }
         if (kind != 6)
             write_format(text, " hidden='%u' order='%u' xa_uid='%u' gmt_offs='%u' %s", name % 2,
                          name % 3, name % 5, name % 4, kind < 4 ? files[kind] : "");

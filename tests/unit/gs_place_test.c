@@ -24,7 +24,8 @@ static void assert_no_overlap(const GsScreen *screen, const GsItem *items, size_
     uint8_t nibbles[KILN_GS_BLOCKS] = {0};
     for (unsigned i = 0; i < screen->frames + !!screen->depth_bits; i++) {
         const unsigned bits = i < screen->frames ? screen->frame_bits : screen->depth_bits;
-        const unsigned psm = bits == 16 ? KILN_PSMCT16 : bits == 24 ? KILN_PSMCT24 : KILN_PSMCT32;
+        static const unsigned by_bytes[] = {[2] = KILN_PSMCT16, KILN_PSMCT24, KILN_PSMCT32};
+        const unsigned psm = by_bytes[bits / 8];
         claim(nibbles, (KilnGsPiece){kiln_gs_layout(psm), screen->width, screen->height},
               gs_screen_buffer(screen, i));
     }

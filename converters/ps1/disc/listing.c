@@ -16,7 +16,10 @@ static const char *path_between(Arena *arena, const char *folder, const char *fi
     const size_t root = path_root_length(to);
     if (root != path_root_length(from) || text_order_any_case(from, to, root) != 0)
         return root ? to : NULL;
-    for (size_t length; *from && strncmp(from, to, length = strcspn(from, "/") + 1) == 0;) {
+    while (*from) {
+        const size_t length = strcspn(from, "/") + 1;
+        if (strncmp(from, to, length) != 0)
+            break;
         from += length;
         to += length;
     }

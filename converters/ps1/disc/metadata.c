@@ -75,16 +75,24 @@ uint32_t metadata_recorded_size(const DiscEntry *entry) {
     return counts_sectors ? entry->sectors * KILN_ISO_BLOCK_BYTES : (uint32_t)entry->size;
 }
 
+static uint32_t xa_kind(const DiscEntry *entry) {
+    switch (entry->kind) {
+    case DISC_AUDIO_LINK:
+        return KILN_ISO_XA_AUDIO_TRACK;
+    case DISC_STREAM:
+        return entry->attributes.stream_attributes;
+    case DISC_DIRECTORY:
+        return KILN_ISO_XA_DIRECTORY | KILN_ISO_XA_FORM1;
+    default:
+        return KILN_ISO_XA_FORM1;
+    }
+}
+
 static void put_xa_fields(uint8_t *at, const DiscEntry *entry) {
     const DiscAttributes *attributes = &entry->attributes;
-    const uint32_t kind = entry->kind == DISC_AUDIO_LINK ? KILN_ISO_XA_AUDIO_TRACK
-                          : entry->kind == DISC_STREAM   ? attributes->stream_attributes
-                          : entry->kind == DISC_DIRECTORY
-                              ? KILN_ISO_XA_DIRECTORY | KILN_ISO_XA_FORM1
-                              : KILN_ISO_XA_FORM1;
     kiln_put_be16(at, attributes->group);
     kiln_put_be16(at + 2, attributes->user);
-    kiln_put_be16(at + 4, kind | attributes->permissions);
+    kiln_put_be16(at + 4, xa_kind(entry) | attributes->permissions);
     at[6] = 'X';
     at[7] = 'A';
     at[8] = entry->kind == DISC_STREAM ? KILN_MAX(entry->subheader.file, 1) : 0;
