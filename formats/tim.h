@@ -78,19 +78,21 @@ static inline bool kiln_tim_blocks_overlap(const KilnTimBlock *a, const KilnTimB
 }
 
 static inline unsigned kiln_tim_bpp(KilnTimMode mode) {
-    return mode == KILN_TIM_24BPP ? 24 : mode == KILN_TIM_MIXED ? 16 : 4u << mode;
+    if (mode == KILN_TIM_24BPP)
+        return 24;
+    return mode == KILN_TIM_MIXED ? 16 : 4u << mode;
 }
 
 // Entries in one palette: 16, 256, or 0 for direct colour.
 static inline unsigned kiln_tim_palette_size(KilnTimMode mode) {
-    return mode == KILN_TIM_4BPP ? 16 : mode == KILN_TIM_8BPP ? 256 : 0;
+    return mode <= KILN_TIM_8BPP ? 1u << kiln_tim_bpp(mode) : 0;
 }
 
 // The texels that `halfwords` of a row hold.
 static inline unsigned kiln_tim_texels(KilnTimMode mode, unsigned halfwords) {
-    return mode == KILN_TIM_24BPP ? halfwords * 2 / 3
-           : mode > KILN_TIM_8BPP ? halfwords
-                                  : halfwords << (2 - mode);
+    if (mode == KILN_TIM_24BPP)
+        return halfwords * 2 / 3;
+    return mode > KILN_TIM_8BPP ? halfwords : halfwords << (2 - mode);
 }
 
 // In texels, padding included: the true width is not stored.

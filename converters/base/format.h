@@ -14,7 +14,7 @@ typedef struct {
     int index; // which palette, song, channel, sample or picture, from 0
     bool index_given;
     int level;        // which mipmap level, or level of detail
-    const char *with; // a companion file: a song's bank, a texture's palette, a model's TIM folder
+    const char *with; // another input: a song's bank, a texture's palette, a model's TIM folder
     bool pal;         // play songs at 50 frames a second
     KilnArithmetic arithmetic;
     const char *clip; // of an actor; NULL for its pose at rest
