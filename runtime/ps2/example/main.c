@@ -16,10 +16,15 @@ int main(void) {
 
     KilnPs2Chain chain;
     kiln_ps2_chain_begin(&chain, &kiln_ps2_bare_metal, tags, sizeof tags);
-    kiln_ps2_chain_upload_scene(&chain, &scene);
-    const KilnSurface screen = kiln_ps2_begin_frame(&display, &chain);
-    kiln_draw_clear(&screen, 0x102040);
-    kiln_draw_picture(&screen, &picture,
-                      (KilnPlace){.x = screen.width / 2, .y = screen.height / 2, .centred = true});
-    return kiln_ps2_show_frame(&display, &chain) != KILN_OK;
+    kiln_ps2_chain_upload_scene(&chain, &scene); // with the first frame
+    for (;;) {
+        const KilnSurface screen = kiln_ps2_begin_frame(&display, &chain);
+        kiln_draw_clear(&screen, 0x102040);
+        kiln_draw_picture(
+            &screen, &picture,
+            (KilnPlace){.x = screen.width / 2, .y = screen.height / 2, .centred = true});
+        if (kiln_ps2_show_frame(&display, &chain) != KILN_OK)
+            return 1;
+        kiln_ps2_chain_begin(&chain, &kiln_ps2_bare_metal, tags, sizeof tags);
+    }
 }
