@@ -28,7 +28,6 @@ enum {
 };
 
 // --- The directory
-// ---------------------------------------------------------------------------------
 
 enum {
     KILN_BLOCK_FIRST = 0x51,
@@ -77,7 +76,6 @@ static inline uint32_t kiln_card_file_sector(const KilnCardFile *file, uint32_t 
 }
 
 // --- A file's first sectors, which is also what `kiln icon` makes
-// ---------------------------------
 
 enum {
     KILN_ICON_SIDE = 16,
@@ -97,7 +95,6 @@ uint32_t kiln_icon_frames(KilnBytes file);
 uint16_t kiln_icon_wide_character(char character);
 
 // --- Kiln's saves
-// ----------------------------------------------------------------------------------
 
 // After the title and icon, the file is halved. Each half is a sector of header and then a copy of
 // the data. A save replaces the older copy, so the newer outlasts a card that is pulled out.

@@ -8,7 +8,6 @@
 typedef void (*CardStep)(void);
 
 // --- card_sector.c: moves sectors, between the readings of the pads
-// --------------------------------
 
 typedef struct {
     KilnStatus status; // the job's; a transfer that fails ends the job
@@ -25,7 +24,6 @@ void kiln_card_read(uint32_t sector, CardStep next);
 void kiln_card_write(uint32_t sector, CardStep next);
 
 // --- card_directory.c
-// ------------------------------------------------------------------------------
 
 typedef struct {
     KilnCardEntry entries[KILN_CARD_BLOCKS];

@@ -31,7 +31,6 @@ static uint32_t copy_sector(uint32_t index) {
 }
 
 // --- Finding the newest copy that is whole
-// ---------------------------------------------------------
 
 static void try_newest_copy(void);
 
@@ -79,7 +78,6 @@ static void search(CardStep next) {
 }
 
 // --- Loading and deleting
-// --------------------------------------------------------------------------
 
 static void finish_loading(void) {
     if (job.statuses[job.copy] != KILN_OK) {
@@ -114,7 +112,6 @@ static void start_deleting(void) {
 }
 
 // --- Saving
-// ----------------------------------------------------------------------------------------
 
 static void remove_older_files(void) {
     kiln_card_remove(job.name, job.file.blocks[0], kiln_card_succeed);
@@ -179,7 +176,6 @@ static void start_saving(void) {
 }
 
 // --- The calls
-// -------------------------------------------------------------------------------------
 
 static bool take_name(const char *name) {
     __builtin_memset(&job, 0, sizeof job);

@@ -5,7 +5,6 @@
 #include "runtime/ps1/mdec.h"
 
 // --- film_stream.c: the drive's interrupt gathers sectors into frames
-// ------------------------------
 
 typedef struct {
     uint32_t width, height;
@@ -33,7 +32,6 @@ const FilmFrame *kiln_stream_frame(void);
 void kiln_stream_release(void);
 
 // --- film.c: frames are unpacked and decoded
-// -------------------------------------------------------
 
 extern KilnFilm kiln_film_facts;
 

@@ -15,7 +15,6 @@ typedef struct {
 } Card;
 
 // --- In place of port.c
-// ----------------------------------------------------------------------------
 
 typedef enum { PULLED, TORN, SWAPPED, MISHAPS } Mishap; // torn: half of the sector is written
 
@@ -119,7 +118,6 @@ static KilnStatus finished(KilnStatus start) {
 }
 
 // --- The tests
-// -------------------------------------------------------------------------------------
 
 static const KilnSave ours = {.name = "BASLUS-00000OURS", .title = "A z9"};
 static uint8_t data[3][20000], loaded[sizeof data[0]];
