@@ -16,8 +16,8 @@ flag() {
         -fill lime -draw 'rectangle 16,0 31,15' "PNG24:$1"
 }
 
-# restate IN OUT: through Assimp, as text if FBX, since its binary FBX is unsound in some versions.
-restate() {
+# assimp_export IN OUT: through Assimp, as text if FBX, since its binary FBX is faulty in some versions.
+assimp_export() {
     local format=()
     [[ $2 != *.fbx ]] || format=(-ffbxa)
     assimp export "$1" "$2" "${format[@]}" > /dev/null
@@ -84,7 +84,7 @@ shows_flag() {
 
 @test "COLLADA and FBX text may be UTF-16, and COLLADA may have blanks round its values" {
     for format in fbx dae; do
-        restate "$CRATE" "crate.$format"
+        assimp_export "$CRATE" "crate.$format"
         kiln tmd -q "crate.$format" -o plain.tmd --scale 512
         sed 's/\(<color[^>]*>\)/\1  /' "crate.$format" | iconv -f UTF-8 -t UTF-16 > "wide.$format"
         kiln tmd -q "wide.$format" -o - --scale 512 | cmp - plain.tmd
@@ -99,7 +99,7 @@ shows_flag() {
     sign paint.png
     assimp export sign.obj sign.glb -embtex > /dev/null
     for format in dae fbx; do
-        restate sign.obj "sign.$format"
+        assimp_export sign.obj "sign.$format"
         kiln tmd "sign.$format" -o "$format.tmd" --scale 512 --lighting off
         shows_flag "$format.tmd"
     done
@@ -160,8 +160,8 @@ le32() {
 }
 
 @test "the default scale follows the file's unit, and COLLADA's up axis is honoured" {
-    restate "$CRATE" crate.dae
-    restate "$CRATE" crate.fbx
+    assimp_export "$CRATE" crate.dae
+    assimp_export "$CRATE" crate.fbx
     sed -i 's/meter="1"/meter="0.5"/; s/Y_UP/Z_UP/' crate.dae
     kiln tmd --quiet crate.dae -o a.tmd
     equal "$(fact a.tmd '[.lowest, .highest]')" '[[-128,-128,0],[128,128,256]]'
@@ -218,7 +218,7 @@ le32() {
     refuses "is not a model" kiln tmd lost.png -o a.tmd
     refuses "cannot be read" kiln tmd missing.glb -o a.tmd
     for format in glb dae fbx; do
-        restate "$CRATE" "whole.$format"
+        assimp_export "$CRATE" "whole.$format"
         head -c 900 "whole.$format" > "cut.$format"
         refuses "cut.$format" kiln tmd "cut.$format" -o a.tmd
     done

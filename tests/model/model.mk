@@ -1,4 +1,4 @@
-# Assimp's own program restates the tests' models as GLB and FBX. arm.fbx is a binary file from
+# Assimp's own program exports the tests' models as GLB and FBX. arm.fbx is a binary file from
 # Blender, with z up: a triangle on the bones "upper" and "lower", and a take that bends the second.
 PACKAGES_test += assimp-utils
 PACKAGES_bench += assimp-utils imagemagick

@@ -29,9 +29,8 @@ static void materials_choose_every_packet(void **state) {
         assert_int_equal(polygon->mode, 0x20 | (unlit ? graded : smooth) << 4 | quad << 3 |
                                             textured << 2 | blended << 1 | unlit);
         assert_int_equal(polygon->flags, unlit ? 1 : graded << 2);
-        assert_int_equal(polygon->colours[0], textured ? (graded ? 0x804000 : 0x808080)
-                                              : graded ? 0xFF8000
-                                                       : 0x0080FF);
+        static const uint32_t colours[2][2] = {{0x0080FF, 0xFF8000}, {0x808080, 0x804000}};
+        assert_int_equal(polygon->colours[0], colours[textured != 0][graded != 0]);
         if (textured)
             assert_int_equal(texel_at(&converted, converted.triangles.items, (Vector){0}),
                              10 | blended << 15);
@@ -167,7 +166,7 @@ static void alpha_is_holes_glass_or_nothing_as_the_material_says(void **state) {
     Job *job = *state;
     const Image image = image_new(job->arena, 12, 4);
     for (size_t i = 0; i < image_area(&image); i++)
-        image.pixels[i] = (Rgba){255, 0, 0, i % 12 < 4 ? 0 : i % 12 < 8 ? 160 : 255};
+        image.pixels[i] = (Rgba){255, 0, 0, (uint8_t[]){0, 160, 255}[i % 12 / 4]};
     add_png(job, "map.png", &image);
     for (size_t i = 0; i < KILN_COUNT(cases); i++) {
         const Converted converted = convert_material(

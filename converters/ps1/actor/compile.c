@@ -155,9 +155,10 @@ static KilnBytes write_file(const ActorCompiler *compiler) {
     header->clip_count = (uint16_t)scanned->clips.count;
     Tail tail = {.bytes = arena_writer(arena), .start = kiln_actor_tracks_at(header)};
     LIST_SORT(&scanned->clips, compare_clips);
-    for (ScannedClip *clip = scanned->clips.items; clip < scanned->clips.items + header->clip_count;
-         clip++)
+    for (size_t number = 0; number < scanned->clips.count; number++) {
+        ScannedClip *clip = &scanned->clips.items[number];
         clip->stored.tracks = append(&tail, clip->tracks.data, clip->tracks.size);
+    }
 
     KilnWriter file = arena_writer(arena);
     kiln_write_space(&file, sizeof *header);

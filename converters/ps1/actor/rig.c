@@ -93,8 +93,8 @@ static void note_movement(Arena *arena, const SourceModel *model, const Map *nam
     const ModelNode *nodes = file->model->nodes.items;
     for (size_t i = 0; i < file->clips.count; i++) {
         const ModelClip *clip = file->clips.items[i];
-        for (const ModelChannel *channel = clip->channels.items;
-             channel < clip->channels.items + clip->channels.count; channel++) {
+        for (size_t number = 0; number < clip->channels.count; number++) {
+            const ModelChannel *channel = &clip->channels.items[number];
             const size_t owner = owners[channel->node];
             const size_t *own =
                 file->model == model ? &owner : map_find(names, text_bytes(nodes[owner].name));

@@ -11,7 +11,7 @@ static const TextureBand *band_holding(const AxisLayout *axis, double pixel) {
 }
 
 static int texel_within(double texel, int low, int high) {
-    return texel <= low ? low : texel >= high ? high : (int)texel;
+    return (int)KILN_CLAMP(texel, low, high);
 }
 
 // The GPU rounds as it interpolates, so a whole u names the middle of a texel. Each corner gets the

@@ -23,8 +23,8 @@ static bool check_tiling(const FaceBuilder *builder, const Face *face, const UvS
 // Mirrored and clamped textures need no knowledge of the TIM, so their faces are cut now.
 static bool fold_textures(const FaceBuilder *builder, Mesh *mesh) {
     bool any = false;
-    for (const Face *face = mesh->faces.items; face < mesh->faces.items + mesh->faces.count;
-         face++) {
+    for (size_t number = 0; number < mesh->faces.count; number++) {
+        const Face *face = &mesh->faces.items[number];
         if (!material_of(builder, face)->wraps)
             continue;
         any = true;
@@ -46,8 +46,8 @@ static bool fold_textures(const FaceBuilder *builder, Mesh *mesh) {
 }
 
 static bool note_texture_uses(const FaceBuilder *builder, const Mesh *mesh) {
-    for (const Face *face = mesh->faces.items; face < mesh->faces.items + mesh->faces.count;
-         face++) {
+    for (size_t number = 0; number < mesh->faces.count; number++) {
+        const Face *face = &mesh->faces.items[number];
         const ScannedMaterial *material = material_of(builder, face);
         if (material->image == NO_IMAGE)
             continue;

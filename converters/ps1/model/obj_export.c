@@ -90,7 +90,8 @@ static void add_primitive(Exporter *exporter, const KilnTmdObject *object,
                        (primitive->mode & KILN_TMD_BLENDED) != 0};
     const uint32_t number = WELD(exporter->arena, &exporter->looks, &look);
     if (number != exporter->look)
-        write_format(text, "usemtl material%u\n", exporter->look = number);
+        write_format(text, "usemtl material%u\n", number);
+    exporter->look = number;
 
     size_t vertices[4] = {0};
     for (unsigned i = 0; i < corners; i++) {

@@ -124,9 +124,10 @@ bool texture_convert(Job *job, TextureSource *sources, size_t count, const TimSe
         alpha = KILN_MAX(alpha, layouts[i].alpha);
     }
     TimSettings tim = *settings;
-    tim.semi = alpha == TEXTURE_TRANSLUCENT ? SEMI_ALL
-               : alpha == TEXTURE_GLAZED    ? SEMI_ALPHA
-                                            : SEMI_NONE;
+    static const SemiTransparency semis[] = {[TEXTURE_CUT_OUT] = SEMI_NONE,
+                                             [TEXTURE_GLAZED] = SEMI_ALPHA,
+                                             [TEXTURE_TRANSLUCENT] = SEMI_ALL};
+    tim.semi = semis[alpha];
     tim.at[0] = tim.at[1] = tim.clut_at[0] = tim.clut_at[1] = TIM_UNSET;
     for (size_t i = 0; i < count; i++)
         warn_of_soft_alpha(job, sources[i].name, &sources[i].image, &tim, &tim_back_end);

@@ -20,16 +20,11 @@ static const char *kind_name(Arena *arena, const KilnTmdPrimitive *primitive) {
         [1] = "sprite", [2] = "line", [3] = "triangle", [4] = "quad"};
     const bool polygon = kiln_tmd_is_polygon(primitive), lit = kiln_tmd_is_lit(primitive);
     const bool textured = polygon && primitive->mode & KILN_TMD_TEXTURED;
-    return text_format(arena, "%s%s%s%s%s%s",
-                       !polygon ? ""
-                       : lit    ? "lit "
-                                : "unlit ",
-                       primitive->corner_count == 1         ? ""
-                       : primitive->mode & KILN_TMD_GOURAUD ? "Gouraud "
-                                                            : "flat ",
-                       textured                                       ? "textured "
-                       : lit && primitive->flags & KILN_TMD_GRADATION ? "gradation "
-                                                                      : "",
+    const char *lighting = lit ? "lit " : "unlit ";
+    const char *shading = primitive->mode & KILN_TMD_GOURAUD ? "Gouraud " : "flat ";
+    const char *graded = lit && primitive->flags & KILN_TMD_GRADATION ? "gradation " : "";
+    return text_format(arena, "%s%s%s%s%s%s", polygon ? lighting : "",
+                       primitive->corner_count == 1 ? "" : shading, textured ? "textured " : graded,
                        primitive->mode & KILN_TMD_BLENDED ? "semi-transparent " : "",
                        polygon && primitive->flags & KILN_TMD_TWO_SIDED ? "two-sided " : "",
                        shapes[primitive->corner_count]);

@@ -114,7 +114,7 @@ static bool read_row(const RsdReader *reader, RsdFile *file, const char *what, d
     if (!text)
         return job_fail(reader->job, file->path, "is cut short, where %s should be", what);
     return take_numbers(&text, numbers, most) >= needed ||
-           FAIL(reader, file, "%s needs %zu finite numbers", what, needed);
+           FAIL(reader, file, "%s needs %zu finite number%s", what, needed, text_plural(needed));
 }
 
 static bool is_index(double number, size_t count) {

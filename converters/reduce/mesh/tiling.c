@@ -73,9 +73,8 @@ static bool edge_of(const Mesh *mesh, const Face *face, unsigned side, Edge *edg
                     uint32_t ends[2]) {
     const uint32_t a = face->corners[side], b = face->corners[(side + 1) % face_sides(face)];
     const KilnTmdVector from = mesh_corner(mesh, a)->position, to = mesh_corner(mesh, b)->position;
-    const bool reversed = from.x != to.x   ? from.x > to.x
-                          : from.y != to.y ? from.y > to.y
-                                           : from.z > to.z;
+    const bool reversed =
+        4 * ORDER(from.x, to.x) + 2 * ORDER(from.y, to.y) + ORDER(from.z, to.z) > 0;
     ends[reversed] = a;
     ends[!reversed] = b;
     edge->ends[reversed] = from;
