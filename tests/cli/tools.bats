@@ -72,7 +72,8 @@ sources() {
     refuses "No space left on device" kiln tim a.png -o /dev/full
     refuses "cannot be written" kiln tim a.png -o a.wav/a.tim
     refuses "Is a directory" kiln tim a.png -o out
-    refuses "is an input, and would be lost" kiln tim a.png -o ./a.png
+    cp a.png a.dat
+    refuses "is an input, and would be lost" kiln tim a.dat -o ./a.dat
 }
 
 @test "pipes give the same bytes as files, and a closed one is an error" {

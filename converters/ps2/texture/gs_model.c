@@ -252,9 +252,9 @@ bool gs_replay(Arena *arena, KilnBytes gif, uint32_t width, uint32_t height, Kil
         .written = ARENA_NEW(arena, uint8_t, MEMORY_WORDS),
         .received = arena_writer(arena),
     };
-    const bool sound = run_gif(&gs, gif) && sample(&gs, width, height, sampled);
+    const bool valid = run_gif(&gs, gif) && sample(&gs, width, height, sampled);
     arena_release(arena, gs.words);
     arena_release(arena, gs.written);
     arena_release(arena, gs.received.data);
-    return sound;
+    return valid;
 }

@@ -21,7 +21,9 @@ uint8_t alpha_snap(AlphaModel model, uint8_t alpha) {
     case ALPHA_CUT_OUT:
         return alpha < 128 ? 0 : 255;
     case ALPHA_THREE_WAY:
-        return alpha < 32 ? 0 : alpha < 224 ? ALPHA_BLENDED : 255;
+        if (alpha < 32)
+            return 0;
+        return alpha < 224 ? ALPHA_BLENDED : 255;
     case ALPHA_GRADED:
         return (uint8_t)(((alpha * GS_OPAQUE + 127) / 255 * 255 + GS_OPAQUE / 2) / GS_OPAQUE);
     case ALPHA_IGNORED:

@@ -38,10 +38,11 @@ static inline Channels predict(Filter filter, Channels left, Channels up, Channe
         return choose((to_left > to_up) | (to_left > to_corner),
                       choose(to_up > to_corner, corner, up), left);
     }
-    return filter == FILTER_AVERAGE ? (left + up) >> 1
-           : filter == FILTER_UP    ? up
-           : filter == FILTER_LEFT  ? left
-                                    : (Channels){0};
+    if (filter == FILTER_AVERAGE)
+        return (left + up) >> 1;
+    if (filter == FILTER_UP)
+        return up;
+    return filter == FILTER_LEFT ? left : (Channels){0};
 }
 
 // Inlined once for each filter, so that none of them tests it for each pixel.
