@@ -31,7 +31,7 @@ compiling() {
 
 drawing() {
     local holes wrong
-    walk_level $VIEWS "$1" 2>warnings.txt
+    walk_level $VIEWS "$1"
     row "drawing, the mean of $VIEWS views; half are by a wall, if one is near" "$(reported cost 'sum[2] / n / 1000')" ms '<=' 8
     row "  the most" "$(reported cost 'most[2] / 1000')" ms
     row "  views at 60 frames a second, with 800 lit triangles more" "$(reported cost '100 - 100 * late / n')" % '>=' 90
@@ -53,9 +53,11 @@ bench_level() {
     row "from 1,000 places, the most that a view loses to the table" "$most" pixels '<=' 10
     row "  all of them together" "$all" pixels
     row "  clusters that the table keeps" "$(calc "100 * $kept")" %
-    read -r escapes gone < <("$LEVEL_RIG/judge" built/level.klv walk 100000)
-    row "a sphere's escapes in 100,000 moves, over $(calc "$gone / 1000" | cut -d. -f1) km" "$escapes" "" '<=' 0
-    row "  a move at a walk, the mean" "$(reported slide 'sum[2] / 1000000')" ms '<' 0.3
+    if [ "$1" = indoor ]; then # only it is closed
+        read -r escapes gone < <("$LEVEL_RIG/judge" built/level.klv walk 100000)
+        row "a sphere's escapes in 100,000 moves, over $(calc "$gone / 1000" | cut -d. -f1) km" "$escapes" "" '<=' 0
+    fi
+    row "a sphere's move at a walk, the mean" "$(reported slide 'sum[2] / 1000000')" ms '<' 0.3
     row "  the most" "$(reported slide 'most[3] / 1000')" ms
     sectors=$(calc "$(wc -c <built/scene.kar) / 2048")
     row "loading its scene, against reading it at 150 sectors a second" "$(reported load "sum[2] / 1e6 / ($sectors / 150)")" x
@@ -74,5 +76,5 @@ heading "Levels: the indoor one as a TMD"
 cd indoor
 cp art/level.gltf art/whole.gltf
 echo '{"scenes": {"scene": ["*.gltf"]}, "rules": [{"match": "level.*", "as": "level"}]}' >art/kiln.json
-walk_level 1 0 2>warnings.txt
+walk_level 1 0
 row "with the camera beside it, turned away" "$(reported behind 'sum[2] / 1000')" ms '<' 0.5

@@ -85,8 +85,7 @@ KilnMatrix console_matrix(const Transform *transform);
 // Appends a struct that starts with a KilnMatrix, with zeros in its padding.
 void write_with_matrix(KilnWriter *writer, const void *item, size_t size);
 
-// --- The later stages
-// ------------------------------------------------------------------------------
+// --- The later stages ----------------------------------------------------------------------------
 
 typedef struct {
     Job *job;

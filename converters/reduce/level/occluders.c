@@ -1,6 +1,6 @@
 #include "converters/reduce/level/occluders.h"
 
-static const double MARGIN = KILN_METRE / 2.0;
+static const double MARGIN = KILN_METRE * 0.65;
 static const double STEP = 6; // units: how far from an edge it is tried
 
 enum { FACES_A_TASK = 256, EYES_A_FLOOR = 16, MOST_HITS = 16 };

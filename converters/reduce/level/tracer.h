@@ -50,9 +50,7 @@ static inline bool tracer_is_blocked(const Tracer *tracer, Vector from, Vector t
     return tracer->trace(tracer, from, vector_subtract(to, from), 0, 1, &hit);
 }
 
-// --- Choosing rays. The same seed gives the same on every machine.
-// ---------------------------------
-
+// Chooses rays. The same seed gives the same ones on every machine.
 typedef struct {
     uint64_t state;
 } Sampler;

@@ -16,7 +16,7 @@ enum {
     TRIAL_CLUSTERS = 8,
     SCATTERED_RAYS = 128, // in each round
     AIMED_RAYS = 2,       // in each round, from each marked cell to each unmarked beside it
-    QUIET_RAYS = 2000,    // in a row that find nothing, to end a search
+    QUIET_RAYS = 2800,    // in a row that find nothing, to end a search
     MOST_RAYS = 24000,
     TASKS = 16,
 };
