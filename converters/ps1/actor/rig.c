@@ -156,6 +156,26 @@ static void keep_joints(Arena *arena, const NodeRole *roles, bool with_first, Ri
     }
 }
 
+// A file of clips must have every joint of the skins, whether its clips move them or not. Rigid
+// parts may be missing, as props are, but not all of them.
+static bool check_skeleton(Job *job, const SourceModel *model, const NodeRole *roles,
+                           const SourceModel *other) {
+    const Map names = nodes_by_name(job->arena, other);
+    const char *missing = NULL, *missing_part = NULL;
+    bool any = false;
+    for (size_t i = model->nodes.count - 1; i > 0; i--) {
+        const char *name = model->nodes.items[i].name;
+        const bool found = map_find(&names, text_bytes(name));
+        any |= found && roles[i].needed;
+        missing = !found && roles[i].holds && roles[i].skinned ? name : missing;
+        missing_part = !found && roles[i].holds ? name : missing_part;
+    }
+    missing = missing || any ? missing : missing_part;
+    return !missing ||
+           job_fail(job, other->path, "has no joint \"%s\", so its skeleton is not that of %s",
+                    missing, model->path);
+}
+
 bool rig_choose(Job *job, const SourceModel *model, const ClipFile *files, size_t file_count,
                 const char *patterns, Rig *rig) {
     Arena *arena = job->arena;
@@ -175,6 +195,9 @@ bool rig_choose(Job *job, const SourceModel *model, const ClipFile *files, size_
         parent->needed |= roles[i].needed;
         parent->skinned |= roles[i].skinned;
     }
+    for (size_t i = 0; i < file_count; i++)
+        if (files[i].model != model && !check_skeleton(job, model, roles, files[i].model))
+            return false;
     *rig = (Rig){.model = model, .joint_of = ARENA_NEW(arena, uint32_t, count)};
     keep_joints(arena, roles, false, rig);
     for (uint32_t i = 0; i < count; i++)

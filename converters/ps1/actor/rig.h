@@ -39,7 +39,8 @@ typedef struct {
 // That is the pose at rest, but that a node which a scale of 0 hides has a scale of 1.
 void rig_prepare(SourceModel *model);
 
-// Keeps the nodes that move vertices in any of the clips, and those that `patterns` name.
+// Keeps the nodes that move vertices in any of the clips, and those that `patterns` name. It fails,
+// naming the joint, if a file lacks one.
 bool rig_choose(Job *job, const SourceModel *model, const ClipFile *files, size_t file_count,
                 const char *patterns, Rig *rig);
 
@@ -63,7 +64,7 @@ void rig_place(Rig *rig, double fine_units_per_unit);
 // as `reach`.
 void rig_measure(Rig *rig, double reach);
 
-// Fails, naming the joint, if the file's skeleton is another.
+// Fails, naming the joint, if it hangs elsewhere in the file's skeleton.
 bool rig_bind(Job *job, const Rig *rig, ClipFile *file);
 
 #endif
