@@ -13,7 +13,6 @@ vertices() {
 }
 
 @test "a binary FBX is read with its axes, and its take is a clip that a TMD warns of" {
-    not_on_windows "kiln-assimp"
     run kiln tmd "$ARM" -o arm.tmd
     contains "$output" "warning: its animation (1 clip) is left out"
     equal "$(vertices arm.tmd)" "0.00,0.00,0.00 0.00,2.00,0.25 0.50,0.00,0.00"
@@ -26,7 +25,6 @@ vertices() {
 }
 
 @test "an FBX node turns about its pivot, and its geometric transform leaves its child alone" {
-    not_on_windows "kiln-assimp"
     node() {
         echo "Geometry: 1$1, \"Geometry::g\", \"Mesh\" { Vertices: *9 { a: 0,0,0,100,0,0,0,100,0 }"
         echo " PolygonVertexIndex: *3 { a: 0,1,-3 } }"

@@ -195,6 +195,7 @@ large_pictures() {
 }
 
 @test "assets.h compiles whatever the names are" {
+    not_on_windows "quotes or line breaks in file names"
     picture 'art/a b.png' 8x8
     for name in a_b a-b 1 $'new\nline' 'q"uote??)' 'é' '*/x' 'a b.tim u'; do
         mkdir -p "art/$(dirname "$name")"

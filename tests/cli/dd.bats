@@ -7,7 +7,9 @@ load ../support/common
 make_files() {
     mkdir -p files/maps notes/old
     seq 12000 >files/maps/cave.txt
-    printf 123456789 >'files/é "a".dat'
+    local quote='"'
+    [ -z "${KILN_UNDER_TEST:-}" ] || quote="'" # Windows allows no other in a name
+    printf 123456789 >"files/é ${quote}a$quote.dat"
     : >files/empty
     seq 9000 >notes/old/日本語.text
     echo hello >notes/name.backup1

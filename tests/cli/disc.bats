@@ -209,6 +209,7 @@ END
 }
 
 @test "an export follows no link out of its folder" {
+    not_on_windows "Unix links"
     mkdir -p game/sub game/void out out2
     echo new | tee game/a.txt >game/sub/b.txt
     echo old >out2/a.txt
@@ -225,6 +226,7 @@ END
 }
 
 @test "a write that fails, or a kill, leaves the old image and the old export" {
+    not_on_windows "ulimit"
     mkdir game
     echo old >game/a.txt
     kiln disc game -o out/game.bin

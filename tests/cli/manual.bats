@@ -20,6 +20,7 @@ made() {
 }
 
 @test "the guide's Makefile rebuilds a model when its texture changes, and nothing else" {
+    not_on_windows "make; the CMake project is its way"
     awk '/^```/ { inside = $2 == "single.mk"; next } inside' "$ROOT/docs/guide.md" | sed '1d; s/glb$/obj/' >Makefile
     echo 'all: out/ui/logo\ 2.tim out/sfx/$$jump\ \#1.vag' \
         'out/models/plain.tmd out/models/with\ space.tmd out/models/with$$dollar.tmd out/models/with\#hash.tmd' >>Makefile

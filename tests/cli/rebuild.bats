@@ -75,6 +75,7 @@ small_game() {
 }
 
 @test "an output stays when its old name still leads to it, as where letter case is ignored" {
+    not_on_windows "Unix links"
     picture art/UI/a.png 8x8
     kiln build -q art -o out
     mv art/UI art/ui
@@ -105,6 +106,7 @@ small_game() {
 }
 
 @test "a source that goes bad leaves its output, the archive and the header as they were" {
+    not_on_windows "Unix links"
     small_game
     kiln build -q art -o out
     cp -r out before
@@ -145,6 +147,7 @@ small_game() {
 }
 
 @test "a full disk is one error, and what was there stays" {
+    not_on_windows "ulimit"
     small_game
     kiln build -q art -o out
     cp -r out before
@@ -156,6 +159,7 @@ small_game() {
 }
 
 @test "an output folder inside the art folder is not read, and link loops end" {
+    not_on_windows "Unix links"
     picture art/sub/a.png 8x8
     ln -s .. art/sub/up
     ln -s ../.. art/sub/above
@@ -200,6 +204,7 @@ small_game() {
 }
 
 @test "threads wait for make's job tokens, and give back those they take" {
+    not_on_windows "pipe of job tokens"
     small_game
     mkfifo tokens
     exec 8<>tokens

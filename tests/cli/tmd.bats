@@ -229,6 +229,7 @@ le32() {
 }
 
 @test "a model that crashes the library is an error like any other" {
+    not_on_windows "ulimit"
     # A node that holds itself sends Assimp's COLLADA reader round until its stack is gone.
     printf '%s' '<COLLADA version="1.4.1"><library_nodes><node id="a"><instance_node url="#a"/>' \
         '</node></library_nodes><library_visual_scenes><visual_scene id="s"><node id="b">' \

@@ -59,6 +59,7 @@ sources() {
 }
 
 @test "a full disk or an unwritable output is one error, and the old output stays" {
+    not_on_windows "ulimit"
     sources
     mkdir out
     echo old >out/old
@@ -99,6 +100,7 @@ sources() {
 }
 
 @test "a tool killed in mid-write leaves the old output" {
+    not_on_windows "Unix signals"
     mkdir files out
     truncate -s 200M files/LARGE.DAT
     echo old >out/a.bin

@@ -17,9 +17,9 @@ need_samples() {
     [ -d "${KILN_SAMPLES:-}" ] || skip "KILN_SAMPLES is not set"
 }
 
-# not_on_windows WHAT: skips the test under Wine, since Windows has no such thing.
+# not_on_windows WHAT: skips the test under Wine, which has no such thing.
 not_on_windows() {
-    [ -z "${KILN_UNDER_TEST:-}" ] || skip "Windows has no $1"
+    [ -z "${KILN_UNDER_TEST:-}" ] || skip "under Wine there is no $1"
 }
 
 # equal ACTUAL EXPECTED

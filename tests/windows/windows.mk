@@ -3,7 +3,7 @@
 PACKAGES_test-windows += $(PACKAGES_windows) $(PACKAGES_test) wine wine64 unzip
 PACKAGES_bench += $(PACKAGES_windows) wine wine64 unzip
 
-WINE_TESTS := $(call only,$(wildcard tests/cli/*.bats tests/windows/*.bats))
+WINE_TESTS := $(filter-out %/install.bats,$(call only,$(wildcard tests/cli/*.bats tests/windows/*.bats)))
 WINE_RESULTS := $(patsubst tests/%.bats,build/wine/results/%.tap,$(WINE_TESTS))
 
 .PHONY: test-windows wine-programs
