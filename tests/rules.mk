@@ -130,7 +130,7 @@ build/lint/headers.ok: FORCE | $(SETUP)
 
 # The rest is held to C11 above.
 build/lint/musl.ok: $(wildcard cli/os/posix/*.c) | $(SETUP)
-	$(call step,LINT,musl) musl-gcc $(HOST_FLAGS) -Werror -fsyntax-only $^ && touch $@
+	$(call step,LINT,musl) musl-gcc -std=c11 -D_GNU_SOURCE -I. $(WARNINGS) -Werror -fsyntax-only $^ && touch $@
 
 lint: build/lint/musl.ok build/lint/layers.ok build/lint/headers.ok $(patsubst %,build/lint/%.ok, \
 	$(LINT_SOURCES) $(LINT_HEADERS) $(LINT_SCRIPTS) $(call only,$(wildcard man/*.[1-7])))

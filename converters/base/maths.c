@@ -68,7 +68,7 @@ static double odd_series(double x, double square) {
 
 double exact_atan2(double y, double x) {
     const double large = fmax(fabs(x), fabs(y));
-    double tangent = large ? fmin(fabs(x), fabs(y)) / large : 0;
+    double tangent = large > 0 ? fmin(fabs(x), fabs(y)) / large : 0;
     for (int halvings = 0; halvings < 2; halvings++)
         tangent /= 1 + sqrt(1 + tangent * tangent);
     double angle = 4 * odd_series(tangent, -tangent * tangent);

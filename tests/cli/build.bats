@@ -263,9 +263,9 @@ large_pictures() {
 @test "the other targets get their own formats, and say what they have none for" {
     picture art/a.png 40x30
     tone art/b.wav 0.1
-    song art/c.mid
+    cp "$ROOT/tests/model/moving.gltf" art/c.gltf
     run kiln build art -o out --target ps2
-    contains "$output" "art/c.mid: warning: is a song, for which Kiln has no ps2 format"
+    contains "$output" "art/c.gltf: warning: is a model, for which Kiln has no ps2 format"
     kiln check -q --strict out/a.gsp out/b.vag out/main.kar
     (($(macro ASSET_A_GSP_BLOCK) > $(macro ASSETS_DEPTH_BLOCK)))
     equal "$(macro ASSET_B_VAG_PITCH)" 3763

@@ -15,7 +15,7 @@ made() {
     follow README.md
     equal "$(fact game/build/game.cue .format)" "CD image"
     grep -o 'make setup [a-z]*' "$ROOT/README.md" | while read -r _ _ goal; do
-        grep -q "^\.PHONY:.* $goal " "$ROOT/Makefile"
+        make -nq -p -C "$ROOT" FORCE | grep -q "^\.PHONY:.* $goal\b"
     done
 }
 

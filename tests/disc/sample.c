@@ -73,7 +73,7 @@ SampleDisc sample_disc(Job *job) {
     if (!sample_build(job, "<iso_project><track type='data'><directory_tree>"
                            "<file name='SYSTEM.CNF'/><file name='MAIN.EXE' source='main.elf'/>"
                            "<dir name='DATA'><file source='a.dat'/><file source='b.dat'/></dir>"
-                           "<file name='MOVIE.STR' source='song.xa' type='mixed'/>"
+                           "<file name='MIXED.DAT' source='song.xa' type='mixed'/>"
                            "<file name='SONG.DA' source='song.pcm' type='da'/>"
                            "<dummy sectors='4'/></directory_tree></track></iso_project>"))
         abort();

@@ -15,7 +15,7 @@ enum {
     SAMPLE_FOLDER = 26,  // DATA
     SAMPLE_A = 27,       // DATA/A.DAT, 3 sectors
     SAMPLE_B = 30,       // DATA/B.DAT, 1 sector
-    SAMPLE_STREAM = 31,  // MOVIE.STR, 4 sectors, every other one Form 2
+    SAMPLE_STREAM = 31,  // MIXED.DAT, 4 sectors, every other one Form 2
     SAMPLE_DUMMY = 35,   // 4 sectors
     SAMPLE_DATA_END = 39,
     SAMPLE_AUDIO = SAMPLE_DATA_END + 150, // SONG.DA, 2 sectors

@@ -7,6 +7,7 @@ load ps1
 
 GAME=$ROOT/build/released
 TITLE=$BATS_TEST_DIRNAME/ps1/title.png
+YARD=$BATS_TEST_DIRNAME/ps1/yard.png
 
 # From the title to the moment that the picture of the yard shows.
 TO_THE_YARD=(hold start until-dark hold none until-lit hold right run 16 hold down run 3
@@ -27,7 +28,9 @@ piece() {
     emulate "$GAME/demo.cue" until-lit record title.raw run 20 picture title.ppm run 260 \
         record rest.raw "${TO_THE_YARD[@]}" picture yard.ppm
     alike title.ppm "$TITLE" 40x30 12
-    alike yard.ppm "$BATS_TEST_DIRNAME/ps1/yard.png" 40x30 12
+    # In that release's picture the nearest cobbles warp, so only their colour can be compared.
+    alike yard.ppm "$YARD" 10x8 12
+    alike 'yard.ppm[320x208+0+0]' "${YARD}[640x416+0+0]" 40x26 12
 
     kiln export "$GAME/music/theme.seq" --with "$GAME/music/instruments.vab" -o theme.wav
     ffmpeg -v error -i theme.wav -t 5 -f s16le exported.raw

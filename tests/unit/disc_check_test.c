@@ -130,7 +130,7 @@ static const Edit edits[] = {
     {"iso-year", KILN_NOTE, SAMPLE_FOLDER, "A.DAT", 18, BYTES("\0")},
     {"iso-year", KILN_NOTE, SAMPLE_DESCRIPTOR, NULL, 813, BYTES("0000")},
     {"xa-absent", KILN_NOTE, SAMPLE_DESCRIPTOR, NULL, 1024, BYTES("  ")},
-    {"xa-form", KILN_ERROR, SAMPLE_ROOT, "MOVIE.STR", 48, BYTES("\x0D")},
+    {"xa-form", KILN_ERROR, SAMPLE_ROOT, "MIXED.DAT", 48, BYTES("\x0D")},
     {"xa-form", KILN_WARNING, SAMPLE_FOLDER, "A.DAT", 44, BYTES("\x15")},
     {"xa-attributes", KILN_WARNING, SAMPLE_FOLDER, "A.DAT", 44, BYTES("\x8D")},
     {"xa-audio-link", KILN_ERROR, SAMPLE_ROOT, "SONG.DA", 2, PAIR("\x24")},
@@ -175,7 +175,7 @@ static void what_pressed_discs_have_is_a_note(void **state) {
     const SampleDisc disc = sample_disc(job);
     memset(sample_sector(disc, SAMPLE_STREAM + 1) + KILN_CD_FORM2_EDC_AT, 0, 4);
     sector_cover_address(sample_sector(disc, SAMPLE_DATA_END - 1));
-    assert_string_equal(expect(job, disc, KILN_NOTE, "sector-no-edc")->owner, "MOVIE.STR");
+    assert_string_equal(expect(job, disc, KILN_NOTE, "sector-no-edc")->owner, "MIXED.DAT");
     expect(job, disc, KILN_NOTE, "sector-ecc-address");
     sector_cover_address(sample_sector(disc, SAMPLE_A));
     expect(job, disc, KILN_ERROR, "sector-ecc-p");

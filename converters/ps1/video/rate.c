@@ -9,7 +9,7 @@ enum { MOST_SCALE = KILN_BS_MOST_SCALE - 1 };
 #define LEAST_LAMBDA 0.02
 #define MOST_LAMBDA 1e7
 #define LAMBDA_PER_SQUARED_SCALE 0.4 // about where the best settings lie
-#define USUAL_ELASTICITY 0.2         // -d log(bits) / d log(lambda), at one scale
+#define USUAL_ELASTICITY 0.2         // -d ln(bits) / d ln(lambda), at one scale
 #define RAISING_BITS 2.0F            // about what a level of one more costs
 
 typedef struct {

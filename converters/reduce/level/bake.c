@@ -90,7 +90,7 @@ static LightSample sample_corner(const Bake *bake, const SoupFace *face, unsigne
         vector_add(vector_add(soup_position(face, corner), inset), vector_scale(flat, LIFT));
 
     const unsigned rays = bake->settings->rays;
-    Sampler sampler = {corner + 1};
+    RaySampler sampler = {corner + 1};
     double shade = 0, backs = 0;
     Vector turn = {0};
     for (unsigned i = 0; i < rays; i++) {

@@ -39,7 +39,7 @@ static const SoupFace *first_face(const Burial *burial, Vector from, Vector dire
 // and then some meet a front; that only keeps the face.
 static bool is_buried(const Burial *burial, const SoupFace *face, double side) {
     const Vector normal = vector_scale(vector_unit(soup_normal(face)), side);
-    Sampler sampler = {1};
+    RaySampler sampler = {1};
     for (unsigned i = 0; i < face->sides + (unsigned)PROBES; i++) {
         const Vector at =
             i < face->sides

@@ -35,7 +35,7 @@ static float worn_share(const Tracer *tracer, Vector tip, Vector from, Vector to
 // From a few places above a floor.
 static bool shows_backs(const Survey *survey, const SoupFace *floor, size_t number) {
     const Tracer *tracer = survey->occluders.tracer;
-    Sampler sampler = {number};
+    RaySampler sampler = {number};
     for (int i = 0; i < EYES_A_FLOOR; i++) {
         const Vector foot = vector_add(sample_face(&sampler, floor), (Vector){0, -STEP, 0});
         const Vector eye = vector_add(foot, (Vector){0, -HIGHEST_EYE * sample_share(&sampler), 0});

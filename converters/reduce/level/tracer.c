@@ -90,7 +90,7 @@ Tracer tracer_new(Arena *arena, const Soup *soup) {
     return builder.tracer;
 }
 
-Vector sample_direction(Sampler *sampler) {
+Vector sample_direction(RaySampler *sampler) {
     for (;;) {
         const Vector point = sample_cube(sampler);
         const double squared = vector_dot(point, point);
@@ -99,7 +99,7 @@ Vector sample_direction(Sampler *sampler) {
     }
 }
 
-Vector sample_face(Sampler *sampler, const SoupFace *face) {
+Vector sample_face(RaySampler *sampler, const SoupFace *face) {
     const unsigned half = face->sides == 4 && sample_share(sampler) < 0.5;
     double a = sample_share(sampler), b = sample_share(sampler);
     if (a + b > 1) {

@@ -53,28 +53,28 @@ static inline bool tracer_is_blocked(const Tracer *tracer, Vector from, Vector t
 // Chooses rays. The same seed gives the same ones on every machine.
 typedef struct {
     uint64_t state;
-} Sampler;
+} RaySampler;
 
 // From 0 up to 1: the top of a linear congruential generator with Knuth's constants.
-static inline double sample_share(Sampler *sampler) {
+static inline double sample_share(RaySampler *sampler) {
     sampler->state = sampler->state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
     return (double)(uint32_t)(sampler->state >> 40) / (1 << 24);
 }
 
-static inline size_t sample_below(Sampler *sampler, size_t limit) {
+static inline size_t sample_below(RaySampler *sampler, size_t limit) {
     return (size_t)(sample_share(sampler) * (double)limit);
 }
 
 // In the cube from -1 to 1.
-static inline Vector sample_cube(Sampler *sampler) {
+static inline Vector sample_cube(RaySampler *sampler) {
     const double x = sample_share(sampler), y = sample_share(sampler), z = sample_share(sampler);
     return (Vector){2 * x - 1, 2 * y - 1, 2 * z - 1};
 }
 
 // Of unit length.
-Vector sample_direction(Sampler *sampler);
+Vector sample_direction(RaySampler *sampler);
 
 // Anywhere on a face.
-Vector sample_face(Sampler *sampler, const SoupFace *face);
+Vector sample_face(RaySampler *sampler, const SoupFace *face);
 
 #endif

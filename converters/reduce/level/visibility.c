@@ -45,7 +45,7 @@ typedef struct {
 typedef struct {
     const Sighting *sighting;
     uint32_t number; // the cluster's, plus 1
-    Sampler sampler;
+    RaySampler sampler;
     Witness *witnesses;
     uint32_t *marked;
     size_t marked_count, found, rays, rays_at_last_find;
@@ -167,7 +167,7 @@ static Vector clamped(Vector point, const BoundingBox *box) {
 // From the witness's face or any other, to the cell's side near where the witness passed. Targets
 // spill over and are brought back, so that many lie on the cell's edges, where a view just touches.
 static void aim(Search *search, const Witness *witness, const BoundingBox *cell) {
-    Sampler *sampler = &search->sampler;
+    RaySampler *sampler = &search->sampler;
     const double width = cell->high.x - cell->low.x;
     const double spread = sample_share(sampler);
     const Vector target = clamped(vector_add(vector_from_model(witness->inside),

@@ -25,7 +25,7 @@ int main(void) {
     KilnActor actor;
     KILN_MUST(kiln_scene_load(&scene, "ACTOR.KAR", memory));
     KILN_MUST(kiln_scene_actor(&scene, "actor.kac", &actor));
-    const int32_t height = actor.header->height >> actor.header->shift;
+    const int32_t height = (int32_t)(actor.header->height >> actor.header->shift);
     kiln_set_lights(&(KilnLights){KILN_RGB(110, 110, 110), {{{1, 2, 2}, KILN_RGB(200, 200, 180)}}});
     kiln_set_background(KILN_RGB(60, 70, 90));
     kiln_look_at((KilnVector){0, -height / 2, -height * FOCAL_LENGTH / TALL},
