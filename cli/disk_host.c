@@ -159,6 +159,7 @@ static const FolderHost folders = {
 static const Host host = {
     .examine = examine,
     .list = list,
+    .stored_name = os_stored_name,
     .open = open_input,
     .read = read_input,
     .close = close_input,

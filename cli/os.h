@@ -15,7 +15,8 @@ void os_start(void);
 char *const *os_arguments(Arena *arena, char *const *argv);
 const char *os_path_argument(Arena *arena, const char *word);
 
-// Replaces this process with kiln-NAME from the same folder. Returns only on failure.
+// Replaces this process with kiln-NAME from the same folder, which gets words[0] for its own name.
+// Returns only on failure.
 int os_become_tool(const char *name, char *const *words);
 
 bool os_is_terminal(int handle);
@@ -27,6 +28,7 @@ int64_t os_now_ns(void); // by the clock that stamps files
 
 FileInfo os_examine(const char *path);
 int os_list(Arena *arena, const char *directory, Texts *names);
+const char *os_stored_name(Arena *arena, const char *path); // see Host
 const char *os_real_path(Arena *arena, const char *path); // `path` itself if it cannot be resolved
 
 int os_open(const char *path, int *handle, FileInfo *info);

@@ -4,9 +4,9 @@
 
 #include "converters/base/arena.h"
 
-// The names are "UTF-8", a Windows code page such as "CP932" and, for `from`, "UTF-16". The result
-// is followed by a zero byte. Its data is NULL if the text is not valid, or has a character that
-// `to` lacks.
+// The names are "UTF-8" and Windows code pages such as "CP932"; also "UTF-16" for `from`, and
+// "UTF-32LE" for `to`. The result is followed by a zero byte. Its data is NULL if the text is not
+// valid, or has a character that `to` lacks.
 KilnBytes encoding_convert(Arena *arena, const char *to, const char *from, KilnBytes text);
 
 #endif

@@ -75,6 +75,9 @@ typedef struct {
 typedef struct {
     FileInfo (*examine)(Job *job, const char *path);
     int (*list)(Job *job, const char *directory, Texts *names);
+    // The last part of a path that exists, in the letter case that its folder lists it in. NULL
+    // for a host on which case counts.
+    const char *(*stored_name)(Arena *arena, const char *path);
     int (*open)(Job *job, const char *path, int *handle, FileInfo *info);
     // Stops short only at the end of the file. A FILE_SPECIAL is read in order, at any offset.
     int (*read)(Job *job, int handle, uint64_t offset, void *buffer, size_t size, size_t *count);

@@ -201,8 +201,12 @@ static void remember_listing(Job *job, const char *directory) {
 // The entry of `directory` that is `name`, as written or else in another letter case.
 static const char *find_entry(Job *job, const char *directory, const char *name) {
     const char *exact = path_join(job->arena, directory, name);
-    if (job->host->examine(job, exact).kind != FILE_ABSENT)
-        return exact;
+    if (job->host->examine(job, exact).kind != FILE_ABSENT) {
+        // Outputs are named after it, and must be named alike where case does not count.
+        const bool ask = job->host->stored_name && !text_in_list(name, ". ..");
+        return ask ? path_join(job->arena, directory, job->host->stored_name(job->arena, exact))
+                   : exact;
+    }
     job_depend(job, exact, (FileInfo){0});
     remember_listing(job, directory);
     const size_t *index =

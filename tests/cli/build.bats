@@ -195,9 +195,9 @@ large_pictures() {
 }
 
 @test "assets.h compiles whatever the names are" {
-    not_on_windows "quotes or line breaks in file names"
     picture 'art/a b.png' 8x8
     for name in a_b a-b 1 $'new\nline' 'q"uote??)' 'é' '*/x' 'a b.tim u'; do
+        may_name "$name" || name=${#name}
         mkdir -p "art/$(dirname "$name")"
         cp 'art/a b.png' "art/$name.png"
     done

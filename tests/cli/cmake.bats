@@ -3,10 +3,6 @@
 load ../support/common
 load ../support/art
 
-setup_file() {
-    not_on_windows "CMake or Ninja under Wine"
-}
-
 # from_the_manual FILE: the block of code under that heading.
 from_the_manual() {
     awk -v heading="### $1" '$0 == heading { found = 1 } /^```/ { if (inside) exit; inside = found; next } inside' \

@@ -8,7 +8,7 @@ make_files() {
     mkdir -p files/maps notes/old
     seq 12000 >files/maps/cave.txt
     local quote='"'
-    [ -z "${KILN_UNDER_TEST:-}" ] || quote="'" # Windows allows no other in a name
+    may_name "$quote" || quote="'"
     printf 123456789 >"files/é ${quote}a$quote.dat"
     : >files/empty
     seq 9000 >notes/old/日本語.text

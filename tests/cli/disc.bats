@@ -209,7 +209,7 @@ END
 }
 
 @test "an export follows no link out of its folder" {
-    not_on_windows "Unix links"
+    not_on_windows "symbolic link"
     mkdir -p game/sub game/void out out2
     echo new | tee game/a.txt >game/sub/b.txt
     echo old >out2/a.txt

@@ -11,7 +11,7 @@ made() {
 }
 
 @test "the README's commands start a game, and its goals exist" {
-    not_on_windows "make; the CMake project is its way"
+    not_on_windows make
     follow README.md
     equal "$(fact game/build/game.cue .format)" "CD image"
     grep -o 'make setup [a-z]*' "$ROOT/README.md" | while read -r _ _ goal; do
@@ -20,7 +20,7 @@ made() {
 }
 
 @test "the guide's Makefile rebuilds a model when its texture changes, and nothing else" {
-    not_on_windows "make; the CMake project is its way"
+    not_on_windows make
     awk '/^```/ { inside = $2 == "single.mk"; next } inside' "$ROOT/docs/guide.md" | sed '1d; s/glb$/obj/' >Makefile
     echo 'all: out/ui/logo\ 2.tim out/sfx/$$jump\ \#1.vag' \
         'out/models/plain.tmd out/models/with\ space.tmd out/models/with$$dollar.tmd out/models/with\#hash.tmd' >>Makefile

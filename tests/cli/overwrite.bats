@@ -13,7 +13,7 @@ unsigned() {
 }
 
 need_signatures() {
-    not_on_windows "alternate data streams under Wine"
+    not_on_windows "alternate data stream"
     touch probe
     setfattr -n user.probe -v 1 probe || skip "this file system keeps no signatures"
     rm probe

@@ -67,7 +67,7 @@ END
     done
     picture a.png '#12345680' '#FEDCBAFF'
     echo '{"frames":[{"frame":{"x":0,"y":0,"w":2,"h":1}}]}' >a.json
-    "$ROOT/build/sanitized/kiln-gs" a.json -o a.gsp
+    kiln-gs a.json -o a.gsp
     kiln export a.ksp -o got.png
     equal "$(pixels got.png)" "12345680 fedcbaff"
 }

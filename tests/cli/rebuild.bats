@@ -75,7 +75,7 @@ small_game() {
 }
 
 @test "an output stays when its old name still leads to it, as where letter case is ignored" {
-    not_on_windows "Unix links"
+    not_on_windows "symbolic link"
     picture art/UI/a.png 8x8
     kiln build -q art -o out
     mv art/UI art/ui
@@ -106,7 +106,6 @@ small_game() {
 }
 
 @test "a source that goes bad leaves its output, the archive and the header as they were" {
-    not_on_windows "Unix links"
     small_game
     kiln build -q art -o out
     cp -r out before
@@ -116,6 +115,7 @@ small_game() {
     cmp before/main.kar out/main.kar
     cmp before/assets.h out/assets.h
     picture art/ui/a.png 8x8
+    ! on_windows || return 0 # Wine does not list a link that leads nowhere
     ln -s nowhere art/sheet.json
     refuses art/sheet.json kiln build art -o out
     cmp before/main.kar out/main.kar
@@ -159,7 +159,7 @@ small_game() {
 }
 
 @test "an output folder inside the art folder is not read, and link loops end" {
-    not_on_windows "Unix links"
+    not_on_windows "symbolic link"
     picture art/sub/a.png 8x8
     ln -s .. art/sub/up
     ln -s ../.. art/sub/above

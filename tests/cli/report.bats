@@ -19,7 +19,7 @@ shows() {
 }
 
 @test "the report sorts and filters, its pictures and sounds load, and names in it stay text" {
-    not_on_windows "quotes or line breaks in file names"
+    not_on_windows "file with < or a quote in its name"
     picture 'art/</script><script>alert(1).png' 64x24
     picture art/wood.png 16x16
     square art/crate.obj wood.png

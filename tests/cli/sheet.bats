@@ -35,7 +35,7 @@ frame() {
     kiln tim hero.json -o out/hero.tim --depfile hero.d
     kiln check out/hero.tim out/hero.ksp
     draws out/hero.ksp Hero.png
-    [ -n "${KILN_UNDER_TEST:-}" ] || contains "$(cat hero.d)" Hero.png # where letter case counts
+    contains "$(cat hero.d)" Hero.png
     equal "$(fact out/hero.ksp '.frames[0] | [.x, .y, .width, .height, .milliseconds]')" "[2,3,5,6,70]"
     equal "$(fact out/hero.ksp '[.frames[0].u == .frames[2].u, .frames[3].width]')" "[true,0]"
     equal "$(fact out/hero.ksp '.tags[0] | [.[]]')" '["walk",1,2,"pingpong",3]'

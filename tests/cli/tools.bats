@@ -100,7 +100,7 @@ sources() {
 }
 
 @test "a tool killed in mid-write leaves the old output" {
-    not_on_windows "Unix signals"
+    not_on_windows "Unix signal"
     mkdir files out
     truncate -s 200M files/LARGE.DAT
     echo old >out/a.bin
@@ -116,6 +116,7 @@ sources() {
 
 @test "--json is JSON whatever the names, and lists each output with its size" {
     sources
+    not_on_windows "file with a quote or a tab in its name"
     name=$'"quote\\ \t é'
     for conversion in "${CONVERSIONS[@]}"; do
         kiln "${conversion%:*}" "${conversion#*:}" -o "$name" --json >result
@@ -127,6 +128,7 @@ sources() {
 
 @test "a depfile survives every character that means something to make" {
     for name in 'a b' 'a$b' 'a#b' 'a:b' 'a=b' 'a%b' 'a;b' 'a|b' 'a*b' 'a[b]' 'a(b)' '~a' 'a\b' é; do
+        may_name "$name" || continue
         picture "./$name.png" 1x1
         kiln tim "$name.png" -o a.tim --depfile a.d
         printf 'a.tim:\n\t@echo stale\ninclude a.d\n' >Makefile

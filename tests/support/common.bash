@@ -17,9 +17,18 @@ need_samples() {
     [ -d "${KILN_SAMPLES:-}" ] || skip "KILN_SAMPLES is not set"
 }
 
+on_windows() {
+    [ -n "${KILN_UNDER_TEST:-}" ]
+}
+
 # not_on_windows WHAT: skips the test under Wine, which has no such thing.
 not_on_windows() {
-    [ -z "${KILN_UNDER_TEST:-}" ] || skip "under Wine there is no $1"
+    ! on_windows || skip "under Wine there is no $1"
+}
+
+# may_name NAME: whether the system under test allows a file of that name.
+may_name() {
+    ! on_windows || [[ $1 != *[[:cntrl:]\<\>:\"\|?*\\]* ]]
 }
 
 # equal ACTUAL EXPECTED

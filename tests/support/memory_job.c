@@ -60,7 +60,11 @@ static void close_file(int handle) {
 }
 
 Job *memory_job_new(void) {
-    static const Host host = {examine, list, open_file, read_file, close_file};
+    static const Host host = {.examine = examine,
+                              .list = list,
+                              .open = open_file,
+                              .read = read_file,
+                              .close = close_file};
     MemoryJob *memory = calloc(1, sizeof *memory);
     if (!memory)
         abort();

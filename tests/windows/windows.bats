@@ -28,7 +28,9 @@ same_as_linux() {
 @test "other people's files build to the same bytes as on Linux" {
     need_samples
     mkdir art
-    cp -r "$KILN_SAMPLES"/{png,wav,obj} art
+    cp -r "$KILN_SAMPLES"/{png,wav,obj,midi} art
+    # Some models come in two formats.
+    echo '{"rules": [{"match": ["**/car_taxi.obj", "**/truck-green.obj"], "skip": true}]}' >art/kiln.json
     same_as_linux art
 }
 

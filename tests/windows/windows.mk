@@ -3,7 +3,8 @@
 PACKAGES_test-windows += $(PACKAGES_windows) $(PACKAGES_test) wine wine64 unzip
 PACKAGES_bench += $(PACKAGES_windows) wine wine64 unzip
 
-WINE_TESTS := $(filter-out %/install.bats,$(call only,$(wildcard tests/cli/*.bats tests/windows/*.bats)))
+# Debian has no make, CMake or Ninja for Windows, which these two files need throughout.
+WINE_TESTS := $(filter-out %/install.bats %/cmake.bats,$(call only,$(wildcard tests/cli/*.bats tests/windows/*.bats)))
 WINE_RESULTS := $(patsubst tests/%.bats,build/wine/results/%.tap,$(WINE_TESTS))
 
 .PHONY: test-windows wine-programs
@@ -18,6 +19,7 @@ build/wine/hold.exe: tests/windows/hold.c | $(SETUP)
 build/wine/results/%.tap: tests/%.bats wine-programs build/wine/hold.exe
 	$(call run_bats,KILN_UNDER_TEST="$(CURDIR)/build/wine/bin")
 
+build/wine/results/cli/actor.tap: build/bench/character
 build/wine/results/cli/music.tap: build/music/band.sf2 build/music/band.mid
 
 test-windows: $(WINE_RESULTS)

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "cli/os/posix/outcome.h"
+#include "converters/base/path.h"
 
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
@@ -57,6 +58,11 @@ int os_list(Arena *arena, const char *directory, Texts *names) {
     const int error = errno;
     closedir(stream);
     return error;
+}
+
+const char *os_stored_name(Arena *arena, const char *path) {
+    (void)arena;
+    return path_name(path);
 }
 
 const char *os_real_path(Arena *arena, const char *path) {

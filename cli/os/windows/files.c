@@ -26,7 +26,7 @@ int last_error(void) {
         {ERROR_DIR_NOT_EMPTY, ENOTEMPTY}, {ERROR_BROKEN_PIPE, EPIPE},
         {ERROR_NO_DATA, EPIPE},           {ERROR_NOT_ENOUGH_MEMORY, ENOMEM},
         {ERROR_INVALID_HANDLE, EBADF},    {ERROR_FILENAME_EXCED_RANGE, ENAMETOOLONG},
-        {ERROR_BAD_EXE_FORMAT, ENOEXEC},
+        {ERROR_BAD_EXE_FORMAT, ENOEXEC},  {ERROR_PIPE_NOT_CONNECTED, EPIPE},
     };
     const DWORD code = GetLastError();
     for (size_t i = 0; i < KILN_COUNT(errors); i++)
@@ -116,6 +116,17 @@ int os_list(Arena *arena, const char *directory, Texts *names) {
     error = outcome(GetLastError() == ERROR_NO_MORE_FILES);
     FindClose(search);
     return error;
+}
+
+const char *os_stored_name(Arena *arena, const char *path) {
+    WIN32_FIND_DATAW entry;
+    wchar_t *wide = wide_path(path);
+    HANDLE search = wide ? FindFirstFileW(wide, &entry) : INVALID_HANDLE_VALUE;
+    free(wide);
+    if (search == INVALID_HANDLE_VALUE)
+        return path_name(path);
+    FindClose(search);
+    return narrow_path(arena, entry.cFileName);
 }
 
 const char *os_real_path(Arena *arena, const char *path) {

@@ -49,14 +49,14 @@ static BOOL WINAPI leave_to_child(DWORD event) {
 int os_become_tool(const char *name, char *const *words) {
     Arena arena = {0};
     Texts all = {0};
-    LIST_PUSH(&arena, &all, text_format(&arena, "kiln-%s", name));
-    do
-        LIST_PUSH(&arena, &all, *++words);
-    while (*words);
+    for (; *words; words++)
+        LIST_PUSH(&arena, &all, *words);
+    LIST_PUSH(&arena, &all, NULL);
     SetConsoleCtrlHandler(leave_to_child, TRUE);
     HANDLE process, lifetime;
-    const int error = start_process(&arena, &(ProgramCall){.words = all.items, .beside_kiln = true},
-                                    NULL, &process, &lifetime);
+    const int error =
+        start_process(&arena, beside_kiln(&arena, text_format(&arena, "kiln-%s", name)), all.items,
+                      NULL, &process, &lifetime);
     arena_free(&arena);
     if (error)
         return error;

@@ -30,14 +30,17 @@ static void write_word(KilnWriter *line, const char *word) {
     kiln_write_text(line, "\" ");
 }
 
+const wchar_t *beside_kiln(Arena *arena, const char *name) {
+    const char *folder = path_directory(arena, os_program_path(arena));
+    return wide_text(arena, text_format(arena, "%s/%s.exe", folder, name));
+}
+
 // Only an .exe, since a batch file would run a shell, and never one in the working folder.
 static const wchar_t *find_program(Arena *arena, const ProgramCall *call) {
+    if (call->beside_kiln)
+        return beside_kiln(arena, call->words[0]);
     wchar_t *folders = ARENA_NEW(arena, wchar_t, LONGEST_PATH),
             *found = ARENA_NEW(arena, wchar_t, LONGEST_PATH);
-    if (call->beside_kiln) {
-        const char *folder = path_directory(arena, os_program_path(arena));
-        return wide_text(arena, text_format(arena, "%s/%s.exe", folder, call->words[0]));
-    }
     const bool exists =
         GetEnvironmentVariableW(L"PATH", folders, LONGEST_PATH) &&
         SearchPathW(folders, wide_text(arena, call->words[0]), L".exe", LONGEST_PATH, found, NULL);
@@ -67,13 +70,12 @@ static HANDLE limit_process(HANDLE process, JOBOBJECT_EXTENDED_LIMIT_INFORMATION
     return job;
 }
 
-int start_process(Arena *arena, const ProgramCall *call, const HANDLE *streams, HANDLE *process,
-                  HANDLE *lifetime) {
-    const wchar_t *path = find_program(arena, call);
+int start_process(Arena *arena, const wchar_t *path, const char *const *words,
+                  const HANDLE *streams, HANDLE *process, HANDLE *lifetime) {
     if (!path)
         return ENOENT;
     KilnWriter line = arena_writer(arena);
-    for (const char *const *word = call->words; *word; word++)
+    for (const char *const *word = words; *word; word++)
         write_word(&line, *word);
     STARTUPINFOEXW startup = {.StartupInfo.cb = sizeof startup};
     PROCESS_INFORMATION started;
@@ -129,7 +131,8 @@ static int start(Arena *arena, const ProgramCall *call, Program **started) {
         error = outcome(
             CreatePipe(&program->output, &program->streams[CHILD_OUTPUT], NULL, PIPE_BYTES));
     if (!error)
-        error = start_process(arena, call, program->streams, &program->process, &program->lifetime);
+        error = start_process(arena, find_program(arena, call), call->words, program->streams,
+                              &program->process, &program->lifetime);
     close_once(&program->streams[CHILD_OUTPUT]);
     return error;
 }

@@ -37,9 +37,11 @@ static inline int handle_number(HANDLE handle) {
     return (int)(intptr_t)handle;
 }
 
+const wchar_t *beside_kiln(Arena *arena, const char *name); // the path of one of Kiln's programs
+
 // Starts a program that ends if `*lifetime` is closed, as it is when this process ends. `streams`
 // are its standard input, output and error, or NULL for this process's own.
-int start_process(Arena *arena, const ProgramCall *call, const HANDLE *streams, HANDLE *process,
-                  HANDLE *lifetime);
+int start_process(Arena *arena, const wchar_t *path, const char *const *words,
+                  const HANDLE *streams, HANDLE *process, HANDLE *lifetime);
 
 #endif
