@@ -1,7 +1,9 @@
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "converters/reduce/image/nearest.h"
+#include "converters/read/image/png_rows.h"
+#include "converters/reduce/image/grid.h"
 #include "converters/reduce/image/quantise.h"
 #include "converters/reduce/image/remap.h"
 #include "converters/reduce/image/resize.h"
@@ -183,7 +185,7 @@ static void dithering_keeps_the_mean_of_a_flat_colour(void **state) {
 }
 
 static void every_kernel_finds_the_same_two_nearest(void **state) {
-    (void)state;
+    Arena *arena = ((Job *)*state)->arena;
     enum { COUNT = 64 };
     Random random = {4};
     for (unsigned round = 0; round < 100; round++) {
@@ -202,6 +204,7 @@ static void every_kernel_finds_the_same_two_nearest(void **state) {
         const ColourBox box = points_box_baseline(xy, zw, COUNT),
                         picked = KERNEL_PICK(points_box)(xy, zw, COUNT);
         assert_memory_equal(&box, &picked, sizeof box);
+        ColourGrid grid = grid_new(arena, &centres, ALPHA_GRADED, round % 2 ? COUNT : SIZE_MAX);
         int32_t want[2][COUNT], got[2][COUNT];
         for (size_t i = 0; i < COUNT; i++) {
             want[0][i] = want[1][i] = NO_MATCH;
@@ -212,8 +215,11 @@ static void every_kernel_finds_the_same_two_nearest(void **state) {
                 want[1][i] = KILN_CLAMP(match, want[0][i], want[1][i]);
                 want[0][i] = KILN_MIN(match, want[0][i]);
             }
-            assert_int_equal(match_point_baseline(&centres, point_fetch(xy, zw, i)), want[0][i]);
+            const ColourPoint point = point_fetch(xy, zw, i);
+            assert_int_equal(grid_nearest_baseline(&grid, point), match_index(want[0][i]));
+            assert_int_equal(KERNEL_PICK(grid_nearest)(&grid, point), match_index(want[0][i]));
         }
+        grid_release(&grid);
         match_points_baseline(&centres, xy, zw, COUNT, &box, got[0], got[1]);
         assert_memory_equal(got, want, sizeof want);
         KERNEL_PICK(match_points)(&centres, xy, zw, COUNT, &box, got[0], got[1]);
@@ -254,6 +260,36 @@ static void a_png_comes_back_as_it_was_written(void **state) {
     }
 }
 
+// As section 9.4 of the PNG specification defines it.
+static int paeth_predictor(int left, int up, int corner) {
+    const int guess = left + up - corner;
+    const int to_left = abs(guess - left), to_up = abs(guess - up), to_corner = abs(guess - corner);
+    if (to_left <= to_up && to_left <= to_corner)
+        return left;
+    return to_up <= to_corner ? up : corner;
+}
+
+static void the_paeth_filter_is_undone_for_every_three_values(void **state) {
+    enum { PAIRS = 256 * 256, BYTES = 2 * PAIRS, PAETH = 4 };
+    Arena *arena = ((Job *)*state)->arena;
+    const Image image = image_new(arena, BYTES / 4, 2);
+    uint8_t *raw = ARENA_NEW(arena, uint8_t, 2 * (1 + BYTES) + 1), wanted[BYTES];
+    uint8_t *const above = raw + 1, *const below = above + BYTES + 1;
+    for (size_t pair = 0; pair < PAIRS; pair++) {
+        above[pair / 4 * 8 + pair % 4] = (uint8_t)(pair >> 8);
+        above[pair / 4 * 8 + pair % 4 + 4] = (uint8_t)pair;
+    }
+    below[-1] = PAETH;
+    for (int value = 0; value < 256; value++) {
+        memset(wanted, value, sizeof wanted);
+        for (size_t i = 0; i < BYTES; i++)
+            below[i] = (uint8_t)(value - (i < 4 ? above[i]
+                                                : paeth_predictor(value, above[i], above[i - 4])));
+        assert_true(KERNEL_PICK(png_unfilter)(raw, 4, &image));
+        assert_int_equal(memcmp(image.pixels + image.width, wanted, sizeof wanted), 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         JOB_TEST(snapping_gives_the_nearest_level),
@@ -265,6 +301,7 @@ int main(void) {
         JOB_TEST(every_kernel_finds_the_same_two_nearest),
         JOB_TEST(resizing_averages_light_and_ignores_hidden_colour),
         JOB_TEST(a_png_comes_back_as_it_was_written),
+        JOB_TEST(the_paeth_filter_is_undone_for_every_three_values),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -26,17 +26,13 @@ static inline Channels choose(Channels condition, Channels yes, Channels no) {
     return (condition & yes) | (~condition & no);
 }
 
-static inline Channels magnitude(Channels value) {
-    const Channels sign = value >> 15;
-    return (value ^ sign) - sign;
-}
-
 static inline Channels predict(Filter filter, Channels left, Channels up, Channels corner) {
     if (filter == FILTER_PAETH) {
-        const Channels to_left = magnitude(up - corner), to_up = magnitude(left - corner);
-        const Channels to_corner = magnitude(left + (up - corner - corner));
-        return choose((to_left > to_up) | (to_left > to_corner),
-                      choose(to_up > to_corner, corner, up), left);
+        // Each pixel waits for the one before, so this has fewer steps from `left` than the three
+        // distances of the specification. The tests compare the two for every three values.
+        const Channels turn = corner + corner + corner - up - left, is_lower = left < up;
+        const Channels low = choose(is_lower, left, up), high = choose(is_lower, up, left);
+        return choose(turn > low, choose(high > turn, corner, low), high);
     }
     if (filter == FILTER_AVERAGE)
         return (left + up) >> 1;

@@ -20,11 +20,13 @@ typedef struct {
     AxisPair *xy, *zw;
     int64_t *weights;
     int32_t *best, *second;
+    int32_t *found; // room for new matches
     SampleGroups groups;
 
     Centres centres;
-    int64_t error;                 // over all samples
-    int64_t losses[PALETTE_LIMIT]; // what the error would rise by without each entry
+    int64_t error;                   // over all samples
+    int64_t losses[PALETTE_LIMIT];   // what the error would rise by without each entry
+    ColourSum masses[PALETTE_LIMIT]; // of the samples that each entry is the best for
 } Clusters;
 
 // What adding a colour would do.
@@ -42,5 +44,9 @@ KERNEL_DECLARE(void, clusters_move, (Clusters * clusters, size_t entry, ColourPo
 
 // Matches every sample, for when the centres have been set by hand.
 KERNEL_DECLARE(void, clusters_match, (Clusters * clusters));
+
+// The same for k-means, which needs only `best`, `masses` and `error`. The rest is out of date
+// until clusters_match().
+KERNEL_DECLARE(void, clusters_match_best, (Clusters * clusters));
 
 #endif

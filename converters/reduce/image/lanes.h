@@ -77,10 +77,14 @@ static inline Lanes lanes_of(int32_t value) {
 }
 
 static inline int32_t lanes_least(Lanes lanes) {
-    int32_t least = lanes[0];
-    for (int i = 1; i < LANES; i++)
-        least = KILN_MIN(least, lanes[i]);
-    return least;
+#ifdef __AVX2__
+    lanes = lanes_min(lanes, __builtin_shufflevector(lanes, lanes, 4, 5, 6, 7, 0, 1, 2, 3));
+    lanes = lanes_min(lanes, __builtin_shufflevector(lanes, lanes, 2, 3, 0, 1, 6, 7, 4, 5));
+    return lanes_min(lanes, __builtin_shufflevector(lanes, lanes, 1, 0, 3, 2, 5, 4, 7, 6))[0];
+#else
+    lanes = lanes_min(lanes, __builtin_shufflevector(lanes, lanes, 2, 3, 0, 1));
+    return KILN_MIN(lanes[0], lanes[1]);
+#endif
 }
 
 typedef struct {

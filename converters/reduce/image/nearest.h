@@ -58,6 +58,7 @@ KERNEL_DECLARE(void, match_points,
                (const Centres *centres, const AxisPair *xy, const AxisPair *zw, size_t count,
                 const ColourBox *box, int32_t *best, int32_t *second));
 
-KERNEL_DECLARE(int32_t, match_point, (const Centres *centres, ColourPoint point));
+// Lists the entries that may be the nearest to a point in the box, and gives their number.
+KERNEL_DECLARE(size_t, list_nearest, (const Centres *centres, const ColourBox *box, uint8_t *list));
 
 #endif

@@ -69,12 +69,6 @@ void KERNEL(match_points)(const Centres *centres, const AxisPair *xy, const Axis
     }
 }
 
-int32_t KERNEL(match_point)(const Centres *centres, ColourPoint point) {
-    const PointLanes points = points_of(point);
-    Lanes least = lanes_of(NO_MATCH);
-    for (size_t i = 0; i < centres->count; i += LANES) {
-        const Lanes distance = points_distance(points, points_load(centres->xy, centres->zw, i));
-        least = lanes_min(least, distance << MATCH_INDEX_BITS | lanes_load(centres->tags + i));
-    }
-    return lanes_least(least);
+size_t KERNEL(list_nearest)(const Centres *centres, const ColourBox *box, uint8_t *list) {
+    return shortlist(centres, box, false, list);
 }

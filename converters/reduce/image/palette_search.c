@@ -69,6 +69,7 @@ static void start(Arena *arena, Search *search, Histogram *histogram, size_t ent
     clusters->weights = ARENA_NEW(arena, int64_t, room);
     clusters->best = ARENA_NEW(arena, int32_t, room);
     clusters->second = ARENA_NEW(arena, int32_t, room);
+    clusters->found = ARENA_NEW(arena, int32_t, room);
     memset(groups->reach, -1, sizeof groups->reach);
 
     Centres *centres = &clusters->centres;
@@ -82,6 +83,9 @@ static void start(Arena *arena, Search *search, Histogram *histogram, size_t ent
                 &histogram->samples[part->first + KILN_MIN(i, part->count - 1)];
             point_store(clusters->xy, clusters->zw, first + i, sample->point);
             clusters->weights[first + i] = i < part->count ? sample->weight : 0;
+            clusters->best[first + i] = (int32_t)(search->pinned + g);
+            colour_sum_add(&clusters->masses[search->pinned + g], sample->point,
+                           clusters->weights[first + i]);
         }
         groups->starts[g + 1] = clusters->count += padded;
         const ColourBox box =
@@ -98,21 +102,14 @@ static void finish(Arena *arena, const Clusters *clusters) {
     arena_release(arena, clusters->weights);
     arena_release(arena, clusters->best);
     arena_release(arena, clusters->second);
-}
-
-static void weigh(const Clusters *clusters, ColourSum *masses) {
-    memset(masses, 0, clusters->centres.count * sizeof *masses);
-    for (size_t i = 0; i < clusters->count; i++)
-        colour_sum_add(&masses[match_index(clusters->best[i])],
-                       point_fetch(clusters->xy, clusters->zw, i), clusters->weights[i]);
+    arena_release(arena, clusters->found);
 }
 
 // k-means with no regard to the space's levels. It overshoots each mean, which halves the steps.
 static void relax(Search *search, int64_t patience) {
     Clusters *clusters = &search->clusters;
     for (int step = 0; step < RELAX_STEP_LIMIT; step++) {
-        ColourSum masses[PALETTE_LIMIT];
-        weigh(clusters, masses);
+        const ColourSum *masses = clusters->masses;
         for (size_t entry = search->pinned; entry < clusters->centres.count; entry++) {
             if (!masses[entry].weight)
                 continue;
@@ -125,7 +122,7 @@ static void relax(Search *search, int64_t patience) {
             point_store(clusters->centres.xy, clusters->centres.zw, entry, mean);
         }
         const int64_t before = clusters->error;
-        KERNEL_PICK(clusters_match)(clusters);
+        KERNEL_PICK(clusters_match_best)(clusters);
         if (before - clusters->error <= before / patience)
             break;
     }
@@ -135,7 +132,7 @@ static void relax(Search *search, int64_t patience) {
 static void settle(Search *search) {
     Clusters *clusters = &search->clusters;
     ColourSum masses[PALETTE_LIMIT];
-    weigh(clusters, masses);
+    memcpy(masses, clusters->masses, clusters->centres.count * sizeof *masses); // moves change them
     for (size_t entry = search->pinned; entry < clusters->centres.count; entry++) {
         if (!masses[entry].weight)
             continue;
@@ -208,7 +205,7 @@ static void try_drawn(Arena *arena, Search *search, size_t trials, int64_t toler
 
 static void try_corners(Search *search, int64_t tolerance) {
     ColourSum masses[PALETTE_LIMIT];
-    weigh(&search->clusters, masses);
+    memcpy(masses, search->clusters.masses, search->clusters.centres.count * sizeof *masses);
     for (size_t entry = search->pinned; entry < search->clusters.centres.count; entry++) {
         const unsigned first = next_noise(search);
         for (unsigned corner = first; corner < first + 8 && masses[entry].weight; corner++) {
@@ -264,15 +261,15 @@ static void kick(Search *search) {
         return;
     KERNEL_PICK(clusters_move)(clusters, entry, point);
     relax(search, ROUGHLY);
-    if (clusters->error >= error) {
+    if (clusters->error >= error)
         clusters->centres = before;
-        KERNEL_PICK(clusters_match)(clusters);
-    }
+    KERNEL_PICK(clusters_match)(clusters);
 }
 
 static void search_freely(Search *search, const Plan *plan) {
-    KERNEL_PICK(clusters_match)(&search->clusters);
+    KERNEL_PICK(clusters_match_best)(&search->clusters);
     relax(search, ROUGHLY);
+    KERNEL_PICK(clusters_match)(&search->clusters);
     for (unsigned i = 0; i < plan->kicks; i++)
         kick(search);
     if (plan->kicks)

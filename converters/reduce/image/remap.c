@@ -2,14 +2,14 @@
 
 #include <string.h>
 
-#include "converters/reduce/image/nearest.h"
+#include "converters/reduce/image/grid.h"
 
 // Where dithered pixels go: onto a palette as `indices`, or without one, into `pixels`.
 typedef struct {
     const ColourSpace *space;
     Snapper snapper;
     const Palette *palette;
-    Centres centres;
+    ColourGrid *grid;
     uint8_t *indices;
     Rgba *pixels;
 } Destination;
@@ -20,40 +20,7 @@ static Rgba with_snapped_alpha(const Destination *to, Rgba colour) {
 }
 
 static uint8_t nearest_entry(const Destination *to, ColourPoint point) {
-    return match_index(KERNEL_PICK(match_point)(&to->centres, point));
-}
-
-// --- No dithering
-
-// A small tile spans few colours, so most of the palette is ruled out for all its pixels at once.
-enum { TILE_WIDTH = 16, TILE_HEIGHT = 8, TILE_AREA = TILE_WIDTH * TILE_HEIGHT };
-
-static void map_tile(const Destination *to, const Image *image, size_t left, size_t top) {
-    AxisPair xy[TILE_AREA + POINT_BATCH], zw[TILE_AREA + POINT_BATCH];
-    uint32_t places[TILE_AREA];
-    const size_t width = KILN_MIN(TILE_WIDTH, image->width - left);
-    const AlphaModel model = to->space->alpha;
-    size_t count = 0;
-    for (size_t y = top; y < KILN_MIN(top + TILE_HEIGHT, image->height); y++) {
-        const size_t first = y * image->width + left;
-        for (size_t i = first; i < first + width; i++) {
-            const Rgba colour = with_snapped_alpha(to, image->pixels[i]);
-            point_store(xy, zw, count, point_of(model, colour));
-            places[count] = (uint32_t)i;
-            count += colour.a != 0;
-        }
-    }
-    if (!count)
-        return;
-    const size_t padded = KILN_ROUND_UP(count, POINT_BATCH);
-    for (size_t i = count; i < padded; i++)
-        point_store(xy, zw, i, point_fetch(xy, zw, 0));
-    int32_t matches[TILE_AREA];
-    const ColourBox box = KERNEL_PICK(points_box)(xy, zw, padded);
-    KERNEL_PICK(match_points)(&to->centres, xy, zw, padded, &box, matches, NULL);
-    uint8_t *const indices = to->indices;
-    for (size_t i = 0; i < count; i++)
-        indices[places[i]] = match_index(matches[i]);
+    return KERNEL_PICK(grid_nearest)(to->grid, point);
 }
 
 // --- Ordered dithering
@@ -76,7 +43,7 @@ static uint8_t order_channel(const ColourSpace *space, int channel, uint8_t valu
 // Mixes the nearest entry with one on the far side of the colour, in the share that comes closest.
 static uint8_t order_entry(const Destination *to, Rgba colour, int threshold) {
     enum { OVERSHOOT = 4 };
-    const Centres *centres = &to->centres;
+    const Centres *centres = to->grid->centres;
     const ColourPoint wanted = point_of(to->space->alpha, colour);
     const uint8_t first = nearest_entry(to, wanted);
     const ColourPoint near = point_fetch(centres->xy, centres->zw, first);
@@ -167,7 +134,7 @@ static void dither_diffuse(Arena *arena, const Destination *to, const Image *ima
     arena_release(arena, rows);
 }
 
-// --- The two kinds of to
+// --- Onto a space, or onto a palette
 
 // Clear pixels are left as they are found.
 static void fill(Arena *arena, Destination *to, const Image *image, Dither dither) {
@@ -177,9 +144,7 @@ static void fill(Arena *arena, Destination *to, const Image *image, Dither dithe
     } else if (dither == DITHER_DIFFUSE) {
         dither_diffuse(arena, to, image);
     } else if (to->palette) {
-        for (size_t y = 0; y < image->height; y += TILE_HEIGHT)
-            for (size_t x = 0; x < image->width; x += TILE_WIDTH)
-                map_tile(to, image, x, y);
+        KERNEL_PICK(grid_map_image)(to->grid, image, to->snapper.a, to->indices);
     } else {
         for (size_t i = 0; i < image_area(image); i++)
             to->pixels[i] = snapper_snap(&to->snapper, image->pixels[i]);
@@ -201,16 +166,21 @@ uint8_t *image_remap(Arena *arena, const Image *image, const ColourSpace *space,
         memset(to.indices, (int)clear_index, image_area(image));
 
     bool any = false;
-    centres_init(&to.centres, palette->count);
+    Centres centres;
+    centres_init(&centres, palette->count);
     for (size_t i = 0; i < palette->count; i++) {
         const Rgba colour = palette->colours[i];
-        point_store(to.centres.xy, to.centres.zw, i, point_of(space->alpha, colour));
+        point_store(centres.xy, centres.zw, i, point_of(space->alpha, colour));
         if (colour.a || space->alpha == ALPHA_GRADED)
             any = true;
         else
-            to.centres.tags[i] = NO_MATCH;
+            centres.tags[i] = NO_MATCH;
     }
-    if (any)
+    if (any) {
+        ColourGrid grid = grid_new(arena, &centres, space->alpha, image_area(image));
+        to.grid = &grid;
         fill(arena, &to, image, dither);
+        grid_release(&grid);
+    }
     return to.indices;
 }
