@@ -53,6 +53,14 @@ read -r two_wall _ < <(clean_build art 2 3)
 row "clean build, one core" "$one_cpu" "ms CPU"
 row "two cores against one" "$(calc "$one_wall / $two_wall")" x '>=' 1.8
 
+# Wine's server and its calls to Linux are part of the cost, so this is wall-clock time.
+wine_programs=$ROOT/build/wine/bin
+"$wine_programs/in-wine" wineserver -p60 </dev/null >/dev/null 2>&1 || true # it may be running
+"$wine_programs/kiln" --version </dev/null >/dev/null 2>&1
+read -r wine_wall _ < <(PATH=$wine_programs:$PATH clean_build art 2 3)
+row "the Windows programs under Wine, against two cores here" "$(calc "$wine_wall / $two_wall")" x '<=' 2
+rm -rf out
+
 kiln build -q art -o out 2>/dev/null
 timed 21 find art out -newer out/assets.h
 find_wall=$WALL

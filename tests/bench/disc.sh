@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Building, checking and extracting CDs, beside cp and whichever peers are on PATH.
+# Building, checking, extracting and mending CDs, beside cp and whichever peers are on PATH.
 # shellcheck source=common.bash
 source "$(dirname "$0")/common.bash"
 
@@ -46,7 +46,19 @@ against() {
     row "  times faster than $1" "$(calc "$CPU / $ours")" x ${target:+'>=' "$target"}
 }
 
-# race [BUILD CHECK EXTRACT]: the three jobs on game.xml, with their targets.
+# mending [TARGET]: one sector in every megabyte has been patched.
+mending() {
+    local at
+    for ((at = 100 * 2352 + 1000; at < $(wc -c <game.bin); at += 425 * 2352)); do
+        printf patch | dd of=game.bin bs=1 seek=$at conv=notrunc status=none
+    done
+    fresh copy.bin kiln disc game.bin --mend -o copy.bin
+    row "mend" "$CPU" ms
+    row "  peak memory" "$PEAK" MB '<' 20
+    row "  against cp" "$(calc "$CPU / $copy")" x ${1:+'<=' "$1"}
+}
+
+# race [BUILD CHECK EXTRACT MEND]: the four jobs on game.xml, with their targets.
 race() {
     kiln disc game.xml -o game.bin
     size="$(($(wc -c <game.bin) / 1000000)) MB, $(find game -type f | wc -l) files"
@@ -58,6 +70,7 @@ race() {
     against "check" "${2:-}" none edcre -t game.bin
     fresh out kiln export game.cue -o out
     against "extract" "${3:-}" out dumpsxiso -x out game.bin
+    mending "${4:-}"
     rm -rf game* copy.* out
 }
 
@@ -67,7 +80,7 @@ race
 
 heading "PlayStation CD of 300 MB, 250 files"
 project 250 1044000
-race 10 10 1
+race 10 10 1 2
 
 heading "PlayStation CD of 300 MB, 2,500 files"
 project 2500 104400
