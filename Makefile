@@ -49,7 +49,7 @@ AVX2_FLAGS := -mavx2 -mpclmul -DKERNEL_FOR_AVX2
 SECTIONS := -ffunction-sections -fdata-sections
 AR_FLAGS := rcs --thin
 SYSTEM_LIBS := -pthread -Wl,--gc-sections,--as-needed
-HOST_LIBS = $(SYSTEM_LIBS) $(LIBRARY_LIBS) -lmeshoptimizer $(LATE_LIBS) -lm
+HOST_LIBS = $(SYSTEM_LIBS) $(LIBRARY_LIBS) -lmeshoptimizer $(LATE_LIBS) $(LDLIBS) -lm
 
 ifeq ($(SYSTEM),windows)
 EXE := .exe
