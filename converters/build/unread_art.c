@@ -13,7 +13,7 @@ static const struct {
      "a picture", "export it as PNG"},
     {"ldtk", "a tile map", "export it for Tiled"},
     {"woff woff2", "a font", "convert it to TTF"},
-    {"m4a aac wma ac3 caf au aup3", "a sound", "export it as WAV"},
+    {"m4a aac mp2 wma ac3 caf au aup3", "a sound", "export it as WAV"},
     {"mod xm s3m mptm flp mmpz mscz", "a song", "export it as MIDI, or as WAV to stream it"},
     {"blend bbmodel 3ds max ma mb c4d lwo skp stl ply usd usda usdc usdz vox x3d md2 md3 abc",
      "a model", "export it as glTF"},

@@ -96,7 +96,7 @@ peak() {
     refuses "is cut short" kiln vag cut.flac -o out.vag
 }
 
-@test "the loop tags of Ogg and FLAC files are followed" {
+@test "loop tags are followed, as comments or in ID3" {
     # loop_of FILE FFMPEG-OPTION...: the length of the loop, and where it ends to the nearest 1000
     loop_of() {
         ffmpeg -v error -f lavfi -i sine=441:r=28000:d=0.5 "${@:2}" "$1"
@@ -107,6 +107,13 @@ peak() {
     equal "$(loop_of a.ogg -metadata "a=$pages" -metadata LOOPSTART=1400 -metadata LOOPLENGTH=5600)" '[5600,7]'
     equal "$(loop_of b.flac -metadata loop_start=0:00.1 -metadata LoopEnd=0.4)" '[8400,11]'
     equal "$(loop_of c.flac -metadata LOOPSTART=2800)" '[11200,14]'
+    equal "$(loop_of d.aiff -write_id3v2 1 -metadata "a=$pages" -metadata LOOP-START=2800)" '[11200,14]'
+    equal "$(loop_of e.mp3 -ar 24000 -id3v2_version 3 -metadata LOOPSTART=1400 -metadata LOOPEND=7000)" '[5600,7]'
+    { printf 'ID3\3\0\0\0\0\0\4\0\0\0\0' && cat c.flac; } >tagged.flac
+    kiln vag tagged.flac -o out.vag
+    equal "$(fact out.vag '.loop_end - .loop_start')" 11200
+    cat a.ogg a.ogg >joined.ogg
+    refuses "is several Ogg files joined" kiln vag joined.ogg -o out.vag
     ffmpeg -v error -i c.flac -metadata LOOPLENGTH=99999 past.ogg
     refuses "its own loop from frame 2800 to 102799" kiln vag past.ogg -o out.vag
 }

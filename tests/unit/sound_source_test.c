@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "converters/ps1/sound/vag_convert.h"
+#include "converters/read/sound/markers.h"
 #include "converters/read/sound/mp3.h"
 #include "converters/read/sound/wav.h"
 #include "tests/support/unit.h"
@@ -195,6 +196,33 @@ static void joined_mp3_files_are_read_whole(void **state) {
     assert_int_equal(sound.frames, 30 * 1152);
 }
 
+static void a_loop_is_found_however_its_file_is_wrapped(void **state) {
+    Job *job = *state;
+    const KilnBytes wav = with_loop(job, &ramp, 0, 2, 4, 0);
+    const KilnBytes smpl = kiln_slice(wav, wav.size - 68, 68);
+    const KilnBytes files[][2] = {
+        {BYTES("ID3\3\0\0\0\0\0\1\0"), wav},
+        {BYTES("RF64\xFF\xFF\xFF\xFFWAVEds64\x10\0\0\0\0\0\0\0\0\0\0\0\2\0\0\0\0\0\0\0"
+               "data\xFF\xFF\xFF\xFF\0\0"),
+         smpl},
+        {BYTES("fLaC\1\0\0\1\0\x82\0\0\x48riff"), smpl},
+        // In UTF-16, after an extended header.
+        {BYTES("ID3\3\0\x40\0\0\0\x48\0\0\0\6\0\0\0\0\0\0"
+               "TXXX\0\0\0\x1B\0\0\1\xFF\xFEL\0O\0O\0P\0S\0T\0A\0R\0T\0\0\0\xFF\xFE\x32\0"),
+         BYTES("TXXX\0\0\0\x0B\0\0\0LOOPEND\0\x35\0\0\0\0\0")},
+    };
+    for (size_t i = 0; i < KILN_COUNT(files); i++) {
+        KilnWriter file = arena_writer(job->arena);
+        kiln_write_bytes(&file, files[i][0].data, files[i][0].size);
+        kiln_write_bytes(&file, files[i][1].data, files[i][1].size);
+        const Source source = source_in_memory("a", kiln_written(&file));
+        SoundMarkers markers;
+        assert_true(sound_markers_read(job, &source, 8000, 6, &markers));
+        assert_int_equal(markers.loop.start, 2);
+        assert_int_equal(markers.loop.end, 5);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         JOB_TEST(counted_loops_are_written_out),
@@ -206,6 +234,7 @@ int main(void) {
         JOB_TEST(padded_samples_are_read_either_way_or_refused),
         JOB_TEST(a_mix_down_keeps_its_level),
         JOB_TEST(joined_mp3_files_are_read_whole),
+        JOB_TEST(a_loop_is_found_however_its_file_is_wrapped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "converters/read/sound/ogg.h"
 #include "converters/read/sound/wav_padding.h"
 
 enum {
@@ -132,8 +133,13 @@ bool sound_file_open(Job *job, Source source, SoundFile *file) {
         file->source = source_in_memory(file->source.path, bytes);
     }
     arena_defer(job->arena, close_handle, file);
-    if (!wav_fill_padding(job, &file->source) || !open_without_guess(file))
+    bool chained = false;
+    if (!wav_fill_padding(job, &file->source) || !open_without_guess(file) ||
+        (container(file) == SF_FORMAT_OGG && !ogg_is_chained(job, &file->source, &chained)))
         return false;
+    if (chained)
+        return job_fail(job, file->source.path,
+                        "is several Ogg files joined; save it again as one");
     if (is_cut_short(file))
         return job_fail(job, file->source.path,
                         "is cut short: it ends before its sound does; save or copy it again");

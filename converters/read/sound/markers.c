@@ -97,7 +97,6 @@ static bool read_aiff(Job *job, const SoundChunks *chunks, size_t frames, SoundM
     const size_t loop =
         sound_chunk_field(chunks, inst, AT_SUSTAIN_LOOP, 2) ? AT_SUSTAIN_LOOP : AT_RELEASE_LOOP;
     const uint32_t mode = sound_chunk_field(chunks, inst, loop, 2);
-    markers->direction = mode == ALTERNATING ? LOOP_BOTH_WAYS : LOOP_FORWARD;
     CuePoints points = {.first = SIZE_MAX, .second = SIZE_MAX};
     // A marker's name is counted, and padded to an even size.
     for (size_t at = 2; kiln_has(mark, at, MARKER_BYTES);
@@ -112,6 +111,8 @@ static bool read_aiff(Job *job, const SoundChunks *chunks, size_t frames, SoundM
     }
     if (markers->loop.start >= markers->loop.end) // AIFF says that such a loop is no loop
         markers->loop = (SoundLoop){0};
+    else if (mode == ALTERNATING)
+        markers->direction = LOOP_BOTH_WAYS;
     markers->cue = loop_between(&points, frames);
     return true;
 }
@@ -120,9 +121,9 @@ bool sound_markers_read(Job *job, const Source *source, unsigned rate, size_t fr
                         SoundMarkers *markers) {
     *markers = (SoundMarkers){.root_key = -1};
     SoundChunks chunks;
-    if (!loop_tags_read(job, source, rate, frames, &markers->loop) ||
-        !sound_chunks_read(job, source, &chunks) ||
-        !(chunks.aiff ? read_aiff : read_wav)(job, &chunks, frames, markers))
+    if (!sound_chunks_read(job, source, &chunks) ||
+        !(chunks.aiff ? read_aiff : read_wav)(job, &chunks, frames, markers) ||
+        (!markers->loop.end && !loop_tags_read(job, &chunks, rate, frames, &markers->loop)))
         return false;
     // Programs disagree over whether a loop's end is its last frame or the one after.
     if (markers->loop.end == frames + 1)

@@ -1,11 +1,12 @@
 // The frame header is that of ISO/IEC 11172-3 and 13818-3.
 #include "converters/read/sound/mp3.h"
 
+#include "converters/read/sound/id3.h"
+
 enum {
     WINDOW_BYTES = 1 << 16,
     LOOK_AHEAD = 1 << 13, // holds SURE_FRAMES frames of any size
     SURE_FRAMES = 3,      // in a row, which a tag or a picture does not hold by chance
-    ID3_HEADER_BYTES = 10,
 };
 
 typedef struct {
@@ -64,17 +65,6 @@ static bool opens_run(KilnBytes bytes, Mp3Frame first) {
     return true;
 }
 
-// What is not a frame is passed a byte at a time, but an ID3v2 tag whole.
-static size_t skipped_bytes(KilnBytes bytes) {
-    if (!kiln_has_text(bytes, 0, "ID3") || bytes.size < ID3_HEADER_BYTES ||
-        kiln_be32(bytes.data + 6) & 0x80808080)
-        return 1;
-    size_t size = 0;
-    for (size_t i = 6; i < ID3_HEADER_BYTES; i++)
-        size = size << 7 | bytes.data[i];
-    return ID3_HEADER_BYTES + size;
-}
-
 bool mp3_find_streams(Job *job, const Source *source, Mp3Streams *streams) {
     uint8_t window[WINDOW_BYTES];
     KilnBytes ahead = {0};
@@ -95,7 +85,7 @@ bool mp3_find_streams(Job *job, const Source *source, Mp3Streams *streams) {
             streams->items[streams->count - 1].end += size;
             frames++;
         } else if (!opens_run(ahead, frame)) {
-            size = skipped_bytes(ahead);
+            size = KILN_MAX(id3_tag_bytes(ahead), 1);
         } else if (streams->count == MP3_MOST_STREAMS) {
             return job_fail(job, source->path,
                             "is damaged, or is over %d MP3 files joined; save it again as one",
