@@ -263,6 +263,29 @@ static void parameters_step_and_forget_their_low_halves(void **state) {
     assert_float_equal(last_controls(&score).bend_cents, -400, 0.1);
 }
 
+static void gs_and_xg_set_a_parts_level_and_bend_range(void **state) {
+    Job *job = *state;
+    const Score scores[] = {
+        PERFORM(job, AT(1, 0xF0, 10, 0x41, 0x10, 0x42, 0x12, 0x40, 0x12, 0x19, 50, 0x63, 0xF7),
+                AT(1, 0xF0, 10, 0x41, 0x10, 0x42, 0x12, 0x40, 0x22, 0x10, 0x4C, 0x42, 0xF7),
+                AT(2, 0xE1, 0, 0)),
+        PERFORM(job, AT(1, 0xF0, 8, 0x43, 0x10, 0x4C, 8, 1, 0x0B, 50, 0xF7),
+                AT(1, 0xF0, 8, 0x43, 0x10, 0x4C, 8, 1, 0x23, 0x4C, 0xF7), AT(2, 0xE1, 0, 0))};
+    for (size_t i = 0; i < KILN_COUNT(scores); i++) {
+        assert_float_equal(last_controls(&scores[i]).volume, 50, 0.1);
+        assert_float_equal(last_controls(&scores[i]).bend_cents, -1200, 0.1);
+    }
+}
+
+static void a_parameters_number_outlasts_an_nrpn(void **state) {
+    Job *job = *state;
+    const Score score =
+        PERFORM(job, PARAMETER(1, 0, 5), CC(1, 99, 1), CC(1, 98, 8), CC(1, 6, 64), CC(1, 100, 2),
+                CC(1, 6, 66), AT(2, 0xE0, 0, 0), NOTE(2, 3, 0, 60, 100));
+    assert_float_equal(last_controls(&score).bend_cents, -500, 0.1);
+    assert_int_equal(score.notes.items[0].patch.tuning_cents, 200);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         JOB_TEST(tempo_changes_become_distances),
@@ -283,6 +306,8 @@ int main(void) {
         JOB_TEST(settings_come_before_the_notes_of_their_tick),
         JOB_TEST(each_standard_sets_the_master_volume_and_pitch),
         JOB_TEST(parameters_step_and_forget_their_low_halves),
+        JOB_TEST(gs_and_xg_set_a_parts_level_and_bend_range),
+        JOB_TEST(a_parameters_number_outlasts_an_nrpn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -46,6 +46,7 @@ typedef struct {
     uint8_t volume, expression, pan;
     uint16_t bend, parameter, parameters[PARAMETERS_KNOWN];
     bool drums, pedal, sostenuto;
+    bool unregistered; // an NRPN was chosen last, and takes the data
     int transposition;
     uint8_t others[MIDI_PRESSURE + 1]; // for a font's modulators
 } Settings;
@@ -236,7 +237,7 @@ static void set_half(uint16_t *value, bool high, uint8_t half) {
 
 // A new high half clears the low one. Only fine tuning steps by less than a semitone.
 static void enter_data(Settings *set, uint8_t controller, uint8_t value) {
-    if (set->parameter >= PARAMETERS_KNOWN)
+    if (set->unregistered || set->parameter >= PARAMETERS_KNOWN)
         return;
     uint16_t *parameter = &set->parameters[set->parameter];
     const int step = set->parameter == PARAMETER_FINE_TUNING ? 1 : 1 << 7;
@@ -275,10 +276,11 @@ static bool control(Synthesiser *synth, uint8_t number, uint8_t controller, uint
     case CC_REGISTERED_LOW:
     case CC_REGISTERED_HIGH:
         set_half(&set->parameter, controller == CC_REGISTERED_HIGH, value);
+        set->unregistered = false;
         break;
     case KILN_CC_MARK:
     case KILN_CC_MARK_DATA:
-        set->parameter = NO_PARAMETER;
+        set->unregistered = true;
         break;
     case KILN_CC_BANK:
         set->bank_high = value;
@@ -343,6 +345,14 @@ static void system_message(Synthesiser *synth, SystemMessage message) {
         break;
     case SYSTEM_TUNE:
         synth->tuning_cents = message.value;
+        break;
+    case SYSTEM_CHANNEL_VOLUME:
+        set->volume = (uint8_t)message.value;
+        record_controls(synth, message.channel);
+        break;
+    case SYSTEM_CHANNEL_BEND_RANGE:
+        set->parameters[PARAMETER_BEND_RANGE] = (uint16_t)(KILN_MAX(message.value, 0) << 7);
+        record_controls(synth, message.channel);
         break;
     case SYSTEM_CHANNEL_TRANSPOSE:
         set->transposition = message.value;

@@ -4,7 +4,8 @@ enum { CHANNELS = 16, DRUM_CHANNEL = 9, CENTRE = 64 };
 
 typedef enum { AS_BYTE, AS_CENTRED, AS_FINE_PAIR, AS_NIBBLES } ValueCoding;
 
-// In a pattern '?' is any byte, 'g' a GS part, 'x' an XG part and 'v' the value's.
+// In a pattern '?' is any byte, 'g' and 'h' a GS part's two blocks, 'x' an XG part and 'v' the
+// value's.
 typedef struct {
     const char *pattern;
     size_t size;
@@ -30,6 +31,8 @@ static const Form forms[] = {
     FORM(GS "\x40\0\x05v", SYSTEM_TRANSPOSE, .coding = AS_CENTRED),
     FORM(GS "\x40g\x15v", SYSTEM_CHANNEL_DRUMS),
     FORM(GS "\x40g\x16v", SYSTEM_CHANNEL_TRANSPOSE, .coding = AS_CENTRED),
+    FORM(GS "\x40g\x19v", SYSTEM_CHANNEL_VOLUME),
+    FORM(GS "\x40h\x10v", SYSTEM_CHANNEL_BEND_RANGE, .coding = AS_CENTRED),
     FORM(XG "\0\0\x7E", SYSTEM_XG_RESET),
     FORM(XG "\0\0\x7F", SYSTEM_XG_RESET),
     FORM(XG "\0\0\0vvvv", SYSTEM_TUNE, .coding = AS_NIBBLES),
@@ -37,6 +40,8 @@ static const Form forms[] = {
     FORM(XG "\0\0\x06v", SYSTEM_TRANSPOSE, .coding = AS_CENTRED),
     FORM(XG "\x08x\x07v", SYSTEM_CHANNEL_XG_DRUMS),
     FORM(XG "\x08x\x08v", SYSTEM_CHANNEL_TRANSPOSE, .coding = AS_CENTRED),
+    FORM(XG "\x08x\x0Bv", SYSTEM_CHANNEL_VOLUME),
+    FORM(XG "\x08x\x23v", SYSTEM_CHANNEL_BEND_RANGE, .coding = AS_CENTRED),
 };
 
 // GS numbers the parts with the drum channel first.
@@ -59,19 +64,25 @@ static int decode(ValueCoding coding, const uint8_t *last) {
     }
 }
 
-static bool read_form(KilnBytes bytes, const Form *form, SystemMessage *message) {
-    if (bytes.size < form->size)
-        return false;
-    for (size_t i = 0; i < form->size; i++) {
-        const uint8_t byte = bytes.data[i];
-        const uint8_t wanted = (uint8_t)form->pattern[i];
-        if (wanted == 'g' && byte >> 4 == 1)
-            message->channel = gs_channel(byte & 15);
-        else if (wanted == 'x' && byte < CHANNELS)
-            message->channel = byte;
-        else if (byte > 127 || (wanted != '?' && wanted != 'v' && byte != wanted))
-            return false;
+// Notes the channel, if the byte names one.
+static bool matches(uint8_t byte, char wanted, SystemMessage *message) {
+    switch (wanted) {
+    case 'g':
+    case 'h':
+        message->channel = gs_channel(byte & 15);
+        return byte >> 4 == (wanted == 'g' ? 1 : 2);
+    case 'x':
+        message->channel = byte & 15;
+        return byte < CHANNELS;
+    default:
+        return byte < 128 && (wanted == '?' || wanted == 'v' || byte == (uint8_t)wanted);
     }
+}
+
+static bool read_form(KilnBytes bytes, const Form *form, SystemMessage *message) {
+    for (size_t i = 0; i < form->size; i++)
+        if (i == bytes.size || !matches(bytes.data[i], form->pattern[i], message))
+            return false;
     message->value = decode(form->coding, bytes.data + form->size - 1);
     return true;
 }

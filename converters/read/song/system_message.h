@@ -12,8 +12,10 @@ typedef enum {
     SYSTEM_VOLUME,    // 0 to 127
     SYSTEM_TRANSPOSE, // in semitones
     SYSTEM_TUNE,      // in cents
+    SYSTEM_CHANNEL_VOLUME,
     SYSTEM_CHANNEL_TRANSPOSE,
-    SYSTEM_CHANNEL_DRUMS, // any but 0 makes it play drums
+    SYSTEM_CHANNEL_BEND_RANGE, // in semitones
+    SYSTEM_CHANNEL_DRUMS,      // any but 0 makes it play drums
     SYSTEM_CHANNEL_XG_DRUMS,
 } SystemMessageKind;
 
