@@ -44,6 +44,11 @@ vertices() {
         "0.00,-1.00,0.00 0.00,-1.00,3.00 1.00,-1.00,0.00 1.00,-1.00,3.00 1.00,0.00,0.00 1.00,0.00,3.00"
 }
 
+@test "keys of an unknown interpolation are refused" {
+    sed 's/"STEP"/"Step"/' "$ROOT/tests/model/moving.gltf" > a.gltf
+    refuses 'has the interpolation "Step"' kiln actor a.gltf -o a.kac
+}
+
 @test "levels of detail, info, check and a picture" {
     character 2 > hero.gltf
     kiln actor hero.gltf --polygons 600 --lods 200@8,100@20.5 --depfile hero.d -o hero.kac

@@ -159,6 +159,47 @@ le32() {
     refuses "cannot find data.bin" kiln tmd apart.gltf -o got.tmd
 }
 
+@test "the mapping of Blender's FBX is undone" {
+    # fbx CREATOR SCALING ROTATION UVS: a triangle
+    fbx() {
+        printf '%s\n' 'FBXHeaderExtension: {' 'FBXVersion: 7400' "Creator: \"$1\"" '}' 'Objects: {' \
+            'Geometry: 1, "Geometry::g", "Mesh" { Vertices: *9 { a: 0,0,0,100,0,0,0,100,0 }' \
+            'PolygonVertexIndex: *3 { a: 0,1,-3 }' \
+            'LayerElementUV: 0 { MappingInformationType: "ByPolygonVertex"' \
+            'ReferenceInformationType: "Direct"' "UV: *6 { a: $4 } }" \
+            'LayerElementMaterial: 0 { MappingInformationType: "AllSame"' \
+            'ReferenceInformationType: "IndexToDirect"' 'Materials: *1 { a: 0 } }' \
+            'Layer: 0 { LayerElement: { Type: "LayerElementUV"' 'TypedIndex: 0 }' \
+            'LayerElement: { Type: "LayerElementMaterial"' 'TypedIndex: 0 } } }' \
+            'Model: 2, "Model::m", "Mesh" { }' 'Material: 3, "Material::a", "" { }' \
+            'Texture: 4, "Texture::t", "" { RelativeFilename: "wood.png"' \
+            "Properties70: { P: \"Scaling\", \"Vector3D\", \"Vector\", \"\",$2,1" \
+            "P: \"Rotation\", \"Vector3D\", \"Vector\", \"\",0,0,$3 } }" '}' 'Connections: {' \
+            'C: "OO",2,0' 'C: "OO",1,2' 'C: "OO",3,2' 'C: "OP",4,3, "DiffuseColor"' '}' |
+            sed 's/ { / {\n/g; s/ }/\n}/g'
+    }
+    picture wood.png 64x64
+    fbx Maya 1,1 0 0.2,0.1,0.2,0.7,0.9,0.1 > wanted.fbx
+    fbx Maya 2,0.5 0 0.1,0.2,0.1,1.4,0.45,0.2 > scaled.fbx
+    fbx "Blender (stable FBX IO)" 0.5,0.25 -1.5707963 0.05,-0.05,0.35,-0.05,0.05,-0.225 > blender.fbx
+    for name in wanted scaled blender; do
+        kiln tmd -q $name.fbx --no-crop -o $name.tmd
+        test -s $name.wood.tim
+        cmp $name.tmd wanted.tmd
+    done
+}
+
+@test "a COLLADA mesh with no material does not borrow another's" {
+    square a.obj wood.png
+    picture wood.png 8x8
+    assimp_export a.obj a.dae
+    kiln tmd -q a.dae -o a.tmd
+    test -s a.wood.tim
+    sed '/<bind_material>/,/<\/bind_material>/d; s/ material="[^"]*"//' a.dae > bare.dae
+    kiln tmd -q bare.dae -o bare.tmd
+    equal "$(echo bare.*)" "bare.dae bare.tmd"
+}
+
 @test "the default scale follows the file's unit, and COLLADA's up axis is honoured" {
     assimp_export "$CRATE" crate.dae
     assimp_export "$CRATE" crate.fbx

@@ -65,6 +65,10 @@ static void bad_indices_cycles_and_huge_counts_are_refused(void **state) {
          "," ONE_MESH,
          "million numbers"},
         {"'nodes':[{'mesh':0,'scale':[1e300,1,1]}]," ONE_MESH, "not a finite number"},
+        {ONE_NODE "'meshes':[{'primitives':[{'material':0,'attributes':{'POSITION':0}}]}],"
+                  "'materials':[{'emissiveTexture':{'index':0}}],"
+                  "'textures':[{'extensions':{'EXT_texture_webp':{'source':0}}}]",
+         "needs the extension EXT_texture_webp"},
     };
     for (size_t i = 0; i < KILN_COUNT(cases); i++) {
         GltfWriter writer = triangle(*state);

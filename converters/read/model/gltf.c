@@ -18,6 +18,11 @@ static bool is_required(const Gltf *gltf, const char *name) {
     return false;
 }
 
+bool gltf_fail_extension(const Gltf *gltf, const char *name) {
+    return job_fail(gltf->job, gltf->model->path,
+                    "needs the extension %s, which Kiln does not read; export it without", name);
+}
+
 static bool check_extensions(const Gltf *gltf) {
     const cJSON *item;
     cJSON_ArrayForEach(item, gltf_member(gltf->root, "extensionsRequired")) {
@@ -26,9 +31,7 @@ static bool check_extensions(const Gltf *gltf) {
             !text_in_list(name, "KHR_mesh_quantization KHR_texture_transform KHR_lights_punctual "
                                 "KHR_node_visibility KHR_xmp_json_ld EXT_mesh_gpu_instancing "
                                 "EXT_meshopt_compression KHR_meshopt_compression " DRACO))
-            return job_fail(gltf->job, gltf->model->path,
-                            "needs the extension %s, which Kiln does not read; export it without",
-                            name);
+            return gltf_fail_extension(gltf, name);
     }
     return true;
 }

@@ -55,6 +55,9 @@ GltfRow *gltf_row(const GltfTable *table, const cJSON *index);
 bool gltf_need_row(const Gltf *gltf, const GltfTable *table, const cJSON *index, const char *what,
                    GltfRow **row);
 
+// Says that the file cannot be read without that extension.
+bool gltf_fail_extension(const Gltf *gltf, const char *name);
+
 ModelProperties gltf_properties(Arena *arena, const cJSON *object);
 
 // --- Binary data

@@ -61,10 +61,16 @@ static bool read_channel(Gltf *gltf, const cJSON *json, const GltfTable *sampler
     if (!gltf_need_row(gltf, samplers, gltf_member(json, "sampler"), "a sampler", &sampler) ||
         !gltf_accessor(gltf, gltf_member(sampler->json, "input"), &input))
         return false;
-    const size_t kind = position_in(gltf_text(sampler->json, "interpolation", ""), kinds);
+    const char *interpolation = gltf_text(sampler->json, "interpolation", "LINEAR");
+    const size_t kind = position_in(interpolation, kinds);
+    if (kind == 3)
+        return job_fail(
+            gltf->job, gltf->model->path,
+            "has the interpolation \"%.40s\", where glTF has STEP, LINEAR or CUBICSPLINE",
+            interpolation);
     ModelChannel channel = {.node = node->number,
                             .target = (ChannelTarget)position_in(path, targets),
-                            .interpolation = kind == 3 ? KEYS_LINEAR : (KeyInterpolation)kind,
+                            .interpolation = (KeyInterpolation)kind,
                             .key_count = input.count};
     const size_t width = channel_width(&channel);
     float *times, *values;

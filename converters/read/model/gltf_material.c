@@ -89,6 +89,9 @@ static bool read_layer(Gltf *gltf, const cJSON *owner, const char *factor, const
     if (!gltf_need_row(gltf, &gltf->textures, gltf_member(reference, "index"), "a texture", &row))
         return false;
     const cJSON *source = gltf_member(row->json, "source");
+    const cJSON *extensions = gltf_member(row->json, "extensions");
+    if (!source && cJSON_IsObject(extensions) && extensions->child)
+        return gltf_fail_extension(gltf, extensions->child->string);
     const GltfRow *sampler = gltf_row(&gltf->samplers, gltf_member(row->json, "sampler"));
     material->wraps[0] = wrap_of(sampler, "wrapS");
     material->wraps[1] = wrap_of(sampler, "wrapT");

@@ -86,6 +86,19 @@ static KilnBytes trim_round_tags(char *text) {
     return text_bytes(text);
 }
 
+// Assimp gives a COLLADA mesh that has no material the one whose id sorts first.
+static KilnBytes with_plain_material(Arena *arena, KilnBytes text) {
+    const uint8_t *end = bytes_find(text, text_bytes("</COLLADA>"));
+    if (!end || !bytes_hold(text, "<material "))
+        return text;
+    KilnWriter whole = arena_writer(arena);
+    kiln_write_bytes(&whole, text.data, (size_t)(end - text.data));
+    kiln_write_text(&whole, "<library_effects><effect id='!'/></library_effects>"
+                            "<library_materials><material id='!' name='default'>"
+                            "<instance_effect url='#!'/></material></library_materials></COLLADA>");
+    return kiln_written(&whole);
+}
+
 static void release_scene(void *scene) {
     aiReleaseImport(scene);
 }
@@ -116,7 +129,8 @@ const char *import_model(Arena *arena, const AssimpCall *call, SourceModel *mode
                    .call = call,
                    .model = {text_format(arena, "kiln-source.%s", call->extension), call->model}};
     if (import.collada)
-        files.model.bytes = trim_round_tags(text_from_bytes(arena, call->model));
+        files.model.bytes =
+            with_plain_material(arena, trim_round_tags(text_from_bytes(arena, call->model)));
     import.scene = run_assimp(&files);
     if (!import.scene || !import.scene->mRootNode)
         return aiGetErrorString();

@@ -44,6 +44,22 @@ static void map_gltf_uvs(MaterialDraft *draft, const struct aiUVTransform *given
     memcpy(draft->uv_matrix, matrix, sizeof matrix);
 }
 
+static bool made_by_blender(const Import *import) {
+    const struct aiMetadataEntry *tool = import_metadata(import, "SourceAsset_Generator");
+    return tool && tool->mType == AI_AISTRING &&
+           text_starts_with(((const struct aiString *)tool->mData)->data, "Blender");
+}
+
+// Blender's FBX has the reciprocal of its mapping's scale, and the opposite of its angle.
+static void map_blender_uvs(MaterialDraft *draft, const struct aiUVTransform *given) {
+    const double cosine = exact_cos(-(double)given->mRotation),
+                 sine = exact_sin(-(double)given->mRotation);
+    const double across = 1.0 / given->mScaling.x, up = 1.0 / given->mScaling.y;
+    const double matrix[2][3] = {{cosine * across, -sine * up, given->mTranslation.x},
+                                 {-sine * across, -cosine * up, 1.0 - given->mTranslation.y}};
+    memcpy(draft->uv_matrix, matrix, sizeof matrix);
+}
+
 static Wrap wrap_of(enum aiTextureMapMode mode) {
     if (mode == aiTextureMapMode_Wrap)
         return WRAP_REPEAT;
@@ -68,6 +84,8 @@ static void read_texture(Arena *arena, const Import *import, const struct aiMate
         {numbers[0], numbers[1]}, {numbers[2], numbers[3]}, numbers[4]};
     if (import->gltf)
         map_gltf_uvs(draft, &given);
+    else if (import->fbx && made_by_blender(import))
+        map_blender_uvs(draft, &given);
     else
         material_map_uvs(draft, (double[]){given.mScaling.x, given.mScaling.y},
                          (double[]){given.mTranslation.x, given.mTranslation.y});
@@ -78,12 +96,6 @@ static int integer_property(const struct aiMaterial *material, const char *key, 
     int value = 0;
     aiGetMaterialIntegerArray(material, key, type, index, &value, NULL);
     return value;
-}
-
-static bool made_by_blender(const Import *import) {
-    const struct aiMetadataEntry *tool = import_metadata(import, "SourceAsset_Generator");
-    return tool && tool->mType == AI_AISTRING &&
-           text_starts_with(((const struct aiString *)tool->mData)->data, "Blender");
 }
 
 // Gives the colour's alpha.
