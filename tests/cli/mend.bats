@@ -32,6 +32,22 @@ make_discs() {
     cmp game.bin wanted.bin
 }
 
+@test "a Mode 1 track is mended as Mode 1" {
+    make_discs
+    kiln disc -q cd -o plain.iso
+    for ((sector = 0; sector < 30; sector++)); do
+        printf '\0\377\377\377\377\377\377\377\377\377\377\0\0\0\0\1'
+        dd if=plain.iso bs=2048 skip=$sector count=1 status=none
+        head -c 288 /dev/zero
+    done >one.bin
+    printf '%s\n' 'FILE one.bin BINARY' 'TRACK 01 MODE1/2352' 'INDEX 01 00:00:00' >one.cue
+    kiln disc one.cue --mend
+    equal "$(od -An -tx1 -j 12 -N 4 one.bin | xargs)" "00 02 00 01"
+    equal "$(od -An -tx1 -j 2064 -N 4 one.bin | xargs)" "c5 13 68 2b" # the EDC of a blank sector
+    cmp -n 2048 -i $((16 * 2352 + 16)):$((16 * 2048)) one.bin plain.iso
+    equal "$(kiln disc one.cue --mend --json | jq '.outputs[0].mended_sectors')" 0
+}
+
 @test "mending leaves a zero Form 2 EDC, and refuses an image that has no checksums" {
     echo data >a.dat
     echo '<iso_project><track type="data" xa_edc="false"><directory_tree><file source="a.dat"/>

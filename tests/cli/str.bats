@@ -55,6 +55,18 @@ bytes_at() {
     contains "$(ffmpeg -i ours.wav -af bandpass=440,volumedetect -f null - 2>&1)" "mean_volume: -24"
 }
 
+@test "--gain sets the sound's level, from a sound file or from the video's own" {
+    source_film in.y4m 32x32 15 8
+    tone in.wav 0.5
+    ffmpeg -v error -i in.y4m -i in.wav -c:v ffv1 -c:a flac in.mkv
+    kiln str in.y4m --audio in.wav --gain -6 -o a.str
+    kiln str in.mkv --gain -6 -o b.str
+    for name in a b; do
+        kiln export $name.str -o $name.wav
+        contains "$(ffmpeg -t 0.4 -i $name.wav -af volumedetect -f null - 2>&1)" "mean_volume: -30"
+    done
+}
+
 @test "the sectors are laid out as the format says" {
     source_film in.y4m 64x48 15 4
     tone in.wav 0.1

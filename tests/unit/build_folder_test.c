@@ -1,4 +1,5 @@
 // kiln build, in memory: which files it may replace or remove.
+#include "converters/build/ledger.h"
 #include "tests/build/rig.h"
 
 #define COPY_ALL "{\"rules\": [{\"match\": \"**\", \"copy\": true}]}"
@@ -137,6 +138,16 @@ static void after_a_kill_at_any_moment_an_undone_edit_leaves_no_trace(void **sta
     }
 }
 
+static void a_ledger_names_nothing_outside_its_folder(void **state) {
+    Arena *arena = ((Job *)*state)->arena;
+    const Texts names = text_words(arena, "ui/a.tim ../a.png ui/../../a.png /a.png");
+    for (size_t i = 0; i < names.count; i++) {
+        KilnWriter file = arena_writer(arena);
+        ledger_write_entry(&file, &(LedgerEntry){.name = names.items[i], .claim = CLAIM_WRITTEN});
+        assert_int_equal(ledger_read(arena, kiln_written(&file), &(Ledger){0}), i == 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         JOB_TEST(a_foreign_file_stops_the_build_before_any_file_changes),
@@ -147,6 +158,7 @@ int main(void) {
         JOB_TEST(an_output_that_was_kept_under_another_name_is_not_removed),
         JOB_TEST(a_ledger_of_the_first_release_never_costs_a_copied_file),
         JOB_TEST(after_a_kill_at_any_moment_an_undone_edit_leaves_no_trace),
+        JOB_TEST(a_ledger_names_nothing_outside_its_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

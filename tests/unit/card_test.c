@@ -317,6 +317,21 @@ static void noise_broken_sectors_and_looping_chains_do_no_harm(void **state) {
     assert_int_equal(finished(kiln_card_check(0)), KILN_DEVICE_ERROR);
 }
 
+static void the_host_reads_the_newest_copy(void **state) {
+    Arena *arena = ((Job *)*state)->arena;
+    static Card card;
+    format(&card);
+    for (unsigned version = 0; version < 3; version++) {
+        save(ours.name, version, 300);
+        CardImage image;
+        KilnBytes found;
+        assert_int_equal(card_image_open(arena, BYTES_OF(card.bytes), &image), KILN_OK);
+        const KilnCardFile file = kiln_card_file(image.entries, 0);
+        assert_int_equal(card_save_data(card_file_bytes(arena, &image, &file), &found), KILN_OK);
+        assert_memory_equal(found.data, data[version], 300);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         JOB_TEST(a_first_save_has_these_bytes),
@@ -324,6 +339,7 @@ int main(void) {
         JOB_TEST(a_card_pulled_at_any_sector_holds_the_old_save_or_the_new),
         JOB_TEST(a_damaged_copy_is_passed_over_and_then_replaced),
         JOB_TEST(noise_broken_sectors_and_looping_chains_do_no_harm),
+        JOB_TEST(the_host_reads_the_newest_copy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

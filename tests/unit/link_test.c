@@ -124,11 +124,29 @@ static void the_count_of_main_ram_is_what_the_archive_asks_for(void **state) {
     }
 }
 
+static void a_prepared_copy_counts_whether_or_not_anything_is_dropped(void **state) {
+    Arena *arena = ((Job *)*state)->arena;
+    Link link = {.machine = {.target = target_at(0)}};
+    assert_true(machine_complete(arena, &link.machine));
+    AssetSet scene = {0};
+    LIST_PUSH(arena, &link.assets,
+              (Asset){.name = "a",
+                      .shape = {.kind = KILN_ASSET_MODEL, .size = 1600, .prepared_bytes = 9000}});
+    LIST_PUSH(arena, &scene.assets, 0);
+    assert_int_equal(scene_cost(&link, &scene, MEMORY_MAIN), KILN_ARCHIVE_SECTOR + 9000);
+    LIST_PUSH(arena, &link.assets,
+              (Asset){.name = "b", .shape = {.kind = KILN_ASSET_TIM, .size = 3200}});
+    LIST_PUSH(arena, &scene.assets, 1);
+    // The directory takes 112 bytes, and the texture is gone.
+    assert_int_equal(scene_cost(&link, &scene, MEMORY_MAIN), 112 + 1600 + 9000);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         JOB_TEST(the_tables_agree_with_each_other),
         JOB_TEST(only_assets_that_take_turns_overlap),
         JOB_TEST(the_count_of_main_ram_is_what_the_archive_asks_for),
+        JOB_TEST(a_prepared_copy_counts_whether_or_not_anything_is_dropped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

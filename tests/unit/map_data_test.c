@@ -222,6 +222,17 @@ static void a_short_or_damaged_table_is_refused_or_harmless(void **state) {
     }
 }
 
+static void the_offsets_of_a_layer_and_its_groups_move_its_objects(void **state) {
+    const KilnMapData data = view(convert(
+        *state, "a.tmx",
+        "<map orientation='orthogonal' width='1' height='1' tilewidth='8' tileheight='8'>"
+        "<group offsetx='100' offsety='200'><objectgroup name='actors' offsetx='10' offsety='-20'>"
+        "<object id='1' name='hero' x='1' y='2'/></objectgroup></group></map>",
+        0));
+    assert_int_equal(actor(&data, "hero").x, 111);
+    assert_int_equal(actor(&data, "hero").y, 182);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         JOB_TEST(objects_and_properties_reach_the_game_from_either_form),
@@ -230,6 +241,7 @@ int main(void) {
         JOB_TEST(a_template_gives_its_tile_and_a_large_tile_reaches_past_its_cell),
         JOB_TEST(parallax_counts_from_its_origin_and_the_middle_of_the_view),
         JOB_TEST(a_short_or_damaged_table_is_refused_or_harmless),
+        JOB_TEST(the_offsets_of_a_layer_and_its_groups_move_its_objects),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
