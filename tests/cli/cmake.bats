@@ -99,12 +99,12 @@ END
 @test "kiln init's CMake project finds a mipsel-none-elf compiler, and makes the disc" {
     mkdir tools
     for tool in gcc ar ranlib ld nm objcopy objdump strip; do
-        ln -s "$(command -v mipsel-linux-gnu-$tool)" tools/mipsel-none-elf-$tool
+        ln -s "$(command -vp mipsel-linux-gnu-$tool)" tools/mipsel-none-elf-$tool
     done
     kiln init -q "new game"
     cd "new game"
     PATH=$PATH:$PWD/../tools cmake -G Ninja -B build -DCMAKE_MAKE_PROGRAM="$(command -v ninja)" \
-        -DCMAKE_IGNORE_PATH="/usr/bin;/bin"
+        -DCMAKE_IGNORE_PATH="/usr/bin;/bin;/usr/lib/ccache"
     grep 'PS1_CC.*mipsel-none-elf-gcc' build/CMakeCache.txt
     ninja -C build
     kiln check build/new_game.cue
