@@ -195,7 +195,8 @@ le32() {
     assimp_export a.obj a.dae
     kiln tmd -q a.dae -o a.tmd
     test -s a.wood.tim
-    sed '/<bind_material>/,/<\/bind_material>/d; s/ material="[^"]*"//' a.dae > bare.dae
+    sed '/<bind_material>/,/<\/bind_material>/d; s/ material="[^"]*"//' a.dae |
+        sed 's/id="DefaultMaterial"/id="last"/' > bare.dae
     kiln tmd -q bare.dae -o bare.tmd
     equal "$(echo bare.*)" "bare.dae bare.tmd"
 }
