@@ -162,7 +162,7 @@ static void store_indexed(const Palette *palette, const uint8_t *indices, KilnBi
 
 // --- Files
 
-// A palette takes the upper half of texture memory (N64 Programming Manual, 13.4).
+// A palette takes the upper half of texture memory.
 static void warn_past_texture_memory(Job *job, const char *name, const KilnBitmap *bitmap) {
     enum { TMEM_BYTES = 4096 };
     const uint32_t room = bitmap->colours ? TMEM_BYTES / 2 : TMEM_BYTES;

@@ -1,5 +1,4 @@
-// What the files that work the console's own hardware share. Each names its unit as the N64brew
-// wiki does; the values are those that libdragon uses on consoles.
+// What the files that work the console's own hardware share.
 #ifndef KILN_N64DD_CONSOLE_H
 #define KILN_N64DD_CONSOLE_H
 
@@ -8,7 +7,7 @@
 
 #define REGISTER(physical) (*(volatile uint32_t *)UNCACHED(physical))
 
-// "MIPS Interface"
+// The MIPS interface, which gathers the RCP's interrupts.
 #define MI_MODE REGISTER(0x04300000)
 #define MI_INTERRUPTS REGISTER(0x04300008)
 #define MI_MASK REGISTER(0x0430000C)

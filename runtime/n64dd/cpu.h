@@ -1,5 +1,4 @@
-// The VR4300's control registers, addresses and data cache (NEC's VR4300 User's Manual, chapters 5,
-// 6 and 11).
+// The VR4300's control registers, addresses and data cache.
 #ifndef KILN_N64DD_CPU_H
 #define KILN_N64DD_CPU_H
 

@@ -1,4 +1,4 @@
-// The pads, which the "Serial Interface" reaches through the PIF's 64 bytes ("Joybus Protocol").
+// The pads, which the serial interface reaches through the PIF's 64 bytes.
 #include "runtime/n64dd/console.h"
 
 #define SI_MEMORY_ADDRESS REGISTER(0x04800000)

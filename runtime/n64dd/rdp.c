@@ -1,6 +1,5 @@
-// Draws with the RDP, which takes its commands straight from memory, so no microcode is needed
-// ("Reality Display Processor/Commands"). Texture memory holds 4 KiB, so only the part that is
-// being drawn is loaded, in strips.
+// Draws with the RDP, which takes its commands straight from memory, so no microcode is needed.
+// Texture memory holds 4 KiB, so only the part that is being drawn is loaded, in strips.
 #include "runtime/common/blit.h"
 #include "runtime/n64dd/console.h"
 

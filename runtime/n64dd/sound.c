@@ -1,4 +1,4 @@
-// Feeds the "Audio Interface" from the mixer, and a stream from the disk. The game's thread mixes,
+// Feeds the audio interface from the mixer, and a stream from the disk. The game's thread mixes,
 // since an interrupt that long would make the drive miss a sector. The vertical blank only hands
 // finished buffers on.
 #include "runtime/n64dd/console.h"
@@ -80,6 +80,7 @@ void kiln_n64_update_sound(void) {
 }
 
 KilnMixer *kiln_n64_start_sound(uint32_t rate) {
+    // In Hz, as in libdragon's audio.c.
     static const uint32_t clocks[] = {
         [TV_PAL] = 49656530, [TV_NTSC] = 48681818, [TV_MPAL] = 48628322};
     if (mixes_a_buffer)

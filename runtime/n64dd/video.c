@@ -1,4 +1,4 @@
-// The "Video Interface", and the two frame buffers that it shows by turns.
+// The video interface, and the two frame buffers that it shows by turns.
 #include "runtime/n64dd/console.h"
 
 #define VI(index) REGISTER(0x04400000 + 4 * (index))
@@ -15,14 +15,14 @@ enum {
 };
 
 enum {
-    // 16 bits, no gamma, and resampled: at 320 pixels an NTSC console garbles a picture that is
-    // not.
+    // 16 bits, no gamma, and resampled, or an NTSC console garbles a picture 320 pixels wide.
     CONTROL = 0x3202,
     SCALE_ONE = 1024,
     LINE_PIXELS = 640,
     BLANKING_LINE = 2,
 };
 
+// libdragon's values for a progressive picture, but for the sixth, which shows all 240 lines.
 static const uint32_t timings[][VI_X_SCALE - VI_TIMINGS] = {
     [TV_PAL] = {0x0404233A, 0x271, 0x00150C69, 0x0C6F0C6E, 0x00800300, 0x005D023D, 0x0009026B},
     [TV_NTSC] = {0x03E52239, 0x20D, 0x00000C15, 0x0C150C15, 0x006C02EC, 0x00230203, 0x000E0204},
