@@ -107,9 +107,10 @@ static void read_sprite(KilnReader *body, KilnTmdPrimitive *sprite) {
 
 // Field by field, because a compiler would call memset, which the consoles do not have.
 static void clear(KilnTmdPrimitive *primitive) {
-    for (unsigned i = 0; i < 4; i++)
-        primitive->colours[i] = primitive->vertices[i] = primitive->normals[i] = primitive->uvs[i] =
-            0;
+    for (unsigned i = 0; i < 4; i++) {
+        primitive->colours[i] = 0;
+        primitive->vertices[i] = primitive->normals[i] = primitive->uvs[i] = 0;
+    }
     primitive->page = primitive->clut = primitive->width = primitive->height = 0;
     primitive->corner_count = 0;
 }

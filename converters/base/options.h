@@ -36,8 +36,8 @@ typedef struct {
     char letter;            // its short form, or 0
     const char *aliases;    // other tools' spellings, with their dashes: "-lba --lba-file"
     bool command_line_only; // makes no sense as a manifest key
-    size_t
-        denial; // for a flag whose "false" is not its default: offsetof a bool that says so, or 0
+    // For a flag whose "false" is not its default: offsetof a bool that says so, or 0.
+    size_t denial;
 } Option;
 
 // The row called `name`, or NULL. `table` may be NULL.

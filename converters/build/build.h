@@ -1,10 +1,10 @@
-// One run of `kiln build`. Its stages, in order:
+// One run of `kiln build`. Its phases, in order:
 //
-//     plan.c     sources and rules -> units, each a call of one tool (units.c), run through the
-//     cache stages.c   a unit that shows textures: scanned, compiled and relocated; textures.c
-//     makes them assets.c   products -> assets placing.c  assets -> scenes and places; fit.c lowers
-//     what does not fit deliver.c  assets, archives and assets.h -> the output folder; then disc.c
-//     and report.c
+//     plan.c     sources and rules -> units, each a call of one tool (units.c)
+//     stages.c   a unit that shows textures: scanned, compiled and relocated (see textures.c)
+//     assets.c   products -> assets
+//     placing.c  assets -> scenes and places; fit.c lowers what does not fit
+//     deliver.c  assets, archives and assets.h -> the output folder; then disc.c and report.c
 #ifndef KILN_BUILD_BUILD_H
 #define KILN_BUILD_BUILD_H
 

@@ -46,9 +46,9 @@ uint64_t ledger_signature(const char *name, uint64_t hash);
 
 // --- ledger_recovery.c
 
-// Lists again what an earlier build left in `folder`, from its assets.h, its archives and
-// its signatures. Gives
-// whether it found an assets.h with no signature, beside which no other file has one either.
+// Lists again what an earlier build left in `folder`, from its assets.h, its archives and its
+// signatures. Gives whether it found an assets.h with no signature, beside which no other file has
+// one either.
 bool ledger_recover(const Job *job, const char *folder, Ledger *ledger);
 
 bool is_built_header(const Job *job, const char *path); // an assets.h that Kiln wrote

@@ -46,7 +46,8 @@ static void add_clip(const KilnActor *actor, const char *name, uint32_t millisec
 }
 
 static void start_playback(const KilnActor *actor, const KilnMotion *motion, Playback *playback) {
-    const bool first = motion->blend<KILN_ONE, second = motion->blend> 0;
+    const bool first = motion->blend < KILN_ONE;
+    const bool second = motion->blend > 0;
     playback->status = KILN_OK;
     SCRATCH->poser.blend = first && second ? motion->blend : 0;
     if (first)

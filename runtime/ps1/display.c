@@ -93,8 +93,8 @@ void kiln_reset_display(bool true_colour) {
     GP1 = gpu_word(DISPLAY_RESET, 0);
     GP1 = gpu_word(DISPLAY_MODE, resolution->mode | (true_colour ? MODE_24_BITS : 0U) |
                                      (pal ? MODE_PAL : 0U) | (interlaced ? MODE_INTERLACED : 0U));
-    GP1 = gpu_word(DISPLAY_COLUMNS, (middle_column - half_width) | (middle_column + half_width)
-                                                                       << 12);
+    const uint32_t left = middle_column - half_width, right = middle_column + half_width;
+    GP1 = gpu_word(DISPLAY_COLUMNS, left | right << 12);
     GP1 = gpu_word(DISPLAY_LINES, (middle_line - half_height) | (middle_line + half_height) << 10);
 }
 

@@ -70,8 +70,8 @@ static KilnStatus upload_if_ready(bool true_colour) {
     if (!picture || screen.waiting)
         return KILN_OK;
     const KilnArea *const buffer = &screen.buffers[screen.back];
-    const int32_t pairs =
-        (kiln_frame.width - (int32_t)picture->width) / 4; // of pixels, to its left
+    // Of pixels, to its left.
+    const int32_t pairs = (kiln_frame.width - (int32_t)picture->width) / 4;
     const KilnStatus status =
         kiln_mdec_upload(picture, buffer->x + pairs * (true_colour ? 3 : 2), buffer->y);
     screen.due_at = due_at;

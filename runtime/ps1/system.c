@@ -32,8 +32,8 @@ static void serve_interrupts(void) {
     }
     if (pending & IRQ_PORT && kiln_on_port)
         kiln_on_port();
-    if (pending & (IRQ_VBLANK | IRQ_CD) &&
-        kiln_on_cd) // at vblank too, which keeps its timeouts running
+    // At vblank too, which keeps its timeouts running.
+    if (pending & (IRQ_VBLANK | IRQ_CD) && kiln_on_cd)
         kiln_on_cd();
 }
 

@@ -21,52 +21,42 @@ extern const Option tmd_options[];
 extern const Choice model_up_choices[], model_lighting_choices[], model_shading_choices[],
     model_blend_choices[];
 
+// clang-format off
 #define MODEL_OPTIONS(base)                                                                        \
     {"up", OPTION_CHOICE, (base) + offsetof(ModelSettings, up), .choices = model_up_choices,       \
      .help = "the axis that is up, if the file does not say (default: y)"},                        \
-        {"lighting", OPTION_CHOICE, (base) + offsetof(ModelSettings, lighting),                    \
-         .choices = model_lighting_choices,                                                        \
-         .help = "whether polygons are lit (default: auto, by their material)"},                   \
-        {"shading", OPTION_CHOICE, (base) + offsetof(ModelSettings, shading),                      \
-         .choices = model_shading_choices,                                                         \
-         .help = "keep the source's normals, or make new ones (default: source)"},                 \
-        {"blend", OPTION_CHOICE, (base) + offsetof(ModelSettings, blend),                          \
-         .choices = model_blend_choices,                                                           \
-         .help = "how semi-transparent textures blend (default: half)"},                           \
-        {"two-sided", OPTION_FLAG, (base) + offsetof(ModelSettings, two_sided),                    \
-         .denial = (base) + offsetof(ModelSettings, one_sided),                                    \
-         .help = "show every face from behind too; with =false, none (default: by its material)"}, \
-    {                                                                                              \
-        "polygons", OPTION_INTEGER, (base) + offsetof(ModelSettings, polygons), "N",               \
-            "reduce it to at most N triangles, a quad counting as two (default: keep them all)",   \
-            4, MODEL_POLYGON_LIMIT                                                                 \
-    }
+    {"lighting", OPTION_CHOICE, (base) + offsetof(ModelSettings, lighting),                        \
+     .choices = model_lighting_choices,                                                            \
+     .help = "whether polygons are lit (default: auto, by their material)"},                       \
+    {"shading", OPTION_CHOICE, (base) + offsetof(ModelSettings, shading),                          \
+     .choices = model_shading_choices,                                                             \
+     .help = "keep the source's normals, or make new ones (default: source)"},                     \
+    {"blend", OPTION_CHOICE, (base) + offsetof(ModelSettings, blend),                              \
+     .choices = model_blend_choices,                                                               \
+     .help = "how semi-transparent textures blend (default: half)"},                               \
+    {"two-sided", OPTION_FLAG, (base) + offsetof(ModelSettings, two_sided),                        \
+     .denial = (base) + offsetof(ModelSettings, one_sided),                                        \
+     .help = "show every face from behind too; with =false, none (default: by its material)"},     \
+    {"polygons", OPTION_INTEGER, (base) + offsetof(ModelSettings, polygons), "N",                  \
+     .help = "reduce it to at most N triangles, a quad counting as two (default: keep them all)",  \
+     .low = 4, .high = MODEL_POLYGON_LIMIT}
 
 #define TEXTURE_OPTIONS(base)                                                                      \
-    {"max-texture",                                                                                \
-     OPTION_INTEGER,                                                                               \
-     (base) + offsetof(TextureSettings, shaping.max_size),                                         \
-     "N",                                                                                          \
-     "shrink textures to at most N texels a side (default: 256)",                                  \
-     TEXTURE_BAND_LIMIT,                                                                           \
-     KILN_PAGE_TEXELS},                                                                            \
-        {"no-crop", OPTION_FLAG, (base) + offsetof(TextureSettings, shaping.no_crop),              \
-         .help = "keep the parts of an image that no face shows"},                                 \
-        {"no-repeat", OPTION_FLAG, (base) + offsetof(TextureSettings, shaping.no_repeat),          \
-         .help = "always cut tiled faces, and never store an image twice"},                        \
-        TIM_COLOUR_OPTIONS((base) + offsetof(TextureSettings, tim)),                               \
-        {"at",                                                                                     \
-         OPTION_PAIR,                                                                              \
-         (base) + offsetof(TextureSettings, tim.at),                                               \
-         "X,Y",                                                                                    \
-         "where the first TIM goes in VRAM; others go right of and below it (default: from "       \
-         "640,0)",                                                                                 \
-         0,                                                                                        \
-         KILN_VRAM_WIDTH - 1},                                                                     \
-    {                                                                                              \
-        "clut-at", OPTION_PAIR, (base) + offsetof(TextureSettings, tim.clut_at), "X,Y",            \
-            "where the first palette goes; others go beneath it (default: among the TIMs)", 0,     \
-            KILN_VRAM_WIDTH - 1                                                                    \
-    }
+    {"max-texture", OPTION_INTEGER, (base) + offsetof(TextureSettings, shaping.max_size), "N",     \
+     .help = "shrink textures to at most N texels a side (default: 256)",                          \
+     .low = TEXTURE_BAND_LIMIT, .high = KILN_PAGE_TEXELS},                                         \
+    {"no-crop", OPTION_FLAG, (base) + offsetof(TextureSettings, shaping.no_crop),                  \
+     .help = "keep the parts of an image that no face shows"},                                     \
+    {"no-repeat", OPTION_FLAG, (base) + offsetof(TextureSettings, shaping.no_repeat),              \
+     .help = "always cut tiled faces, and never store an image twice"},                            \
+    TIM_COLOUR_OPTIONS((base) + offsetof(TextureSettings, tim)),                                   \
+    {"at", OPTION_PAIR, (base) + offsetof(TextureSettings, tim.at), "X,Y",                         \
+     .help = "where the first TIM goes in VRAM; others go right of and below it "                  \
+             "(default: from 640,0)",                                                              \
+     .high = KILN_VRAM_WIDTH - 1},                                                                 \
+    {"clut-at", OPTION_PAIR, (base) + offsetof(TextureSettings, tim.clut_at), "X,Y",               \
+     .help = "where the first palette goes; others go beneath it (default: among the TIMs)",       \
+     .high = KILN_VRAM_WIDTH - 1}
+// clang-format on
 
 #endif

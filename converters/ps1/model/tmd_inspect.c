@@ -67,8 +67,8 @@ static void describe_kinds(Arena *arena, const KilnTmd *tmd, cJSON *facts) {
                 ? count_primitive(arena, &pages, (uint32_t)primitive->page << 16 | primitive->clut)
                 : NULL;
         if (row) {
-            const unsigned bpp = 4U
-                                 << KILN_MIN(kiln_tmd_page_depth(primitive->page), KILN_TIM_16BPP);
+            const unsigned depth = kiln_tmd_page_depth(primitive->page);
+            const unsigned bpp = 4U << KILN_MIN(depth, KILN_TIM_16BPP);
             cJSON_AddStringToObject(row, "page",
                                     text_format(arena, "%u,%u", kiln_tmd_page_x(primitive->page),
                                                 kiln_tmd_page_y(primitive->page)));

@@ -34,8 +34,7 @@ typedef struct {
 // What becomes of a layer's notes when their keys are released.
 typedef enum {
     LAYER_RELEASED,
-    LAYER_STOPPED, // they ring on until something stops them short, as a closed hi-hat does an open
-                   // one
+    LAYER_STOPPED,    // they ring on until another note stops them, as an open hi-hat does
     LAYER_HANDS_OVER, // its samples leave their loops, so a note of the next kind takes over
     LAYER_TAIL,
 } LayerKind;

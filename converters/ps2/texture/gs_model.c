@@ -70,8 +70,8 @@ static bool finish_upload(Gs *gs) {
                 return FAIL(gs, "gs-overlap", "upload %zu overwrites what was sent to block %u",
                             gs->uploads.count, bit / (8 * KILN_GS_BLOCK_BYTES));
             gs->written[bit / 32] |= nibbles_at(bit, bits);
-            gs->words[bit / 32] |= kiln_gs_sent_pixel(gs->received.data, bits, y * area->width + x)
-                                   << bit % 32;
+            const uint32_t pixel = kiln_gs_sent_pixel(gs->received.data, bits, y * area->width + x);
+            gs->words[bit / 32] |= pixel << bit % 32;
         }
     }
     gs->awaited = gs->received.size = 0;

@@ -20,8 +20,7 @@ enum { ALPHA_BLENDED = 128 };
 typedef struct {
     uint8_t bits[3]; // of red, green and blue, each from 4 to 8
     AlphaModel alpha;
-    bool zero_filled; // as on the PS2, where 5 bits of white show as 248: the low bits are not
-                      // filled
+    bool zero_filled; // the low bits stay 0, as on the PS2, where 5 bits of white show as 248
 } ColourSpace;
 
 typedef enum { DITHER_NONE, DITHER_ORDERED, DITHER_DIFFUSE } Dither;

@@ -29,8 +29,8 @@ static bool shelve(AtlasPiece *const *pieces, size_t count, unsigned width, unsi
                    Shelf *shelves, PageSizes *pages) {
     *pages = (PageSizes){1};
     size_t shelf_count = 0;
-    size_t first_with_room[KILN_SHEET_LARGEST_SIDE + 1] = {
-        0}; // for each width; shelves only fill up
+    // For each width; shelves only fill up.
+    size_t first_with_room[KILN_SHEET_LARGEST_SIDE + 1] = {0};
     for (size_t i = 0; i < count; i++) {
         const Image *image = &pieces[i]->image;
         if (image->width > width)

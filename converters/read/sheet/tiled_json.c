@@ -133,9 +133,9 @@ static void add_list(Arena *arena, xmlNode *element, const cJSON *list) {
     for (const cJSON *item = list->child; item; item = item->next) {
         if (strcmp(list->string, "layers") == 0)
             add_layer(arena, element, item);
+        // Before Tiled 1.2, a tile's key is its id.
         for (size_t i = 0; i < KILN_COUNT(plurals); i++)
-            if (strcmp(list->string, plurals[i][0]) ==
-                0) // before Tiled 1.2, a tile's key is its id
+            if (strcmp(list->string, plurals[i][0]) == 0)
                 set_text(arena, add_element(arena, element, plurals[i][1], item), "id",
                          item->string);
     }
