@@ -145,7 +145,8 @@ static bool read_matches(const Reading *reading, const char *where, const cJSON 
         Match match = {patterns.items[i]};
         sources_match(job->arena, reading->sources, pattern, &match.sources);
         LIST_PUSH(job->arena, matches, match);
-        if ((reading->manifest->match_count += match.sources.count) > MATCH_LIMIT)
+        reading->manifest->match_count += match.sources.count;
+        if (reading->manifest->match_count > MATCH_LIMIT)
             return REFUSE(reading, "its patterns match over %d files between them; merge some",
                           MATCH_LIMIT);
         if (!match.sources.count)

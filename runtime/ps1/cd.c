@@ -71,7 +71,8 @@ static void finish(KilnStatus status) {
 
 static void retry(uint32_t weight) {
     drive.step = drive.first_step;
-    if ((drive.failures += weight) < FAILURE_LIMIT)
+    drive.failures += weight;
+    if (drive.failures < FAILURE_LIMIT)
         return;
     drive.step = STARTING;
     if (drive.status == KILN_BUSY)
@@ -244,7 +245,8 @@ static CdVerdict take_sector(CdJob *job, uint8_t event, const uint8_t *header) {
     kiln_cd_take(job->to, size);
     job->to += size;
     job->lba++;
-    return (job->size -= size) ? CD_GO_ON : CD_DONE;
+    job->size -= size;
+    return job->size ? CD_GO_ON : CD_DONE;
 }
 
 KilnStatus kiln_cd_read(uint32_t lba, void *to, size_t size) {

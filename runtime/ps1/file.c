@@ -28,7 +28,8 @@ static KilnStatus search_sector(KilnFile *file) {
     KilnIsoRecord record;
     KilnStatus status;
     if (file->stage == AT_VOLUME) {
-        if ((status = kiln_iso_root(directory, &record)) != KILN_OK)
+        status = kiln_iso_root(directory, &record);
+        if (status != KILN_OK)
             return status;
         root_lba = record.lba;
         root_size = record.size;
@@ -81,8 +82,10 @@ void kiln_file_read(KilnFile *file, const char *path, void *to, size_t capacity)
 }
 
 KilnStatus kiln_file_poll(KilnFile *file) {
-    if (file->status == KILN_BUSY && (file->status = kiln_cd_poll()) == KILN_OK &&
-        file->stage != AT_FILE) {
+    if (file->status != KILN_BUSY)
+        return file->status;
+    file->status = kiln_cd_poll();
+    if (file->status == KILN_OK && file->stage != AT_FILE) {
         sector_lba = file->lba;
         file->status = file->lba ? advance(file) : KILN_DAMAGED;
     }

@@ -60,7 +60,7 @@ KilnStatus kiln_film_open(const char *path, const KilnFilmSetup *setup, MdecPixe
     kiln_film_facts = (KilnFilm){0};
     if (!kiln_frame.slots)
         return KILN_BAD_ARGUMENT;
-    KilnStatus status = kiln_stream_survey(path, setup->single_speed, &outline);
+    KilnStatus status = kiln_film_stream_survey(path, setup->single_speed, &outline);
     if (status != KILN_OK)
         return status;
     __builtin_memset(&film, 0, sizeof film);
@@ -76,7 +76,7 @@ KilnStatus kiln_film_open(const char *path, const KilnFilmSetup *setup, MdecPixe
     if (!bytes)
         return KILN_NO_ROOM;
     kiln_mdec_open(&film.picture, film.codes, KILN_COUNT(film.codes), outline.frame_bytes, bytes);
-    status = kiln_stream_start(bytes + decoder_bytes);
+    status = kiln_film_stream_start(bytes + decoder_bytes);
     film.open = status == KILN_OK;
     return status;
 }
@@ -112,17 +112,17 @@ static void start_decoding(void) {
 KilnStatus kiln_film_advance(void) {
     if (!film.open)
         return KILN_OK;
-    const KilnStatus status = kiln_stream_poll();
+    const KilnStatus status = kiln_film_stream_poll();
     if (is_decoding() && time_has_come(film.decoding_since + STALL_TIME)) {
         kiln_mdec_reset();
         film.decoded.waiting = false;
     }
-    const FilmFrame *const frame = kiln_stream_frame();
+    const FilmFrame *const frame = kiln_film_stream_frame();
     if (frame && !film.unpacked.waiting) {
         film.unpacked = (Stage){.number = frame->number, .due_at = due_time(frame)};
         film.unpacked.waiting =
             kiln_mdec_unpack(&film.picture, frame->bytes, &film.codes[0]) == KILN_OK;
-        kiln_stream_release();
+        kiln_film_stream_release();
     }
     start_decoding();
 

@@ -12,14 +12,14 @@ typedef struct {
 } FilmOutline;
 
 // Reads the film's first sectors.
-KilnStatus kiln_stream_survey(const char *path, bool single_speed, FilmOutline *outline);
+KilnStatus kiln_film_stream_survey(const char *path, bool single_speed, FilmOutline *outline);
 
 // `slots` is room for that many frames.
 enum { FILM_SLOTS = 3 };
-KilnStatus kiln_stream_start(uint8_t *slots);
+KilnStatus kiln_film_stream_start(uint8_t *slots);
 
 // KILN_BUSY until the last sector has gone by.
-KilnStatus kiln_stream_poll(void);
+KilnStatus kiln_film_stream_poll(void);
 
 typedef struct {
     KilnBytes bytes;
@@ -28,8 +28,8 @@ typedef struct {
 } FilmFrame;
 
 // The oldest whole frame, or NULL. It stays until it is released.
-const FilmFrame *kiln_stream_frame(void);
-void kiln_stream_release(void);
+const FilmFrame *kiln_film_stream_frame(void);
+void kiln_film_stream_release(void);
 
 // --- film.c: frames are unpacked and decoded
 

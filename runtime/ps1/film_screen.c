@@ -84,7 +84,8 @@ static KilnStatus run(const KilnFilmSetup *setup) {
     const uint32_t buttons = setup->skip_buttons ? setup->skip_buttons : KILN_START;
     KilnStatus status;
     for (uint32_t read_at = kiln_vblanks(); (status = kiln_film_advance()) == KILN_BUSY;) {
-        if ((status = upload_if_ready(setup->true_colour)) != KILN_OK)
+        status = upload_if_ready(setup->true_colour);
+        if (status != KILN_OK)
             return status;
         kiln_serve_if_polling();
         if (read_at == kiln_vblanks())

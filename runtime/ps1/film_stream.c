@@ -59,7 +59,7 @@ static CdVerdict survey_sector(CdJob *job, uint8_t event, const uint8_t *header)
     return knows_all || job->lba == stream.end || lba - stream.start > reach ? CD_DONE : CD_GO_ON;
 }
 
-KilnStatus kiln_stream_survey(const char *path, bool single_speed, FilmOutline *outline) {
+KilnStatus kiln_film_stream_survey(const char *path, bool single_speed, FilmOutline *outline) {
     KilnFile file;
     kiln_file_read(&file, path, NULL, 0);
     KilnStatus status = kiln_file_wait(&file);
@@ -75,7 +75,9 @@ KilnStatus kiln_stream_survey(const char *path, bool single_speed, FilmOutline *
         .commands = {CD_WITH_ONE(CD_SET_MODE, CD_MODE_DATA), CD_SET_LOCATION, CD_STREAM},
         .wants_sectors = true,
     });
-    if (status != KILN_OK || (status = kiln_cd_wait()) != KILN_OK)
+    if (status == KILN_OK)
+        status = kiln_cd_wait();
+    if (status != KILN_OK)
         return status;
     if (!stream.speed)
         stream.speed = single_speed ? 1 : 2;
@@ -124,7 +126,7 @@ static CdVerdict stream_sector(CdJob *job, uint8_t event, const uint8_t *header)
     return CD_GO_ON;
 }
 
-KilnStatus kiln_stream_start(uint8_t *slots) {
+KilnStatus kiln_film_stream_start(uint8_t *slots) {
     stream.bytes = slots;
     const uint32_t mode = CD_MODE_XA | CD_MODE_FILTER | CD_MODE_WITH_HEADER |
                           (stream.speed == 2 ? CD_MODE_DOUBLE_SPEED : 0U);
@@ -144,7 +146,7 @@ KilnStatus kiln_stream_start(uint8_t *slots) {
 
 // The last sectors may be sound, and what follows the file may not be readable, so the end is also
 // told by the clock.
-KilnStatus kiln_stream_poll(void) {
+KilnStatus kiln_film_stream_poll(void) {
     const uint32_t cpu_status = hold_interrupts();
     const uint32_t left = stream.end - stream.last_lba, at = stream.last_at;
     set_cpu_status(cpu_status);
@@ -156,13 +158,13 @@ KilnStatus kiln_stream_poll(void) {
     return KILN_OK;
 }
 
-const FilmFrame *kiln_stream_frame(void) {
+const FilmFrame *kiln_film_stream_frame(void) {
     const bool waiting = stream.filled != stream.released;
     memory_barrier();
     return waiting ? &stream.frames[stream.released % FILM_SLOTS] : NULL;
 }
 
-void kiln_stream_release(void) {
+void kiln_film_stream_release(void) {
     memory_barrier();
     stream.released++;
 }

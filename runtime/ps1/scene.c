@@ -66,7 +66,8 @@ KilnStatus kiln_scene_unpack(KilnScene *scene, size_t size, KilnMemory memory) {
 
 KilnStatus kiln_scene_load(KilnScene *scene, const char *path, KilnMemory memory) {
     scene->archive.count = 0;
-    if (!(memory.next = kiln_take(&memory, 0)))
+    memory.next = kiln_take(&memory, 0);
+    if (!memory.next)
         return KILN_NO_ROOM;
     KilnFile file;
     kiln_file_read(&file, path, memory.next, (size_t)(memory.end - memory.next));

@@ -154,7 +154,10 @@ static void widen(const Canvas *canvas, const KilnTmdPrimitive *primitive, Spot 
     const int thickness = primitive->corner_count == 1 ? primitive->height : 1;
     for (int i = 0; i < 2; i++) {
         spots[2 + i] = spots[i];
-        *(steep ? &spots[2 + i].x : &spots[2 + i].y) += thickness * pixel;
+        if (steep)
+            spots[2 + i].x += thickness * pixel;
+        else
+            spots[2 + i].y += thickness * pixel;
         spots[2 + i].values[V] += thickness - 1;
     }
 }

@@ -17,7 +17,10 @@ static size_t key_before(const ModelChannel *channel, double seconds) {
     size_t low = 0, high = channel->key_count;
     while (high - low > 1) {
         const size_t middle = (low + high) / 2;
-        *(channel->times[middle] <= seconds ? &low : &high) = middle;
+        if (channel->times[middle] <= seconds)
+            low = middle;
+        else
+            high = middle;
     }
     return low;
 }
