@@ -77,11 +77,6 @@ double exact_atan2(double y, double x) {
     return copysign(signbit(x) ? PI - angle : angle, y);
 }
 
-double exact_acos(double cosine) {
-    cosine = fmax(-1, fmin(cosine, 1));
-    return exact_atan2(sqrt((1 - cosine) * (1 + cosine)), cosine);
-}
-
 double exact_exp2(double power) {
     enum { PAST_ANY_DOUBLE = 1100 };
     if (isnan(power))

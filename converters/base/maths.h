@@ -17,7 +17,6 @@ double exact_cos(double angle);
 double exact_tan(double angle);
 
 double exact_atan2(double y, double x);
-double exact_acos(double cosine); // clamps to -1..1
 
 // Whole powers of two, and their logarithms, have no error at all.
 double exact_exp2(double power);

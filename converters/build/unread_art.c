@@ -17,7 +17,6 @@ static const struct {
     {"mod xm s3m mptm flp mmpz mscz", "a song", "export it as MIDI, or as WAV to stream it"},
     {"blend bbmodel 3ds max ma mb c4d lwo skp stl ply usd usda usdc usdz vox x3d md2 md3 abc",
      "a model", "export it as glTF"},
-    {"mp4 m4v mov avi mkv webm mpg mpeg wmv ogv", "a video", "convert it to y4m"},
 };
 
 // Whether a file of the same name, but for its extension, is used: hero.png beside hero.xcf.

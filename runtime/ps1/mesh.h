@@ -102,10 +102,7 @@ bool kiln_place(Drawing *drawing, const KilnPose *pose, uint32_t radius, uint32_
 bool kiln_place_matrix(Drawing *drawing, const KilnMatrix *matrix, uint32_t radius,
                        uint32_t longest_edge);
 
-// These use the GTE. The lights are turned by `matrix` as it stands, scale and all.
-void kiln_place_within(Placing *placing, const Placing *outer, const KilnMatrix *matrix);
-
-// Sets `turned->at`, which may be `outer->at`.
+// Sets `turned->at`, which may be `outer->at`. It uses the GTE.
 void kiln_turn_matrix(KilnMatrix *turned, const KilnMatrix *outer, const KilnMatrix *inner);
 
 static inline uint32_t scaled_length(const Drawing *drawing, uint32_t length) {

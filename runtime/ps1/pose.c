@@ -29,22 +29,6 @@ void kiln_turn_matrix(KilnMatrix *turned, const KilnMatrix *outer, const KilnMat
         set_column(turned, i, pair(inner->at[0][i], inner->at[1][i]), (uint32_t)inner->at[2][i]);
 }
 
-void kiln_place_within(Placing *placing, const Placing *outer, const KilnMatrix *matrix) {
-    const KilnVector at = matrix->position, origin = outer->view.position;
-    kiln_turn_matrix(&placing->lights, &outer->lights, matrix);
-    kiln_turn_matrix(&placing->view, &outer->view, matrix);
-    KilnVector turned;
-    if ((kiln_magnitude(at.x) | kiln_magnitude(at.y) | kiln_magnitude(at.z)) > INT16_MAX) {
-        turned = kiln_matrix_turn(&outer->view, at);
-    } else {
-        GTE_SET(GTE_VXY0, pair(at.x, at.y));
-        GTE_SET(GTE_VZ0, at.z);
-        GTE_RUN(GTE_ROTATE);
-        turned = (KilnVector){GTE_GET(GTE_MAC1), GTE_GET(GTE_MAC2), GTE_GET(GTE_MAC3)};
-    }
-    placing->view.position = kiln_vector_add(origin, turned);
-}
-
 // Makes both matrices take vectors that are first turned from the axis `from` towards `to`.
 static void turn(Placing *placing, size_t from, size_t to, int32_t angle) {
     const int16_t sine = (int16_t)kiln_sin(angle), cosine = (int16_t)kiln_cos(angle);

@@ -25,7 +25,6 @@ static void the_exact_functions_agree_with_libm(void **state) {
         assert_close(exact_sin(1e5 * x), sin(1e5 * x), 1);
         assert_close(exact_cos(7 * x), cos(7 * x), 1);
         assert_close(exact_atan2(y, x), atan2(y, x), 1);
-        assert_close(exact_acos(x), acos(x), 1);
         assert_close(exact_exp2(40 * x), positive, positive);
         assert_close(exact_log10(positive), log10(positive), 2);
         assert_close(exact_pow(x + 1, 2.4), pow(x + 1, 2.4), 4);

@@ -68,9 +68,7 @@ static uint32_t read_camera(const Gltf *gltf, const cJSON *node) {
     const cJSON *lens = gltf_member(row->json, gltf_text(row->json, "type", "perspective"));
     row->number = (uint32_t)gltf->model->cameras.count;
     LIST_PUSH(gltf->job->arena, &gltf->model->cameras,
-              (ModelCamera){.field_of_view = gltf_number(lens, "yfov", 0),
-                            .near_plane = gltf_number(lens, "znear", 0),
-                            .far_plane = gltf_number(lens, "zfar", 0)});
+              (ModelCamera){.field_of_view = gltf_number(lens, "yfov", 0)});
     return row->number;
 }
 

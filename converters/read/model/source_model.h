@@ -141,7 +141,6 @@ typedef struct {
 // It looks along its node's -z, with y up.
 typedef struct {
     double field_of_view; // from top to bottom, in radians; 0 if it has no perspective
-    double near_plane, far_plane;
 } ModelCamera;
 
 typedef struct {

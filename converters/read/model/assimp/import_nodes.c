@@ -148,9 +148,7 @@ static void add_camera(Import *import, const struct aiCamera *source) {
     const double across = source->mHorizontalFOV * (import->fbx ? 2.0 : 1.0);
     node->camera = (uint32_t)import->model.cameras.count;
     LIST_PUSH(import->arena, &import->model.cameras,
-              (ModelCamera){.field_of_view = across / (source->mAspect > 0 ? source->mAspect : 1),
-                            .near_plane = source->mClipPlaneNear,
-                            .far_plane = source->mClipPlaneFar});
+              (ModelCamera){.field_of_view = across / (source->mAspect > 0 ? source->mAspect : 1)});
 }
 
 const char *import_nodes(Import *import) {
