@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "converters/base/json.h"
 #include "converters/base/text.h"
 
 enum { INDENT = 2, MOST_COLUMNS = 32 };
@@ -78,9 +79,8 @@ static void write_row(KilnWriter *out, const Table *table, const cJSON *row, int
     write_format(out, "%*s", indent, "");
     for (size_t i = 0; i < table->count; i++) {
         const Column *column = &table->columns[i];
-        const char *text =
-            row ? value_text(out->owner, cJSON_GetObjectItemCaseSensitive(row, column->key))
-                : label_of(out->owner, column->key);
+        const char *text = row ? value_text(out->owner, json_member(row, column->key))
+                               : label_of(out->owner, column->key);
         const int padding = column->width - text_width(text);
         write_format(out, "%*s%s%*s  ", column->numeric ? padding : 0, "", text,
                      column->numeric ? 0 : padding, "");

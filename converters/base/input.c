@@ -1,6 +1,5 @@
 #include "converters/base/input.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
@@ -178,10 +177,7 @@ bool input_list(Job *job, const char *directory, Texts *names) {
 }
 
 static KilnBytes lower_case_key(Arena *arena, const char *directory, const char *name) {
-    char *key = text_format(arena, "%s/%s", directory, name);
-    for (char *at = key + strlen(directory); *at; at++)
-        *at = (char)tolower((unsigned char)*at);
-    return text_bytes(key);
+    return text_bytes(text_format(arena, "%s/%s", directory, text_lowered(arena, name)));
 }
 
 // Once for each folder: a project may name thousands of its files in the wrong case.

@@ -75,7 +75,7 @@ bool json_only_keys(Job *job, const char *path, const cJSON *object, const char 
         if (!known)
             return job_fail(job, path, "%s has the unknown key \"%s\"; did you mean \"%s\"?", what,
                             member->string, text_nearest(member->string, valid.items, valid.count));
-        if (cJSON_GetObjectItemCaseSensitive(object, member->string) != member)
+        if (json_member(object, member->string) != member)
             return job_fail(job, path, "%s has the key \"%s\" twice", what, member->string);
     }
     return true;

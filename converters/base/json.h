@@ -6,6 +6,11 @@
 
 #include "converters/base/job.h"
 
+// NULL if there is none, or `object` is NULL or no object.
+static inline cJSON *json_member(const cJSON *object, const char *key) {
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
 cJSON *json_new_object(Arena *arena);
 
 // Appends an empty object to an array, and gives it.

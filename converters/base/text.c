@@ -86,6 +86,13 @@ char *text_cut(char **rest, const char *separators) {
     return piece;
 }
 
+char *text_lowered(Arena *arena, const char *text) {
+    char *lowered = text_copy(arena, text);
+    for (char *at = lowered; *at; at++)
+        *at = text_lower(*at);
+    return lowered;
+}
+
 int text_order_any_case(const char *a, const char *b, size_t most) {
     for (size_t i = 0; i < most; i++) {
         const int order = (uint8_t)text_lower(a[i]) - (uint8_t)text_lower(b[i]);
@@ -159,8 +166,7 @@ static size_t edit_distance(const char *a, const char *b) {
     for (size_t i = 0; a[i] && i < EDIT_DISTANCE_REACH; i++) {
         size_t diagonal = row[0]++;
         for (size_t j = 1; j <= b_length; j++) {
-            const size_t replace =
-                diagonal + (tolower((uint8_t)a[i]) != tolower((uint8_t)b[j - 1]));
+            const size_t replace = diagonal + (text_lower(a[i]) != text_lower(b[j - 1]));
             const size_t add_or_drop = KILN_MIN(row[j], row[j - 1]) + 1;
             diagonal = row[j];
             row[j] = KILN_MIN(replace, add_or_drop);

@@ -37,6 +37,12 @@ static inline char text_lower(char letter) {
     return letter >= 'A' && letter <= 'Z' ? (char)(letter - 'A' + 'a') : letter;
 }
 
+char *text_lowered(Arena *arena, const char *text);
+
+static inline bool is_digit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
+
 // As strncmp(), but in any letter case. `most` may be SIZE_MAX.
 int text_order_any_case(const char *a, const char *b, size_t most);
 bool text_same_any_case(const char *a, const char *b);

@@ -1,5 +1,4 @@
 // Turns the units' products into the linker's assets.
-#include <ctype.h>
 #include <string.h>
 
 #include "converters/build/build.h"
@@ -93,10 +92,7 @@ static void add_all(Build *build) {
 // --- Names
 
 static KilnBytes in_lower_case(Arena *arena, const char *name) {
-    char *lower = text_copy(arena, name);
-    for (char *at = lower; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
-    return text_bytes(lower);
+    return text_bytes(text_lowered(arena, name));
 }
 
 // Art folders often hold what an old converter made, beside its source. Gives whether any did.

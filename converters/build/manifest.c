@@ -208,7 +208,7 @@ static bool read_rule(const Reading *reading, const cJSON *object, const char *k
     const char *where = text_format(job->arena, "rule %u", number);
     if (!json_only_keys(job, manifest->path, object, where, keys))
         return false;
-    const cJSON *match = cJSON_GetObjectItemCaseSensitive(object, "match");
+    const cJSON *match = json_member(object, "match");
     if (!match)
         return REFUSE(reading, "%s has no \"match\" to say which files it is for", where);
     Rule rule = {0};
@@ -371,8 +371,8 @@ bool manifest_read(Job *job, const char *art, const Target *target, Effort effor
     if (path && (!json_read(job, path, &root) ||
                  !read_table(&reading, "the manifest", root, manifest_options,
                              "$schema rules scenes reserved buffers disc", manifest) ||
-                 !read_buffers(&reading, cJSON_GetObjectItemCaseSensitive(root, "buffers")) ||
-                 !read_reserved(&reading, cJSON_GetObjectItemCaseSensitive(root, "reserved"))))
+                 !read_buffers(&reading, json_member(root, "buffers")) ||
+                 !read_reserved(&reading, json_member(root, "reserved"))))
         return false;
     if (!machine_complete(job->arena, &manifest->machine))
         return REFUSE(&reading, "the buffers of a %dx%d screen do not fit video memory%s",
@@ -381,9 +381,9 @@ bool manifest_read(Job *job, const char *art, const Target *target, Effort effor
                                                      : "");
     LIST_PUSH(job->arena, &manifest->rules,
               target_defaults(job->arena, &manifest->machine, effort));
-    return read_rules(&reading, cJSON_GetObjectItemCaseSensitive(root, "rules")) &&
-           read_scenes(&reading, cJSON_GetObjectItemCaseSensitive(root, "scenes")) &&
-           read_disc(&reading, cJSON_GetObjectItemCaseSensitive(root, "disc"));
+    return read_rules(&reading, json_member(root, "rules")) &&
+           read_scenes(&reading, json_member(root, "scenes")) &&
+           read_disc(&reading, json_member(root, "disc"));
 }
 
 // --- Resolving

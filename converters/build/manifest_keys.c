@@ -146,19 +146,19 @@ static void add_forms(cJSON *forms, const Option *option) {
 
 // Several tools may have a key, each with its own values and its own line of help.
 static void add_key(Arena *arena, cJSON *keys, const Option *option, const char *tool) {
-    cJSON *key = cJSON_GetObjectItemCaseSensitive(keys, option->name);
+    cJSON *key = json_member(keys, option->name);
     if (!key) {
         key = cJSON_AddObjectToObject(keys, option->name);
         cJSON_AddStringToObject(key, "description", "");
         cJSON_AddArrayToObject(key, "anyOf");
     }
-    cJSON *description = cJSON_GetObjectItemCaseSensitive(key, "description");
+    cJSON *description = json_member(key, "description");
     const char *so_far = cJSON_GetStringValue(description);
     if (!strstr(so_far, option->help))
         cJSON_SetValuestring(description,
                              text_format(arena, "%s%s%s%s%s", so_far, *so_far ? "; " : "", tool,
                                          *tool ? ": " : "", option->help));
-    add_forms(cJSON_GetObjectItemCaseSensitive(key, "anyOf"), option);
+    add_forms(json_member(key, "anyOf"), option);
 }
 
 static cJSON *add_table(Arena *arena, cJSON *object, const Option *table) {
@@ -205,7 +205,7 @@ cJSON *manifest_schema(Arena *arena) {
                      rule_keys.options);
     add_parsed(keys, "match", one_or_more);
     const Texts words = recipe_words(arena);
-    cJSON_AddItemToObject(cJSON_GetObjectItemCaseSensitive(keys, "as"), "enum",
+    cJSON_AddItemToObject(json_member(keys, "as"), "enum",
                           cJSON_CreateStringArray(words.items, (int)words.count));
     for (const Tool *const *tool = recipe_tools(arena); *tool; tool++)
         for (const Option *option = (*tool)->options; option && option->name; option++)

@@ -25,7 +25,7 @@ static bool probe_sheet(Job *job, void *context) {
 }
 
 static bool lists_instruments(const cJSON *root) {
-    const cJSON *list = cJSON_GetObjectItemCaseSensitive(root, "instruments");
+    const cJSON *list = json_member(root, "instruments");
     for (const cJSON *item = cJSON_IsArray(list) ? list->child : NULL; item; item = item->next)
         if (cJSON_HasObjectItem(item, "sound") || cJSON_HasObjectItem(item, "tones"))
             return true;

@@ -78,8 +78,7 @@ static bool survey(ClipCompressor *compressor, const ClipFile *file, const ClipS
     }
     BoundingBox box = EMPTY_BOX;
     reach_from(rig, samples, (Vector){0}, &box);
-    const double reach = fmax(vector_largest(box.high), vector_largest(vector_scale(box.low, -1)));
-    compressor->too_far |= !(reach + 2 * compressor->bound < INT16_MAX);
+    compressor->too_far |= !(farthest_reach(&box) + 2 * compressor->bound < INT16_MAX);
     if (compressor->too_far)
         return true;
     const double unit = 1 << compressor->shift;

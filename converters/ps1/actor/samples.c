@@ -68,7 +68,7 @@ static const float *times_on_ticks(const Sampler *sampler, const ModelChannel *c
 }
 
 static bool is_constant(const ModelChannel *channel) {
-    const size_t width = channel->target == CHANNEL_ROTATION ? 4 : 3;
+    const size_t width = channel_width(channel);
     for (size_t i = width; i < channel->key_count * width; i++)
         if (channel->values[i] != channel->values[i - width])
             return false;

@@ -46,8 +46,4 @@ ScannedModel faces_scanned(const FaceBuilder *builder);
 // A finished mesh as an object of that. It takes over the mesh's memory.
 ScannedObject faces_object(const char *name, Vector pivot, Mesh *mesh);
 
-static inline double farthest_reach(const BoundingBox *box) {
-    return fmax(vector_largest(box->high), vector_largest(vector_scale(box->low, -1)));
-}
-
 #endif

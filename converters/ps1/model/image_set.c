@@ -110,10 +110,7 @@ static const char *unique_name(Arena *arena, ImageSet *set, const char *written)
         *at = '_';
     for (size_t suffix = 0;; suffix = suffix ? suffix + 1 : set->images.count + 1) {
         const char *name = suffix ? text_format(arena, "%s-%zu", stem, suffix) : stem;
-        char *lower = text_copy(arena, name);
-        for (char *at = lower; *at; at++)
-            *at = text_lower(*at);
-        if (map_add(arena, &set->names, text_bytes(lower), 0))
+        if (map_add(arena, &set->names, text_bytes(text_lowered(arena, name)), 0))
             return name;
     }
 }

@@ -10,9 +10,10 @@
 #include <cjson/cJSON.h>
 
 #include "converters/ps1/model/texture.h"
+#include "formats/vector.h"
 
 enum {
-    MODEL_UNITS_PER_METRE = 512, // steps of 2 mm, and 64 m each way from the origin
+    MODEL_UNITS_PER_METRE = KILN_METRE, // steps of 2 mm, and 64 m each way from the origin
 };
 
 // LIGHTING_BAKED is for levels, whose corners keep both their normals and their colours.

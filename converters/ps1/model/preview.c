@@ -202,7 +202,7 @@ static unsigned frame(Canvas *canvas, const KilnTmd *tmds, size_t count, unsigne
     const double extent = fmax(fmax(whole.high.x - whole.low.x, whole.high.y - whole.low.y), 1);
     side = (unsigned)fmax(
         fmin(side, sqrt(most_pixels / (covered / (extent * extent) + sprites + 1))), 1);
-    canvas->centre = vector_scale(vector_add(whole.low, whole.high), 0.5);
+    canvas->centre = box_middle(&whole);
     canvas->zoom = filled * side / extent;
     return side;
 }

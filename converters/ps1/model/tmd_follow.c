@@ -1,7 +1,5 @@
 #include "converters/ps1/model/tmd_follow.h"
 
-#include <ctype.h>
-
 #include "formats/tim.h"
 #include "formats/tmd.h"
 
@@ -71,7 +69,7 @@ static bool holds_pixels(const AssetShape *tim, const Shown *shown) {
 
 static size_t common_start(const char *a, const char *b) {
     size_t length = 0;
-    while (a[length] && tolower((unsigned char)a[length]) == tolower((unsigned char)b[length]))
+    while (a[length] && text_lower(a[length]) == text_lower(b[length]))
         length++;
     return length;
 }

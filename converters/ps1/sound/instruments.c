@@ -81,12 +81,9 @@ typedef struct {
     bool failed;
 } Fields;
 
-static const cJSON *member(const cJSON *object, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
 static const cJSON *field(const Fields *fields, const char *key) {
-    return member(fields->tone, key) ? member(fields->tone, key) : member(fields->instrument, key);
+    return json_member(fields->tone, key) ? json_member(fields->tone, key)
+                                          : json_member(fields->instrument, key);
 }
 
 static void expect(Fields *fields, bool met, const char *key, const char *expected) {
@@ -256,7 +253,7 @@ static bool read_instrument(Fields *fields, Instruments *instruments,
     const unsigned program = seven_bits(fields, "program", free_program(instruments));
     expect(fields, program >= KILN_VAB_PROGRAMS || !instruments->tone_counts[program], "program",
            "a number that no earlier instrument has");
-    const cJSON *tones = member(fields->instrument, "tones");
+    const cJSON *tones = json_member(fields->instrument, "tones");
     expect(fields, !tones || (cJSON_IsArray(tones) && tones->child), "tones",
            "a list of one tone or more, in [ ]");
     if (fields->failed)
@@ -281,14 +278,14 @@ bool instruments_add_list(Job *job, Instruments *instruments, const char *path,
     if (!json_read(job, path, &root) ||
         !json_only_keys(job, path, root, "an instrument list", "instruments"))
         return false;
-    const cJSON *list = member(root, "instruments");
+    const cJSON *list = json_member(root, "instruments");
     if (!cJSON_IsArray(list) || !list->child)
         return job_fail(job, path,
                         "needs \"instruments\": [ ] with one instrument or more; see kiln-vab(1)");
     unsigned count = 1;
     for (const cJSON *instrument = list->child; instrument;
          instrument = instrument->next, count++) {
-        const char *name = cJSON_GetStringValue(member(instrument, "name"));
+        const char *name = cJSON_GetStringValue(json_member(instrument, "name"));
         Fields fields = {.job = job,
                          .path = path,
                          .name = name ? text_format(job->arena, "instrument \"%s\"", name)

@@ -11,7 +11,7 @@
 
 static bool is_required(const Gltf *gltf, const char *name) {
     const cJSON *item;
-    cJSON_ArrayForEach(item, gltf_member(gltf->root, "extensionsRequired")) {
+    cJSON_ArrayForEach(item, json_member(gltf->root, "extensionsRequired")) {
         if (cJSON_IsString(item) && !strcmp(item->valuestring, name))
             return true;
     }
@@ -25,7 +25,7 @@ bool gltf_fail_extension(const Gltf *gltf, const char *name) {
 
 static bool check_extensions(const Gltf *gltf) {
     const cJSON *item;
-    cJSON_ArrayForEach(item, gltf_member(gltf->root, "extensionsRequired")) {
+    cJSON_ArrayForEach(item, json_member(gltf->root, "extensionsRequired")) {
         const char *name = cJSON_GetStringValue(item);
         if (name && !text_starts_with(name, "KHR_materials_") &&
             !text_in_list(name, "KHR_mesh_quantization KHR_texture_transform KHR_lights_punctual "
@@ -92,9 +92,9 @@ static void make_tables(Gltf *gltf) {
                   {&gltf->nodes, "nodes"}};
     Arena *arena = gltf->job->arena;
     for (size_t i = 0; i < KILN_COUNT(tables); i++)
-        *tables[i].table = gltf_table(arena, gltf_member(gltf->root, tables[i].key));
+        *tables[i].table = gltf_table(arena, json_member(gltf->root, tables[i].key));
     gltf->lights =
-        gltf_table(arena, gltf_member(gltf_extension(gltf->root, "KHR_lights_punctual"), "lights"));
+        gltf_table(arena, json_member(gltf_extension(gltf->root, "KHR_lights_punctual"), "lights"));
 }
 
 bool gltf_read(Job *job, KilnBytes file, SourceModel *model) {
@@ -103,7 +103,7 @@ bool gltf_read(Job *job, KilnBytes file, SourceModel *model) {
     if ((kiln_has_text(file, 0, "glTF") && !split_chunks(&gltf, file, &json)) ||
         !json_parse(job, model->path, text_from_bytes(job->arena, json), &gltf.root))
         return false;
-    const cJSON *asset = gltf_member(gltf.root, "asset");
+    const cJSON *asset = json_member(gltf.root, "asset");
     if (!asset)
         return job_fail(job, model->path, "is JSON, but not glTF: it has no \"asset\"");
     const char *version = gltf_text(asset, "minVersion", NULL);

@@ -4,6 +4,7 @@
 
 #include <cjson/cJSON.h>
 
+#include "converters/base/json.h"
 #include "converters/read/model/reader.h"
 
 // One of the file's arrays, by index: cJSON's own are linked lists.
@@ -30,12 +31,8 @@ typedef struct {
 
 // --- JSON
 
-static inline const cJSON *gltf_member(const cJSON *object, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
 static inline const cJSON *gltf_extension(const cJSON *object, const char *name) {
-    return gltf_member(gltf_member(object, "extensions"), name);
+    return json_member(json_member(object, "extensions"), name);
 }
 
 // Each gives `otherwise` for a member that is missing or of another kind.

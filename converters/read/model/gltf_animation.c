@@ -12,8 +12,8 @@ bool gltf_skin(Gltf *gltf, const cJSON *index, uint32_t *number) {
     *number = row->number;
     if (*number != MODEL_NONE)
         return true;
-    const GltfTable joints = gltf_table(arena, gltf_member(row->json, "joints"));
-    const cJSON *binds = gltf_member(row->json, "inverseBindMatrices");
+    const GltfTable joints = gltf_table(arena, json_member(row->json, "joints"));
+    const cJSON *binds = json_member(row->json, "inverseBindMatrices");
     float *matrices = NULL;
     if (binds && !gltf_floats(gltf, binds, NULL, joints.count, MATRIX, &matrices))
         return false;
@@ -50,16 +50,16 @@ static bool read_channel(Gltf *gltf, const cJSON *json, const GltfTable *sampler
                                            [CHANNEL_SCALE] = "scale"};
     static const char *const kinds[3] = {
         [KEYS_STEP] = "STEP", [KEYS_LINEAR] = "LINEAR", [KEYS_CUBIC] = "CUBICSPLINE"};
-    const cJSON *target = gltf_member(json, "target");
-    const GltfRow *node = gltf_row(&gltf->nodes, gltf_member(target, "node"));
+    const cJSON *target = json_member(json, "target");
+    const GltfRow *node = gltf_row(&gltf->nodes, json_member(target, "node"));
     const char *path = gltf_text(target, "path", "");
     clip->morphs |= !strcmp(path, "weights");
     if (!node || node->number == MODEL_NONE || position_in(path, targets) == 3)
         return true;
     GltfRow *sampler;
     GltfAccessor input;
-    if (!gltf_need_row(gltf, samplers, gltf_member(json, "sampler"), "a sampler", &sampler) ||
-        !gltf_accessor(gltf, gltf_member(sampler->json, "input"), &input))
+    if (!gltf_need_row(gltf, samplers, json_member(json, "sampler"), "a sampler", &sampler) ||
+        !gltf_accessor(gltf, json_member(sampler->json, "input"), &input))
         return false;
     const char *interpolation = gltf_text(sampler->json, "interpolation", "LINEAR");
     const size_t kind = position_in(interpolation, kinds);
@@ -74,8 +74,8 @@ static bool read_channel(Gltf *gltf, const cJSON *json, const GltfTable *sampler
                             .key_count = input.count};
     const size_t width = channel_width(&channel);
     float *times, *values;
-    if (!gltf_floats(gltf, gltf_member(sampler->json, "input"), NULL, input.count, 1, &times) ||
-        !gltf_floats(gltf, gltf_member(sampler->json, "output"), NULL,
+    if (!gltf_floats(gltf, json_member(sampler->json, "input"), NULL, input.count, 1, &times) ||
+        !gltf_floats(gltf, json_member(sampler->json, "output"), NULL,
                      channel_value_count(&channel) / width, width, &values))
         return false;
     channel.times = times;
@@ -87,12 +87,12 @@ static bool read_channel(Gltf *gltf, const cJSON *json, const GltfTable *sampler
 
 bool gltf_clips(Gltf *gltf) {
     Arena *arena = gltf->job->arena;
-    const GltfTable animations = gltf_table(arena, gltf_member(gltf->root, "animations"));
+    const GltfTable animations = gltf_table(arena, json_member(gltf->root, "animations"));
     for (size_t i = 0; i < animations.count; i++) {
         const cJSON *json = animations.items[i].json, *channel;
-        const GltfTable samplers = gltf_table(arena, gltf_member(json, "samplers"));
+        const GltfTable samplers = gltf_table(arena, json_member(json, "samplers"));
         ModelClip clip = {.name = gltf_text(json, "name", "")};
-        cJSON_ArrayForEach(channel, gltf_member(json, "channels")) {
+        cJSON_ArrayForEach(channel, json_member(json, "channels")) {
             if (!read_channel(gltf, channel, &samplers, &clip))
                 return false;
         }

@@ -61,7 +61,7 @@ bool gltf_buffer(Gltf *gltf, GltfRow *buffer, KilnBytes *bytes) {
 static bool buffer_range(Gltf *gltf, const cJSON *range, KilnBytes *bytes) {
     GltfRow *buffer;
     KilnBytes whole;
-    if (!gltf_need_row(gltf, &gltf->buffers, gltf_member(range, "buffer"), "a buffer", &buffer) ||
+    if (!gltf_need_row(gltf, &gltf->buffers, json_member(range, "buffer"), "a buffer", &buffer) ||
         !gltf_buffer(gltf, buffer, &whole))
         return false;
     const size_t offset = gltf_size(range, "byteOffset", 0);
@@ -140,7 +140,7 @@ static size_t item_size(const GltfAccessor *accessor) {
 
 // Points an accessor, whose count, width and type are set, at where `place` says.
 static bool locate(Gltf *gltf, const cJSON *place, GltfAccessor *accessor) {
-    const cJSON *index = gltf_member(place, "bufferView");
+    const cJSON *index = json_member(place, "bufferView");
     KilnBytes view;
     if (!gltf_view(gltf, index, &view))
         return false;
@@ -156,12 +156,12 @@ static bool locate(Gltf *gltf, const cJSON *place, GltfAccessor *accessor) {
 }
 
 static bool apply_sparse(Gltf *gltf, const cJSON *sparse, GltfAccessor *accessor) {
-    const cJSON *where = gltf_member(sparse, "indices");
+    const cJSON *where = json_member(sparse, "indices");
     const uint32_t count = (uint32_t)gltf_size(sparse, "count", 0);
     GltfAccessor places = {
         .count = count, .width = 1, .type = (uint32_t)gltf_size(where, "componentType", 0)};
     GltfAccessor values = {.count = count, .width = accessor->width, .type = accessor->type};
-    if (!locate(gltf, where, &places) || !locate(gltf, gltf_member(sparse, "values"), &values) ||
+    if (!locate(gltf, where, &places) || !locate(gltf, json_member(sparse, "values"), &values) ||
         !gltf_spend(gltf, ((uint64_t)accessor->count + count) * accessor->width))
         return false;
     const size_t size = item_size(accessor);
@@ -199,15 +199,15 @@ bool gltf_accessor(Gltf *gltf, const cJSON *index, GltfAccessor *accessor) {
         *accessor = *(const GltfAccessor *)row->read;
         return true;
     }
-    const cJSON *json = row->json, *sparse = gltf_member(json, "sparse");
+    const cJSON *json = row->json, *sparse = json_member(json, "sparse");
     *accessor = (GltfAccessor){.data = zeros,
                                .count = (uint32_t)gltf_size(json, "count", 0),
                                .width = width_of(gltf_text(json, "type", "")),
                                .type = (uint32_t)gltf_size(json, "componentType", 0),
-                               .normalised = cJSON_IsTrue(gltf_member(json, "normalized"))};
+                               .normalised = cJSON_IsTrue(json_member(json, "normalized"))};
     if (!item_size(accessor))
         return fail_damaged(gltf);
-    if ((gltf_member(json, "bufferView") && !locate(gltf, json, accessor)) ||
+    if ((json_member(json, "bufferView") && !locate(gltf, json, accessor)) ||
         (sparse && !apply_sparse(gltf, sparse, accessor)))
         return false;
     row->read = arena_copy(gltf->job->arena, accessor, sizeof *accessor);

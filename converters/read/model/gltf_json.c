@@ -11,20 +11,20 @@ static size_t size_or(const cJSON *item, size_t otherwise) {
 }
 
 double gltf_number(const cJSON *object, const char *key, double otherwise) {
-    return number_or(gltf_member(object, key), otherwise);
+    return number_or(json_member(object, key), otherwise);
 }
 
 size_t gltf_size(const cJSON *object, const char *key, size_t otherwise) {
-    return size_or(gltf_member(object, key), otherwise);
+    return size_or(json_member(object, key), otherwise);
 }
 
 const char *gltf_text(const cJSON *object, const char *key, const char *otherwise) {
-    const char *text = cJSON_GetStringValue(gltf_member(object, key));
+    const char *text = cJSON_GetStringValue(json_member(object, key));
     return text ? text : otherwise;
 }
 
 void gltf_numbers(const cJSON *object, const char *key, double *numbers, size_t most) {
-    const cJSON *array = gltf_member(object, key), *item = array ? array->child : NULL;
+    const cJSON *array = json_member(object, key), *item = array ? array->child : NULL;
     for (size_t i = 0; item && i < most; i++, item = item->next)
         numbers[i] = number_or(item, numbers[i]);
 }
@@ -71,6 +71,6 @@ static void add_members(Arena *arena, const cJSON *container, const char *prefix
 
 ModelProperties gltf_properties(Arena *arena, const cJSON *object) {
     ModelProperties properties = {0};
-    add_members(arena, gltf_member(object, "extras"), "", 0, &properties);
+    add_members(arena, json_member(object, "extras"), "", 0, &properties);
     return properties;
 }

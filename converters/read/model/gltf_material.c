@@ -5,8 +5,8 @@
 #include "converters/read/model/gltf.h"
 
 static GltfRow *image_of(const Gltf *gltf, const cJSON *reference) {
-    const GltfRow *texture = gltf_row(&gltf->textures, gltf_member(reference, "index"));
-    return texture ? gltf_row(&gltf->images, gltf_member(texture->json, "source")) : NULL;
+    const GltfRow *texture = gltf_row(&gltf->textures, json_member(reference, "index"));
+    return texture ? gltf_row(&gltf->images, json_member(texture->json, "source")) : NULL;
 }
 
 static bool is_embedded(const GltfRow *image) {
@@ -16,12 +16,12 @@ static bool is_embedded(const GltfRow *image) {
 // An embedded image that has no name is called "imageN", counting those that materials name, in
 // this order. The name reaches users' Makefiles, as part of a TIM's.
 static void number_images(Gltf *gltf, const cJSON *material) {
-    const cJSON *metal = gltf_member(material, "pbrMetallicRoughness");
+    const cJSON *metal = json_member(material, "pbrMetallicRoughness");
     const cJSON *gloss = gltf_extension(material, "KHR_materials_pbrSpecularGlossiness");
     const cJSON *const references[] = {
-        gltf_member(metal, "baseColorTexture"),   gltf_member(metal, "metallicRoughnessTexture"),
-        gltf_member(material, "normalTexture"),   gltf_member(material, "occlusionTexture"),
-        gltf_member(material, "emissiveTexture"), gltf_member(gloss, "diffuseTexture")};
+        json_member(metal, "baseColorTexture"),   json_member(metal, "metallicRoughnessTexture"),
+        json_member(material, "normalTexture"),   json_member(material, "occlusionTexture"),
+        json_member(material, "emissiveTexture"), json_member(gloss, "diffuseTexture")};
     for (size_t i = 0; i < KILN_COUNT(references); i++) {
         GltfRow *image = image_of(gltf, references[i]);
         if (image && is_embedded(image) && image->number == MODEL_NONE)
@@ -43,7 +43,7 @@ static bool read_image(Gltf *gltf, GltfRow *image, ImageName *name) {
             name->written = text_format(arena, "image%u", image->number);
         if (uri)
             name->embedded = gltf_data_uri(arena, uri);
-        else if (!gltf_view(gltf, gltf_member(image->json, "bufferView"), &name->embedded))
+        else if (!gltf_view(gltf, json_member(image->json, "bufferView"), &name->embedded))
             return false;
         if (!name->embedded.size)
             return job_fail(gltf->job, gltf->model->path,
@@ -82,17 +82,17 @@ static bool read_layer(Gltf *gltf, const cJSON *owner, const char *factor, const
     gltf_numbers(owner, factor, material->colour, 4);
     material_from_linear(draft);
     material->colour_multiplies = true;
-    const cJSON *reference = gltf_member(owner, texture);
+    const cJSON *reference = json_member(owner, texture);
     GltfRow *row, *image;
     if (!reference)
         return true;
-    if (!gltf_need_row(gltf, &gltf->textures, gltf_member(reference, "index"), "a texture", &row))
+    if (!gltf_need_row(gltf, &gltf->textures, json_member(reference, "index"), "a texture", &row))
         return false;
-    const cJSON *source = gltf_member(row->json, "source");
-    const cJSON *extensions = gltf_member(row->json, "extensions");
+    const cJSON *source = json_member(row->json, "source");
+    const cJSON *extensions = json_member(row->json, "extensions");
     if (!source && cJSON_IsObject(extensions) && extensions->child)
         return gltf_fail_extension(gltf, extensions->child->string);
-    const GltfRow *sampler = gltf_row(&gltf->samplers, gltf_member(row->json, "sampler"));
+    const GltfRow *sampler = gltf_row(&gltf->samplers, json_member(row->json, "sampler"));
     material->wraps[0] = wrap_of(sampler, "wrapS");
     material->wraps[1] = wrap_of(sampler, "wrapT");
     read_mapping(reference, draft);
@@ -116,14 +116,14 @@ static bool read_material(Gltf *gltf, const cJSON *json, MaterialDraft *draft) {
         (MaterialDraft){.material = {.name = gltf_text(json, "name", "default"),
                                      .colour = {1, 1, 1, 1},
                                      .unlit = gltf_extension(json, "KHR_materials_unlit") != NULL,
-                                     .two_sided = cJSON_IsTrue(gltf_member(json, "doubleSided")),
+                                     .two_sided = cJSON_IsTrue(json_member(json, "doubleSided")),
                                      .alpha = MODEL_BLEND,
                                      .properties = gltf_properties(gltf->job->arena, json)},
                         .gltf_colours = true};
     number_images(gltf, json);
     const cJSON *gloss = gltf_extension(json, "KHR_materials_pbrSpecularGlossiness");
     const bool read = gloss ? read_layer(gltf, gloss, "diffuseFactor", "diffuseTexture", draft)
-                            : read_layer(gltf, gltf_member(json, "pbrMetallicRoughness"),
+                            : read_layer(gltf, json_member(json, "pbrMetallicRoughness"),
                                          "baseColorFactor", "baseColorTexture", draft);
     MaterialDraft glow = no_glow();
     if (!read || !read_layer(gltf, json, "emissiveFactor", "emissiveTexture", &glow))

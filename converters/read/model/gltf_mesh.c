@@ -35,9 +35,9 @@ static void keep_used_vertices(PrimitiveReader *reader) {
 static bool read_faces(PrimitiveReader *reader) {
     Gltf *gltf = reader->gltf;
     ModelPrimitive *primitive = &reader->primitive;
-    const cJSON *indexed = gltf_member(reader->json, "indices");
+    const cJSON *indexed = json_member(reader->json, "indices");
     GltfAccessor positions, indices = {0};
-    if (!gltf_accessor(gltf, gltf_member(reader->attributes, "POSITION"), &positions) ||
+    if (!gltf_accessor(gltf, json_member(reader->attributes, "POSITION"), &positions) ||
         (indexed && !gltf_accessor(gltf, indexed, &indices)))
         return false;
     const uint32_t count = indexed ? indices.count : positions.count;
@@ -69,7 +69,7 @@ static bool read_faces(PrimitiveReader *reader) {
 // Leaves `*floats` at NULL if `attributes` has no such member.
 static bool read_attribute(const PrimitiveReader *reader, const cJSON *attributes, const char *name,
                            size_t width, float **floats) {
-    const cJSON *index = gltf_member(attributes, name);
+    const cJSON *index = json_member(attributes, name);
     *floats = NULL;
     return !index || gltf_floats(reader->gltf, index, reader->chosen,
                                  reader->primitive.vertex_count, width, floats);
@@ -80,7 +80,7 @@ static bool read_morphed(const PrimitiveReader *reader, const char *name, size_t
                          const cJSON *weights, float **floats) {
     if (!read_attribute(reader, reader->attributes, name, width, floats))
         return false;
-    const cJSON *targets = gltf_member(reader->json, "targets");
+    const cJSON *targets = json_member(reader->json, "targets");
     const cJSON *target = targets ? targets->child : NULL;
     for (const cJSON *weight = weights ? weights->child : NULL; *floats && target && weight;
          target = target->next, weight = weight->next) {
@@ -129,16 +129,16 @@ static bool read_influences(PrimitiveReader *reader) {
 
 static bool read_primitive(Gltf *gltf, const cJSON *json, const cJSON *weights, ModelMesh *mesh) {
     PrimitiveReader reader = {
-        .gltf = gltf, .json = json, .attributes = gltf_member(json, "attributes")};
+        .gltf = gltf, .json = json, .attributes = json_member(json, "attributes")};
     ModelPrimitive *primitive = &reader.primitive;
-    if (!gltf_member(reader.attributes, "POSITION"))
+    if (!json_member(reader.attributes, "POSITION"))
         return true;
-    if (!gltf_material(gltf, gltf_member(json, "material"), &primitive->material) ||
+    if (!gltf_material(gltf, json_member(json, "material"), &primitive->material) ||
         !read_faces(&reader))
         return false;
     const MaterialDraft *draft = &gltf->drafts.items[primitive->material];
     SetName uv_set = set_name("TEXCOORD", draft->uv_channel);
-    if (!gltf_member(reader.attributes, uv_set.text))
+    if (!json_member(reader.attributes, uv_set.text))
         uv_set = set_name("TEXCOORD", 0);
     float *positions, *normals, *colours, *uvs = NULL;
     if (!read_morphed(&reader, "POSITION", 3, weights, &positions) ||
@@ -160,17 +160,17 @@ static bool read_primitive(Gltf *gltf, const cJSON *json, const cJSON *weights, 
 bool gltf_mesh(Gltf *gltf, const cJSON *node, uint32_t *number) {
     enum { NUMBERS_IN_A_PRIMITIVE = 256 }; // what even an empty one costs
     GltfRow *row;
-    if (!gltf_need_row(gltf, &gltf->meshes, gltf_member(node, "mesh"), "a mesh", &row))
+    if (!gltf_need_row(gltf, &gltf->meshes, json_member(node, "mesh"), "a mesh", &row))
         return false;
-    const cJSON *own_weights = gltf_member(node, "weights");
+    const cJSON *own_weights = json_member(node, "weights");
     *number = row->number;
     if (*number != MODEL_NONE && !own_weights)
         return true;
-    const cJSON *weights = own_weights ? own_weights : gltf_member(row->json, "weights");
+    const cJSON *weights = own_weights ? own_weights : json_member(row->json, "weights");
     ModelMesh mesh = {.name = gltf_text(row->json, "name", ""),
                       .properties = gltf_properties(gltf->job->arena, row->json)};
     const cJSON *primitive;
-    cJSON_ArrayForEach(primitive, gltf_member(row->json, "primitives")) {
+    cJSON_ArrayForEach(primitive, json_member(row->json, "primitives")) {
         if (!gltf_spend(gltf, NUMBERS_IN_A_PRIMITIVE) ||
             !read_primitive(gltf, primitive, weights, &mesh))
             return false;

@@ -26,7 +26,7 @@ static void set_place(ModelNode *node, Trs trs) {
 }
 
 static void read_place(const cJSON *json, ModelNode *node) {
-    if (gltf_member(json, "matrix")) {
+    if (json_member(json, "matrix")) {
         double m[16] = {[0] = 1, [5] = 1, [10] = 1};
         gltf_numbers(json, "matrix", m, KILN_COUNT(m));
         node->local = (Transform){
@@ -43,10 +43,10 @@ static void read_place(const cJSON *json, ModelNode *node) {
 
 static uint32_t read_light(const Gltf *gltf, const cJSON *node) {
     GltfRow *row =
-        gltf_row(&gltf->lights, gltf_member(gltf_extension(node, "KHR_lights_punctual"), "light"));
+        gltf_row(&gltf->lights, json_member(gltf_extension(node, "KHR_lights_punctual"), "light"));
     if (!row || row->number != MODEL_NONE)
         return row ? row->number : MODEL_NONE;
-    const cJSON *json = row->json, *spot = gltf_member(json, "spot");
+    const cJSON *json = row->json, *spot = json_member(json, "spot");
     const char *type = gltf_text(json, "type", "");
     ModelLight light = {.kind = !strcmp(type, "spot") ? MODEL_SPOT_LIGHT : MODEL_POINT_LIGHT,
                         .colour = {1, 1, 1},
@@ -62,10 +62,10 @@ static uint32_t read_light(const Gltf *gltf, const cJSON *node) {
 }
 
 static uint32_t read_camera(const Gltf *gltf, const cJSON *node) {
-    GltfRow *row = gltf_row(&gltf->cameras, gltf_member(node, "camera"));
+    GltfRow *row = gltf_row(&gltf->cameras, json_member(node, "camera"));
     if (!row || row->number != MODEL_NONE)
         return row ? row->number : MODEL_NONE;
-    const cJSON *lens = gltf_member(row->json, gltf_text(row->json, "type", "perspective"));
+    const cJSON *lens = json_member(row->json, gltf_text(row->json, "type", "perspective"));
     row->number = (uint32_t)gltf->model->cameras.count;
     LIST_PUSH(gltf->job->arena, &gltf->model->cameras,
               (ModelCamera){.field_of_view = gltf_number(lens, "yfov", 0)});
@@ -95,8 +95,8 @@ static bool add_instances(SceneReader *reader, const cJSON *attributes, uint32_t
         return false;
     float *values[3] = {0};
     for (int i = 0; i < 3; i++)
-        if (gltf_member(attributes, names[i]) &&
-            !gltf_floats(gltf, gltf_member(attributes, names[i]), NULL, first.count, 4, &values[i]))
+        if (json_member(attributes, names[i]) &&
+            !gltf_floats(gltf, json_member(attributes, names[i]), NULL, first.count, 4, &values[i]))
             return false;
     const ModelNode owner = gltf->model->nodes.items[parent];
     gltf->model->nodes.items[parent].mesh = MODEL_NONE;
@@ -119,11 +119,11 @@ static bool read_contents(SceneReader *reader, const cJSON *json, uint32_t numbe
     ModelNode *node = &gltf->model->nodes.items[number];
     node->light = read_light(gltf, json);
     node->camera = read_camera(gltf, json);
-    if (!gltf_member(json, "mesh"))
+    if (!json_member(json, "mesh"))
         return true;
-    reader->skins.items[number] = gltf_member(json, "skin");
+    reader->skins.items[number] = json_member(json, "skin");
     const cJSON *instances =
-        gltf_member(gltf_extension(json, "EXT_mesh_gpu_instancing"), "attributes");
+        json_member(gltf_extension(json, "EXT_mesh_gpu_instancing"), "attributes");
     return gltf_mesh(gltf, json, &node->mesh) &&
            (!instances || !instances->child || add_instances(reader, instances, number));
 }
@@ -131,7 +131,7 @@ static bool read_contents(SceneReader *reader, const cJSON *json, uint32_t numbe
 // A node that has several parents, which the specification forbids, is read once for each.
 static bool open_node(SceneReader *reader, GltfRow *row, uint32_t parent, bool shown) {
     Gltf *gltf = reader->gltf;
-    const cJSON *json = row->json, *children = gltf_member(json, "children");
+    const cJSON *json = row->json, *children = json_member(json, "children");
     const char *name = gltf_text(json, "name", "");
     bool *on_path = &reader->on_path[row - gltf->nodes.items];
     if (*on_path)
@@ -147,7 +147,7 @@ static bool open_node(SceneReader *reader, GltfRow *row, uint32_t parent, bool s
     row->number = KILN_MIN(row->number, number);
     node->properties = row->number == number ? gltf_properties(gltf->job->arena, json)
                                              : gltf->model->nodes.items[row->number].properties;
-    shown &= !cJSON_IsFalse(gltf_member(gltf_extension(json, "KHR_node_visibility"), "visible"));
+    shown &= !cJSON_IsFalse(json_member(gltf_extension(json, "KHR_node_visibility"), "visible"));
     const OpenNode open = {.row = row,
                            .number = number,
                            .next_child = children ? children->child : NULL,
@@ -184,7 +184,7 @@ static bool read_other_trees(SceneReader *reader, bool shown) {
     bool *is_child = ARENA_NEW(reader->gltf->job->arena, bool, nodes->count);
     for (size_t i = 0; i < nodes->count; i++) {
         const cJSON *index;
-        cJSON_ArrayForEach(index, gltf_member(nodes->items[i].json, "children")) {
+        cJSON_ArrayForEach(index, json_member(nodes->items[i].json, "children")) {
             if (gltf_row(nodes, index))
                 is_child[gltf_row(nodes, index) - nodes->items] = true;
         }
@@ -200,7 +200,7 @@ static bool read_other_trees(SceneReader *reader, bool shown) {
 static bool has_joint_outside(const Gltf *gltf, const cJSON *skin_index) {
     const GltfRow *skin = gltf_row(&gltf->skins, skin_index);
     const cJSON *joints =
-        skin && skin->number == MODEL_NONE ? gltf_member(skin->json, "joints") : NULL;
+        skin && skin->number == MODEL_NONE ? json_member(skin->json, "joints") : NULL;
     const cJSON *index;
     cJSON_ArrayForEach(index, joints) {
         if (gltf_row(&gltf->nodes, index) && gltf_row(&gltf->nodes, index)->number == MODEL_NONE)
@@ -225,14 +225,14 @@ bool gltf_scene(Gltf *gltf) {
     Arena *arena = gltf->job->arena;
     SceneReader reader = {.gltf = gltf, .on_path = ARENA_NEW(arena, bool, gltf->nodes.count)};
     LIST_PUSH(arena, &reader.skins, NULL);
-    const GltfTable scenes = gltf_table(arena, gltf_member(gltf->root, "scenes"));
-    const GltfRow *scene = gltf_row(&scenes, gltf_member(gltf->root, "scene"));
+    const GltfTable scenes = gltf_table(arena, json_member(gltf->root, "scenes"));
+    const GltfRow *scene = gltf_row(&scenes, json_member(gltf->root, "scene"));
     scene = scene ? scene : scenes.items;
     if (!scene)
         return read_other_trees(&reader, true) && read_skins(&reader);
     gltf->model->nodes.items[0].properties = gltf_properties(arena, scene->json);
     const cJSON *index;
-    cJSON_ArrayForEach(index, gltf_member(scene->json, "nodes")) {
+    cJSON_ArrayForEach(index, json_member(scene->json, "nodes")) {
         GltfRow *root;
         if (!gltf_need_row(gltf, &gltf->nodes, index, "a node", &root) ||
             !read_tree(&reader, root, true))

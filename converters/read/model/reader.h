@@ -64,10 +64,6 @@ static inline bool fail_bad_index(Job *job, const char *path) {
     return job_fail(job, path, "has a face with a vertex index out of range; export it again");
 }
 
-static inline size_t channel_width(const ModelChannel *channel) {
-    return channel->target == CHANNEL_ROTATION ? 4 : 3;
-}
-
 static inline size_t channel_value_count(const ModelChannel *channel) {
     return channel->key_count * channel_width(channel) *
            (channel->interpolation == KEYS_CUBIC ? 3 : 1);

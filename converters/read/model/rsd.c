@@ -11,8 +11,9 @@
 #include "converters/read/model/referenced_file.h"
 #include "converters/read/model/wavefront.h"
 #include "converters/read/model/welder.h"
+#include "formats/vector.h"
 
-enum { UNITS_PER_METRE = 512, TEXTURE_LIMIT = 1024 };
+enum { TEXTURE_LIMIT = 1024 };
 enum { TRIANGLE, QUAD, LINE, SPRITE };                           // a polygon's kind
 enum { UNLIT = 1, TWO_SIDED = 2, BLENDED = 4, BLEND_SHIFT = 3 }; // a MAT entry's flags
 
@@ -361,7 +362,7 @@ bool rsd_read(Job *job, char *text, SourceModel *model) {
     RsdReader reader = {.job = job, .model = model};
     RsdFile rsd = {.path = model->path};
     rsd.statements.rest = text;
-    model->metres = 1.0 / UNITS_PER_METRE;
+    model->metres = 1.0 / KILN_METRE;
     if (!read_mark(&reader, &rsd, "@RSD") || !read_names(&reader, &rsd) || !read_ply(&reader) ||
         !read_mat(&reader))
         return false;

@@ -169,6 +169,10 @@ typedef struct {
     const float *values;
 } ModelChannel;
 
+static inline size_t channel_width(const ModelChannel *channel) {
+    return channel->target == CHANNEL_ROTATION ? 4 : 3;
+}
+
 typedef struct {
     const char *name;
     double start, end; // the times of its first and last keys

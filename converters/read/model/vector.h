@@ -77,4 +77,8 @@ static inline double vector_largest(Vector a) {
     return fmax(a.x, fmax(a.y, a.z));
 }
 
+static inline double farthest_reach(const BoundingBox *box) {
+    return fmax(vector_largest(box->high), vector_largest(vector_scale(box->low, -1)));
+}
+
 #endif

@@ -35,10 +35,6 @@ static inline bool is_blank(char letter) {
 // Takes the first word off `*text`; "" at its end.
 char *next_word(char **text);
 
-static inline bool is_digit(char letter) {
-    return letter >= '0' && letter <= '9';
-}
-
 // Takes a finite number, and the blanks after it, off `*text`. Some exporters write decimal commas.
 // Gives false, and takes nothing, if the first word is anything else.
 bool take_number(char **text, double *number);

@@ -23,10 +23,6 @@ typedef struct {
 typedef LIST(Run) Runs;
 typedef LIST(KilnSpriteTag) Tags;
 
-static bool is_digit(char letter) {
-    return letter >= '0' && letter <= '9';
-}
-
 static FrameName parse_name(Arena *arena, const char *name) {
     char *series = text_copy(arena, name);
     char *end = strrchr(series, '.');

@@ -9,21 +9,17 @@
 
 enum { HEAD_BYTES = 4096 };
 
-static const cJSON *member(const cJSON *object, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
 SheetKind sheet_kind_of_json(const cJSON *root) {
-    const cJSON *frames = member(root, "frames");
-    if (frames && member(member(frames->child, "frame"), "w"))
+    const cJSON *frames = json_member(root, "frames");
+    if (frames && json_member(json_member(frames->child, "frame"), "w"))
         return SHEET_SPRITE_JSON;
-    if (member(member(root, "common"), "lineHeight") && member(root, "chars"))
+    if (json_member(json_member(root, "common"), "lineHeight") && json_member(root, "chars"))
         return SHEET_BMFONT;
-    if (!member(root, "tilewidth") || !member(root, "tileheight"))
+    if (!json_member(root, "tilewidth") || !json_member(root, "tileheight"))
         return SHEET_NONE;
-    if (member(root, "layers") && member(root, "tilesets"))
+    if (json_member(root, "layers") && json_member(root, "tilesets"))
         return SHEET_TILED;
-    return member(root, "image") || member(root, "tiles") ? SHEET_TILE_SET : SHEET_NONE;
+    return json_member(root, "image") || json_member(root, "tiles") ? SHEET_TILE_SET : SHEET_NONE;
 }
 
 // One that is damaged, but starts as a sheet does, is left for its reader to refuse.

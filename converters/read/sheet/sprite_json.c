@@ -3,20 +3,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "converters/base/json.h"
 #include "converters/base/path.h"
 #include "converters/base/text.h"
 #include "converters/read/sheet/frame_numbers.h"
 
 enum { DEFAULT_MILLISECONDS = 100 };
 
-static const cJSON *member(const cJSON *object, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
 // An absent member leaves `*value`, unless that is negative, which means that it is required.
 static bool read_number(const Atlas *atlas, const cJSON *object, const char *key, const char *what,
                         int64_t high, int64_t *value) {
-    const cJSON *item = member(object, key);
+    const cJSON *item = json_member(object, key);
     if (!item && *value >= 0)
         return true;
     char *end = NULL;
@@ -42,17 +39,17 @@ static bool read_frame(SpriteTable *table, const Image *image, const cJSON *item
     Atlas *atlas = table->atlas;
     const char *what = text_format(atlas->job->arena, "frame %zu", table->frames.count);
     SheetRegion source = {-1, -1, -1, -1}, offset = {0};
-    if (!read_region(atlas, member(item, "frame"), what, &source))
+    if (!read_region(atlas, json_member(item, "frame"), what, &source))
         return false;
     SheetRegion full = source;
     int64_t milliseconds = DEFAULT_MILLISECONDS;
-    if (!read_region(atlas, member(item, "spriteSourceSize"), what, &offset) ||
-        !read_region(atlas, member(item, "sourceSize"), what, &full) ||
+    if (!read_region(atlas, json_member(item, "spriteSourceSize"), what, &offset) ||
+        !read_region(atlas, json_member(item, "sourceSize"), what, &full) ||
         !read_number(atlas, item, "duration", what, UINT16_MAX, &milliseconds))
         return false;
 
     // A turned frame lies a quarter turn clockwise, but keeps its upright width and height.
-    const bool turned = cJSON_IsTrue(member(item, "rotated"));
+    const bool turned = cJSON_IsTrue(json_member(item, "rotated"));
     if (turned) {
         source = (SheetRegion){source.x, source.y, source.height, source.width};
     } else if (offset.width && source.width - offset.width == source.height - offset.height &&
@@ -75,7 +72,7 @@ static bool read_frame(SpriteTable *table, const Image *image, const cJSON *item
 
 static bool read_tag(const Atlas *atlas, const cJSON *item, KilnSpriteTag *tag) {
     static const char *const directions[] = KILN_PLAY_DIRECTION_NAMES;
-    const char *name = cJSON_GetStringValue(member(item, "name"));
+    const char *name = cJSON_GetStringValue(json_member(item, "name"));
     if (!name)
         return job_fail(atlas->job, atlas->path, "has a tag with no \"name\"");
     const char *what = text_format(atlas->job->arena, "the tag \"%s\"", name);
@@ -84,7 +81,7 @@ static bool read_tag(const Atlas *atlas, const cJSON *item, KilnSpriteTag *tag) 
         !read_number(atlas, item, "from", what, last, &first) ||
         !read_number(atlas, item, "repeat", what, UINT16_MAX, &repeats))
         return false;
-    const char *direction = cJSON_GetStringValue(member(item, "direction"));
+    const char *direction = cJSON_GetStringValue(json_member(item, "direction"));
     for (size_t i = 0; i < KILN_COUNT(directions); i++) {
         if (!direction || strcmp(direction, directions[i]) == 0) {
             *tag = (KilnSpriteTag){name, (uint16_t)first, (uint16_t)last, (KilnPlayDirection)i,
@@ -98,7 +95,7 @@ static bool read_tag(const Atlas *atlas, const cJSON *item, KilnSpriteTag *tag) 
 
 // A slice can stick out of the frame, so its numbers can be negative.
 static int16_t place_in(const cJSON *object, const char *key) {
-    const cJSON *item = member(object, key);
+    const cJSON *item = json_member(object, key);
     return (int16_t)(item ? KILN_CLAMP(item->valueint, INT16_MIN, INT16_MAX) : 0);
 }
 
@@ -110,21 +107,21 @@ static KilnSliceBox box_in(const cJSON *object) {
 
 static bool read_slice(SpriteTable *table, const cJSON *item) {
     const Atlas *atlas = table->atlas;
-    const char *name = cJSON_GetStringValue(member(item, "name"));
+    const char *name = cJSON_GetStringValue(json_member(item, "name"));
     if (!name)
         return job_fail(atlas->job, atlas->path, "has a slice with no \"name\"");
     const cJSON *key;
-    cJSON_ArrayForEach(key, member(item, "keys")) {
+    cJSON_ArrayForEach(key, json_member(item, "keys")) {
         int64_t frame = 0;
         if (!read_number(atlas, key, "frame", "a slice", UINT16_MAX, &frame))
             return false;
-        const cJSON *pivot = member(key, "pivot");
+        const cJSON *pivot = json_member(key, "pivot");
         LIST_PUSH(atlas->job->arena, &table->slices,
                   (KilnSpriteSlice){.name = name,
                                     .frame = (uint16_t)frame,
                                     .has_pivot = pivot != NULL,
-                                    .box = box_in(member(key, "bounds")),
-                                    .centre = box_in(member(key, "center")),
+                                    .box = box_in(json_member(key, "bounds")),
+                                    .centre = box_in(json_member(key, "center")),
                                     .pivot_x = place_in(pivot, "x"),
                                     .pivot_y = place_in(pivot, "y")});
     }
@@ -133,13 +130,13 @@ static bool read_slice(SpriteTable *table, const cJSON *item) {
 
 static bool read_meta(SpriteTable *table, const cJSON *meta) {
     const cJSON *item;
-    cJSON_ArrayForEach(item, member(meta, "frameTags")) {
+    cJSON_ArrayForEach(item, json_member(meta, "frameTags")) {
         KilnSpriteTag tag;
         if (!read_tag(table->atlas, item, &tag))
             return false;
         LIST_PUSH(table->atlas->job->arena, &table->tags, tag);
     }
-    cJSON_ArrayForEach(item, member(meta, "slices")) {
+    cJSON_ArrayForEach(item, json_member(meta, "slices")) {
         if (!read_slice(table, item))
             return false;
     }
@@ -148,12 +145,12 @@ static bool read_meta(SpriteTable *table, const cJSON *meta) {
 
 bool sprite_json_read(Atlas *atlas, const cJSON *root) {
     Job *job = atlas->job;
-    const cJSON *frames = member(root, "frames"), *meta = member(root, "meta");
+    const cJSON *frames = json_member(root, "frames"), *meta = json_member(root, "meta");
     if (!cJSON_GetArraySize(frames))
         return job_fail(
             job, atlas->path,
             "has no \"frames\", so it is not a sprite sheet, nor is it a map or a font");
-    const char *image_name = cJSON_GetStringValue(member(meta, "image"));
+    const char *image_name = cJSON_GetStringValue(json_member(meta, "image"));
     if (!image_name)
         image_name = path_with_extension(job->arena, path_name(atlas->path), "png");
     Image image;
@@ -166,7 +163,7 @@ bool sprite_json_read(Atlas *atlas, const cJSON *root) {
         if (!read_frame(table, &image, item))
             return false;
         const char *name =
-            item->string ? item->string : cJSON_GetStringValue(member(item, "filename"));
+            item->string ? item->string : cJSON_GetStringValue(json_member(item, "filename"));
         LIST_PUSH(job->arena, &names, name ? name : "");
     }
     image_release(job->arena, &image);

@@ -1,11 +1,8 @@
 // Tiled's "JSON Map Format", as the elements of its "TMX Map Format".
 #include <string.h>
 
+#include "converters/base/json.h"
 #include "converters/read/sheet/tiled_file.h"
-
-static const cJSON *member(const cJSON *object, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
 
 static xmlNode *add_child(Arena *arena, xmlNode *parent, const char *name) {
     xmlNode *child = xmlNewChild(parent, NULL, (const xmlChar *)name, NULL);
@@ -51,12 +48,12 @@ static void add_properties(Arena *arena, xmlNode *owner, const cJSON *list);
 
 static void add_property(Arena *arena, xmlNode *parent, const cJSON *item) {
     const bool listed = !item->string;
-    const cJSON *value = listed ? member(item, "value") : item;
-    const char *type = listed ? cJSON_GetStringValue(member(item, "type")) : NULL;
+    const cJSON *value = listed ? json_member(item, "value") : item;
+    const char *type = listed ? cJSON_GetStringValue(json_member(item, "type")) : NULL;
     xmlNode *property =
         add_child(arena, parent, xml_is(parent, "properties") ? "property" : "item");
     set_text(arena, property, "name",
-             listed ? cJSON_GetStringValue(member(item, "name")) : item->string);
+             listed ? cJSON_GetStringValue(json_member(item, "name")) : item->string);
     if (cJSON_IsObject(value)) {
         set_text(arena, property, "type", "class");
         add_properties(arena, property, value);
@@ -95,22 +92,22 @@ static void add_cells(Arena *arena, xmlNode *holder, const cJSON *data) {
 static xmlNode *add_element(Arena *arena, xmlNode *parent, const char *name, const cJSON *object);
 
 static void add_data(Arena *arena, xmlNode *layer, const cJSON *object) {
-    const char *encoding = cJSON_GetStringValue(member(object, "encoding"));
+    const char *encoding = cJSON_GetStringValue(json_member(object, "encoding"));
     xmlNode *data = add_child(arena, layer, "data");
     set_text(arena, data, "encoding", encoding ? encoding : "csv");
-    set(arena, data, "compression", member(object, "compression"));
-    add_cells(arena, data, member(object, "data"));
+    set(arena, data, "compression", json_member(object, "compression"));
+    add_cells(arena, data, json_member(object, "data"));
     const cJSON *chunk;
-    cJSON_ArrayForEach(chunk, member(object, "chunks")) {
-        add_cells(arena, add_element(arena, data, "chunk", chunk), member(chunk, "data"));
+    cJSON_ArrayForEach(chunk, json_member(object, "chunks")) {
+        add_cells(arena, add_element(arena, data, "chunk", chunk), json_member(chunk, "data"));
     }
 }
 
 static void add_points(Arena *arena, xmlNode *object, const cJSON *points) {
     KilnWriter text = arena_writer(arena);
     for (const cJSON *point = points->child; point; point = point->next)
-        write_format(&text, "%.17g,%.17g ", cJSON_GetNumberValue(member(point, "x")),
-                     cJSON_GetNumberValue(member(point, "y")));
+        write_format(&text, "%.17g,%.17g ", cJSON_GetNumberValue(json_member(point, "x")),
+                     cJSON_GetNumberValue(json_member(point, "y")));
     set_text(arena, add_child(arena, object, points->string), "points", written_text(&text));
     arena_release(arena, text.data);
 }
@@ -118,7 +115,7 @@ static void add_points(Arena *arena, xmlNode *object, const cJSON *points) {
 // --- The rest
 
 static void add_layer(Arena *arena, xmlNode *parent, const cJSON *object) {
-    const char *type = cJSON_GetStringValue(member(object, "type"));
+    const char *type = cJSON_GetStringValue(json_member(object, "type"));
     if (type && text_in_list(type, "objectgroup imagelayer group"))
         add_element(arena, parent, type, object);
     else
@@ -154,11 +151,12 @@ static void add_member(Arena *arena, xmlNode *element, const cJSON *object, cons
     } else if (text_in_list(key, "ellipse point capsule") && cJSON_IsTrue(item)) {
         add_child(arena, element, key);
     } else if (strcmp(key, "text") == 0 && cJSON_IsObject(item)) {
-        add_content(add_child(arena, element, key), cJSON_GetStringValue(member(item, "text")));
+        add_content(add_child(arena, element, key),
+                    cJSON_GetStringValue(json_member(item, "text")));
     } else if (strcmp(key, "image") == 0) {
         xmlNode *image = add_child(arena, element, key);
         set(arena, image, "source", item);
-        set(arena, image, "trans", member(object, "transparentcolor"));
+        set(arena, image, "trans", json_member(object, "transparentcolor"));
     }
 }
 
@@ -194,7 +192,7 @@ const xmlNode *tiled_from_json(Arena *arena, const cJSON *json) {
     if (!holder)
         arena_exhausted(arena);
     arena_defer(arena, free_element, holder);
-    if (member(json, "layers"))
+    if (json_member(json, "layers"))
         return add_element(arena, holder, "map", json);
-    return add_element(arena, holder, member(json, "object") ? "template" : "tileset", json);
+    return add_element(arena, holder, json_member(json, "object") ? "template" : "tileset", json);
 }

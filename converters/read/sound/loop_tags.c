@@ -1,6 +1,5 @@
 #include "converters/read/sound/loop_tags.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +21,7 @@ static void parse_place(const char *text, unsigned rate, size_t *frames) {
     char *end;
     do {
         text += strspn(text, " ");
-        if (!isdigit((unsigned char)*text))
+        if (!is_digit(*text))
             return;
         total = total * 60 + strtod(text, &end);
         text = end + 1;

@@ -1,6 +1,5 @@
 #include "converters/reduce/sound/load.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,12 +47,12 @@ bool sound_parse_loop(const char *text, void *setting) {
         return true;
     char *rest;
     loop->given.start = strtoull(text, &rest, 10);
-    if (*rest == ':' && isdigit((unsigned char)rest[1])) {
+    if (*rest == ':' && is_digit(rest[1])) {
         loop->given.end = strtoull(rest + 1, &rest, 10);
         if (!loop->given.end)
             return false;
     }
-    return isdigit((unsigned char)*text) && !*rest;
+    return is_digit(*text) && !*rest;
 }
 
 static const float *next_mixed(void *context, size_t wanted) {
