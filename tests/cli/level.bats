@@ -47,3 +47,80 @@ arcade() {
     contains "$(cat built/assets.h)" ASSET_ARCADE_KLV
     kiln check built/*.kar
 }
+
+# collada_camera XML: a floor, and a camera with that perspective.
+collada_camera() {
+    cat <<END
+<COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
+<library_cameras><camera id="lens" name="lens"><optics><technique_common><perspective>
+$1<znear>0.1</znear><zfar>100</zfar>
+</perspective></technique_common></optics></camera></library_cameras>
+<library_geometries><geometry id="floor"><mesh>
+<source id="at"><float_array id="xyz" count="9">0 0 0 0 0 4 4 0 0</float_array>
+<technique_common><accessor source="#xyz" count="3" stride="3">
+<param name="X"/><param name="Y"/><param name="Z"/></accessor></technique_common></source>
+<vertices id="corners"><input semantic="POSITION" source="#at"/></vertices>
+<triangles count="1"><input semantic="VERTEX" source="#corners" offset="0"/><p>0 1 2</p></triangles>
+</mesh></geometry></library_geometries>
+<library_visual_scenes><visual_scene id="room">
+<node id="Floor" name="Floor"><instance_geometry url="#floor"/></node>
+<node id="Eye" name="Eye"><translate>1 1 1</translate><instance_camera url="#lens"/></node>
+</visual_scene></library_visual_scenes><scene><instance_visual_scene url="#room"/></scene>
+</COLLADA>
+END
+}
+
+# fbx_camera DEGREES WIDTH: the same, with that angle across a picture of WIDTH by 1.
+fbx_camera() {
+    cat <<END
+FBXHeaderExtension: { FBXVersion: 7400
+}
+Objects: {
+Geometry: 1, "Geometry::Floor", "Mesh" {
+Vertices: *9 { a: 0,0,0,0,0,400,400,0,0
+}
+PolygonVertexIndex: *3 { a: 0,1,-3
+}
+}
+Model: 2, "Model::Floor", "Mesh" { Version: 232
+}
+NodeAttribute: 3, "NodeAttribute::Eye", "Camera" { Properties70: {
+P: "FieldOfView", "FieldOfView", "", "A",$1
+P: "AspectWidth", "double", "Number", "",$2
+P: "AspectHeight", "double", "Number", "",1
+}
+}
+Model: 4, "Model::Eye", "Camera" { Version: 232
+}
+}
+Connections: {
+C: "OO",2,0
+C: "OO",1,2
+C: "OO",4,0
+C: "OO",3,4
+}
+END
+}
+
+# focal_lengths A B: the bytes in which the levels of two scenes differ.
+focal_lengths() {
+    kiln level "$1" -o a.klv -q
+    kiln level "$2" -o b.klv -q
+    cmp -l a.klv b.klv | while read -r _ a b; do echo $((8#$a)) $((8#$b)); done
+}
+
+@test "a COLLADA or FBX camera keeps its angle from top to bottom, whatever its picture's shape" {
+    # 120 lines over the tangent of half that angle.
+    collada_camera '<yfov>60</yfov><aspect_ratio>2</aspect_ratio>' >wide.dae
+    collada_camera '<xfov>90</xfov><aspect_ratio>1</aspect_ratio>' >square.dae
+    equal "$(focal_lengths wide.dae square.dae)" "208 120"
+    fbx_camera 90 2 >wide.fbx
+    fbx_camera 90 1 >square.fbx
+    equal "$(focal_lengths wide.fbx square.fbx)" "240 120"
+}
+
+@test "a COLLADA node's id is no property, and makes no marker of a mesh" {
+    collada_camera '<yfov>60</yfov>' >room.dae
+    kiln level room.dae -o a.klv -q
+    equal "$(kiln info a.klv --json | jq -c '[.. | .markers? | arrays | .[] | .name, .properties]')" '["Eye",""]'
+}

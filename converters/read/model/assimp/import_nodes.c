@@ -1,6 +1,8 @@
 // Assimp's nodes, with their properties, lights and cameras.
+#include <assimp/version.h>
 #include <string.h>
 
+#include "converters/base/maths.h"
 #include "converters/read/model/assimp/import.h"
 
 static bool number_in(const struct aiMetadataEntry *entry, double *number) {
@@ -62,9 +64,11 @@ static ModelProperties properties_of(Arena *arena, const struct aiMetadata *meta
         ModelProperty property = {.name = metadata->mKeys[i].data};
         if (entry->mType == AI_AISTRING)
             property.text = ((const struct aiString *)entry->mData)->data;
-        // Every FBX node has these, whatever its artist set.
+        // Every FBX or COLLADA node has these, whatever its artist set.
         if ((property.text ? *property.text != '\0' : number_in(entry, &property.number)) &&
-            !text_in_list(property.name, "IsNull DefaultAttributeIndex InheritType RotationActive"))
+            !text_in_list(
+                property.name,
+                "IsNull DefaultAttributeIndex InheritType RotationActive Collada_id Collada_sid"))
             LIST_PUSH(arena, &properties, property);
     }
     return properties;
@@ -139,16 +143,25 @@ static void add_light(Import *import, const struct aiLight *source) {
     LIST_PUSH(import->arena, &import->model.lights, light);
 }
 
+// From top to bottom; 0 if the file gives Assimp too little.
+static double field_of_view(const Import *import, const struct aiCamera *source) {
+    const bool before_5_3 = 100 * aiGetVersionMajor() + aiGetVersionMinor() < 503;
+    const double aspect = source->mAspect > 0 ? source->mAspect : 1;
+    if (import->gltf && before_5_3) // which multiplies the angle itself
+        return source->mHorizontalFOV / aspect;
+    // Later versions give half the angle for FBX. COLLADA's default comes out as under a degree.
+    const double half = source->mHorizontalFOV * (import->fbx && !before_5_3 ? 1 : 0.5);
+    return half > PI / 360 && half < PI / 2 ? 2 * exact_atan2(exact_tan(half), aspect) : 0;
+}
+
 static void add_camera(Import *import, const struct aiCamera *source) {
     ModelNode *node = aimed_node(import, &source->mName, vector_imported(source->mLookAt),
                                  vector_imported(source->mUp));
     if (!node)
         return;
-    // Assimp gives half the angle for FBX.
-    const double across = source->mHorizontalFOV * (import->fbx ? 2.0 : 1.0);
     node->camera = (uint32_t)import->model.cameras.count;
     LIST_PUSH(import->arena, &import->model.cameras,
-              (ModelCamera){.field_of_view = across / (source->mAspect > 0 ? source->mAspect : 1)});
+              (ModelCamera){.field_of_view = field_of_view(import, source)});
 }
 
 const char *import_nodes(Import *import) {
