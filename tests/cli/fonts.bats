@@ -88,7 +88,8 @@ END
            {"id": -1, "x": 0, "y": 0, "width": 0, "height": 0, "xadvance": 3}]}
 END
     kiln tim clean.fnt -o clean.tim
-    for source in odd.fnt binary.fnt data.json; do
+    { printf 'info face=%08000000d unicode=1\n' 0 | tr 0 a && cat clean.fnt; } >long.fnt
+    for source in odd.fnt long.fnt binary.fnt data.json; do
         kiln tim $source -o a.tim
         cmp a.kfn clean.kfn
     done

@@ -27,8 +27,10 @@ static void collect_lines(Arena *arena, char *text, BmfontRecords *records) {
 // Whether `text` is blanks and then another key, or the line's end.
 static bool ends_value(const char *text) {
     const char *key = text + strspn(text, BLANKS);
+    if (!*key || key == text)
+        return !*key;
     const size_t length = strspn(key, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_");
-    return !*key || (key > text && length && key[length + strspn(key + length, " ")] == '=');
+    return length && key[length + strspn(key + length, " ")] == '=';
 }
 
 // Writers leave out quotes round spaces, and do not escape a quote within them (letter="""), so a
