@@ -49,6 +49,32 @@ static void animations_play_in_each_direction(void **state) {
     assert_plays(&sprites, KILN_PLAY_PING_PONG_REVERSE, 3, "21101121100000");
 }
 
+static void a_slice_is_its_last_key_up_to_the_frame(void **state) {
+    const Job *job = *state;
+    const KilnSpriteFrame frames[4] = {
+        {.milliseconds = 1}, {.milliseconds = 1}, {.milliseconds = 1}, {.milliseconds = 1}};
+    const KilnSpriteSlice keys[] = {
+        {.name = "hit", .frame = 1, .box = {.x = 5, .width = 2, .height = 2}},
+        {.name = "hit", .frame = 3},
+        {.name = "head", .box = {.x = -7, .width = 1, .height = 1}}};
+    KilnWriter file = arena_writer(job->arena);
+    kiln_sprites_write(&file, &(KilnSpritesContent){.page_count = 1,
+                                                    .frame_count = KILN_COUNT(frames),
+                                                    .frames = frames,
+                                                    .slice_count = KILN_COUNT(keys),
+                                                    .slices = keys});
+    KilnSprites sprites;
+    KilnSpriteSlice slice;
+    assert_int_equal(kiln_sprites_view(kiln_written(&file), &sprites), KILN_OK);
+    assert_false(kiln_sprites_find_slice(&sprites, "hit", 0, &slice));
+    assert_true(kiln_sprites_find_slice(&sprites, "hit", 2, &slice));
+    assert_int_equal(slice.box.x, 5);
+    assert_false(kiln_sprites_find_slice(&sprites, "hit", 3, &slice));
+    assert_true(kiln_sprites_find_slice(&sprites, "head", 3, &slice));
+    assert_int_equal(slice.box.x, -7);
+    assert_false(kiln_sprites_find_slice(&sprites, "he", 3, &slice));
+}
+
 static void glyphs_and_pairs_are_found(void **state) {
     (void)state;
     KilnFont font;
@@ -149,6 +175,7 @@ static void sheets_are_told_from_other_files(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         JOB_TEST(animations_play_in_each_direction),
+        JOB_TEST(a_slice_is_its_last_key_up_to_the_frame),
         JOB_TEST(glyphs_and_pairs_are_found),
         JOB_TEST(an_animated_cell_keeps_its_flip),
         JOB_TEST(a_short_damaged_or_newer_table_is_refused),
