@@ -16,8 +16,8 @@ enum {
     KILN_CARD_SECTOR_BYTES = 128,
     KILN_CARD_BLOCK_SECTORS = 64,
     KILN_CARD_BLOCK_BYTES = KILN_CARD_SECTOR_BYTES * KILN_CARD_BLOCK_SECTORS,
-    KILN_CARD_BLOCKS =
-        15, // for files. They count from 0, and block n has its entry in sector n + 1
+    // For files. They count from 0, and block n has its entry in sector n + 1.
+    KILN_CARD_BLOCKS = 15,
     KILN_CARD_BYTES = (1 + KILN_CARD_BLOCKS) * KILN_CARD_BLOCK_BYTES,
     KILN_CARD_NAME_LIMIT = 20,
 

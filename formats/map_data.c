@@ -15,8 +15,7 @@ const char *const kiln_mapdata_fields[KILN_MAP_LISTS] = {
     SET_FIELDS,    TILE_FIELDS,  "-",
 };
 
-#define RECORD(data, list, fields, index)                                                          \
-    ((data)->lists[list] + (size_t)(index)*4 * (sizeof(fields) - 1))
+#define RECORD(data, list, fields, index) ((data)->lists[list] + 4 * (sizeof(fields) - 1) * (index))
 
 static uint32_t word(const uint8_t *record, size_t index) {
     return kiln_le32(record + 4 * index);

@@ -42,8 +42,8 @@ static void warn_of_pattern(const Build *build, const DeclaredScene *scene, cons
     if (source)
         job_warn(
             build->job, build->manifest.path,
-            "in the scene \"%s\", \"%s\" adds nothing, as Kiln does not convert %s; to have it "
-            "ride along, give it a rule with \"copy\": true",
+            "in the scene \"%s\", \"%s\" adds nothing, as Kiln does not convert %s; to keep it "
+            "as it is, give it a rule with \"copy\": true",
             scene->name, pattern->text, source->name);
 }
 

@@ -89,7 +89,7 @@ static void after_test_write(void) {
 }
 
 // A card says that it is new until it is written to, for which it has a sector.
-static void greet(void) {
+static void clear_new_flag(void) {
     if (kiln_card_link.is_new) {
         kiln_card_write(KILN_CARD_TEST_SECTOR, after_test_write);
         return;
@@ -108,7 +108,7 @@ static void open_card(unsigned slot, bool minds_swap, bool formats, CardStep nex
     job.formats = formats;
     job.next = next;
     if (slot < SLOTS)
-        kiln_card_read(0, greet);
+        kiln_card_read(0, clear_new_flag);
     else
         end(KILN_BAD_ARGUMENT);
 }

@@ -102,7 +102,7 @@ static void delete_last(void) {
     kiln_card_remove(job.name, KILN_NO_BLOCK, kiln_card_succeed);
 }
 
-// An older file of the same name goes first, or it could come back to life.
+// An older file of the same name goes first, or a pulled card could be left with it.
 static void start_deleting(void) {
     job.file = kiln_card_find(job.name);
     if (job.file.count)

@@ -76,8 +76,8 @@ KilnTmdPrimitive face_packet(const FaceContext *context, const Mesh *mesh, const
         graded |= memcmp(&corner->colour, &first->colour, 3) != 0;
     }
     const bool blends = face_blends(mesh, face) ||
-                        (textured && material->alpha == TEXTURE_GLAZED &&
-                         context->textures[material->image].layout.alpha == TEXTURE_GLAZED);
+                        (textured && material->alpha == TEXTURE_BLENDED &&
+                         context->textures[material->image].layout.alpha == TEXTURE_BLENDED);
     KilnTmdPrimitive polygon = {.mode = KILN_TMD_POLYGON,
                                 .corner_count = (uint8_t)face_sides(face)};
     polygon.mode |= (material->unlit ? graded : smooth) ? KILN_TMD_GOURAUD : 0;

@@ -39,7 +39,7 @@ static Rgba rgba_from(const double colour[4]) {
 static bool choose_material(Conversion *conversion) {
     static const uint8_t alphas[] = {[MODEL_OPAQUE] = TEXTURE_SOLID,
                                      [MODEL_MASK] = TEXTURE_CUT_OUT,
-                                     [MODEL_BLEND] = TEXTURE_GLAZED};
+                                     [MODEL_BLEND] = TEXTURE_BLENDED};
     FaceBuilder *builder = conversion->builder;
     const ModelPrimitive *primitive = conversion->primitive;
     const ModelMaterial *source = &builder->model->materials.items[primitive->material];
@@ -140,7 +140,7 @@ static void add_face(const Conversion *conversion, uint32_t *ring, uint32_t side
             continue;
         }
         if (!fits(vertex->position) || !isfinite(vector_dot(normal, normal)))
-            return; // the box will tell
+            return; // the caller sees it in the box
         flat = is_zero(flat) ? round_normal(normal) : flat;
         Corner corner = corner_at(conversion, ring[i]);
         corner.normal = flat;

@@ -29,7 +29,7 @@ static bool take(Job *job, const char *path, TimFile *file, PlacedTexture *textu
     *texture =
         (PlacedTexture){.layout = {.axes = {whole_axis(file->width), whole_axis(file->height)},
                                    .mode = tim->mode,
-                                   .alpha = TEXTURE_GLAZED},
+                                   .alpha = TEXTURE_BLENDED},
                         .x = tim->pixels.x,
                         .y = tim->pixels.y,
                         .clut_x = tim->clut.x,

@@ -97,13 +97,13 @@ bool texture_arrange(Job *job, TextureSource *source, const TimSettings *setting
     if (use) {
         source->image = blank_like(job->arena, &image, axis_texels(&layout->axes[0]),
                                    axis_texels(&layout->axes[1]));
-        glass = fill(job->arena, &image, layout, use->alpha == TEXTURE_GLAZED, &source->image);
+        glass = fill(job->arena, &image, layout, use->alpha == TEXTURE_BLENDED, &source->image);
         image_release(job->arena, &image);
     }
     if ((use && use->alpha == TEXTURE_TRANSLUCENT) || settings->semi == SEMI_ALL)
         layout->alpha = TEXTURE_TRANSLUCENT;
     else if (glass || settings->semi == SEMI_ALPHA)
-        layout->alpha = TEXTURE_GLAZED;
+        layout->alpha = TEXTURE_BLENDED;
     else
         layout->alpha = image_is_opaque(&source->image) ? TEXTURE_SOLID : TEXTURE_CUT_OUT;
     return true;
@@ -125,7 +125,7 @@ bool texture_convert(Job *job, TextureSource *sources, size_t count, const TimSe
     }
     TimSettings tim = *settings;
     static const SemiTransparency semis[] = {[TEXTURE_CUT_OUT] = SEMI_NONE,
-                                             [TEXTURE_GLAZED] = SEMI_ALPHA,
+                                             [TEXTURE_BLENDED] = SEMI_ALPHA,
                                              [TEXTURE_TRANSLUCENT] = SEMI_ALL};
     tim.semi = semis[alpha];
     tim.at[0] = tim.at[1] = tim.clut_at[0] = tim.clut_at[1] = TIM_UNSET;
@@ -143,7 +143,7 @@ bool texture_convert(Job *job, TextureSource *sources, size_t count, const TimSe
     for (size_t i = 0; i < count; i++) {
         layouts[i].mode = files[i].view.mode;
         // Once every texel of the palette can blend, glass cannot be told from the rest.
-        if (layouts[i].alpha == TEXTURE_GLAZED)
+        if (layouts[i].alpha == TEXTURE_BLENDED)
             layouts[i].alpha = alpha;
     }
     return true;

@@ -17,7 +17,7 @@ enum {
 typedef enum {
     TEXTURE_SOLID,       // nothing
     TEXTURE_CUT_OUT,     // holes
-    TEXTURE_GLAZED,      // holes, and texels that blend
+    TEXTURE_BLENDED,     // holes, and texels that blend
     TEXTURE_TRANSLUCENT, // holes, and every other texel must be able to blend
 } TextureAlpha;
 

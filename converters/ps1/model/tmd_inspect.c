@@ -35,24 +35,24 @@ typedef struct {
     cJSON *rows;
     Welder keys;
     LIST(cJSON *) counts;
-} Census;
+} PrimitiveCounts;
 
 // Gives a row to fill in if the key is new, else NULL.
-static cJSON *count_primitive(Arena *arena, Census *census, uint32_t key) {
-    const uint32_t number = WELD(arena, &census->keys, &key);
-    if (number < census->counts.count) {
-        cJSON *count = census->counts.items[number];
+static cJSON *count_primitive(Arena *arena, PrimitiveCounts *table, uint32_t key) {
+    const uint32_t number = WELD(arena, &table->keys, &key);
+    if (number < table->counts.count) {
+        cJSON *count = table->counts.items[number];
         cJSON_SetNumberHelper(count, count->valuedouble + 1);
         return NULL;
     }
-    cJSON *row = json_append_object(census->rows);
-    LIST_PUSH(arena, &census->counts, cJSON_AddNumberToObject(row, "count", 1));
+    cJSON *row = json_append_object(table->rows);
+    LIST_PUSH(arena, &table->counts, cJSON_AddNumberToObject(row, "count", 1));
     return row;
 }
 
 static void describe_kinds(Arena *arena, const KilnTmd *tmd, cJSON *facts) {
-    Census kinds = {cJSON_AddArrayToObject(facts, "kinds")};
-    Census pages = {cJSON_AddArrayToObject(facts, "textures")};
+    PrimitiveCounts kinds = {cJSON_AddArrayToObject(facts, "kinds")};
+    PrimitiveCounts pages = {cJSON_AddArrayToObject(facts, "textures")};
     for (TmdWalk walk = {tmd}; tmd_walk(&walk);) {
         const KilnTmdPrimitive *primitive = &walk.primitive;
         cJSON *row =

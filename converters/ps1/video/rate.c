@@ -41,11 +41,11 @@ static void set_quantiser(BsEncoder *encoder, BsSetting setting) {
     quantiser->lambda = lambda;
     for (size_t i = 0; i < KILN_MDEC_VALUES; i++) {
         const float step = (float)(setting.scale * kiln_mdec_steps[i]) / 8, inverse = 1 / step;
-        const float decoded = step - 0.5F, reluctance = raising * inverse * inverse;
+        const float decoded = step - 0.5F, penalty = raising * inverse * inverse;
         const float threshold = SPECTRUM_UNIT * (decoded + least_gain / decoded) / 2;
         quantiser->steps[i] = step;
         quantiser->inverse_steps[i] = inverse;
-        quantiser->rounding[i] = 0.5F + 0.5F * inverse - KILN_MIN(reluctance, 0.5F);
+        quantiser->rounding[i] = 0.5F + 0.5F * inverse - KILN_MIN(penalty, 0.5F);
         quantiser->thresholds[i] = (int16_t)KILN_MIN(threshold, INT16_MAX);
     }
     quantiser->thresholds[0] = INT16_MAX;

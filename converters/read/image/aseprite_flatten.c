@@ -42,26 +42,27 @@ typedef struct {
     const Palette *palette;
     uint8_t opacity;
     Image *canvas;
-} Brush;
+} Compositor;
 
-static Rgba colour_at(const Brush *brush, const uint8_t *pixel) {
-    if (brush->file->pixel_bytes == 4)
+static Rgba colour_at(const Compositor *compositor, const uint8_t *pixel) {
+    if (compositor->file->pixel_bytes == 4)
         return (Rgba){pixel[0], pixel[1], pixel[2], pixel[3]};
-    if (brush->file->pixel_bytes == 2)
+    if (compositor->file->pixel_bytes == 2)
         return (Rgba){pixel[0], pixel[0], pixel[0], pixel[1]};
-    const bool clear = *pixel == brush->file->clear_index && !brush->layer->is_background;
-    return clear ? (Rgba){0} : brush->palette->colours[*pixel];
+    const bool clear = *pixel == compositor->file->clear_index && !compositor->layer->is_background;
+    return clear ? (Rgba){0} : compositor->palette->colours[*pixel];
 }
 
 // `index` is NULL for a colour that has none.
-static void put(const Brush *brush, size_t at, Rgba colour, const uint8_t *index) {
-    Image *canvas = brush->canvas;
+static void put(const Compositor *compositor, size_t at, Rgba colour, const uint8_t *index) {
+    Image *canvas = compositor->canvas;
     const Rgba under = canvas->pixels[at];
     if (!colour.a)
         return;
-    const bool covers = (colour.a & brush->opacity) == 255 && brush->layer->blend == LAYER_NORMAL;
+    const bool covers =
+        (colour.a & compositor->opacity) == 255 && compositor->layer->blend == LAYER_NORMAL;
     const Rgba result =
-        covers ? colour : layer_blend(brush->layer->blend, under, colour, brush->opacity);
+        covers ? colour : layer_blend(compositor->layer->blend, under, colour, compositor->opacity);
     canvas->pixels[at] = result;
     if (canvas->indices && index && rgba_word(result) == rgba_word(colour))
         canvas->indices[at] = *index;
@@ -86,14 +87,14 @@ static void copy_row(Rgba *to, const Rgba *from, int64_t count) {
     }
 }
 
-static void paint(const Brush *brush, Raster raster, int64_t left, int64_t top) {
-    const Image *canvas = brush->canvas;
-    left -= brush->file->window.x;
-    top -= brush->file->window.y;
+static void paint(const Compositor *compositor, Raster raster, int64_t left, int64_t top) {
+    const Image *canvas = compositor->canvas;
+    left -= compositor->file->window.x;
+    top -= compositor->file->window.y;
     const int64_t right = KILN_MIN(raster.width, canvas->width - left);
     const int64_t bottom = KILN_MIN(raster.height, canvas->height - top);
-    const bool plain = brush->file->pixel_bytes == 4 && raster.across == 4 &&
-                       brush->opacity == 255 && brush->layer->blend == LAYER_NORMAL;
+    const bool plain = compositor->file->pixel_bytes == 4 && raster.across == 4 &&
+                       compositor->opacity == 255 && compositor->layer->blend == LAYER_NORMAL;
     for (int64_t y = KILN_MAX(-top, 0); y < bottom; y++) {
         const int64_t first = KILN_MAX(-left, 0);
         if (plain && first < right) {
@@ -103,8 +104,8 @@ static void paint(const Brush *brush, Raster raster, int64_t left, int64_t top) 
         }
         for (int64_t x = first; x < right; x++) {
             const uint8_t *pixel = raster.first + y * raster.down + x * raster.across;
-            put(brush, (size_t)((top + y) * canvas->width + left + x), colour_at(brush, pixel),
-                pixel);
+            put(compositor, (size_t)((top + y) * canvas->width + left + x),
+                colour_at(compositor, pixel), pixel);
         }
     }
 }
@@ -145,10 +146,10 @@ static const AsepriteTileSet *open_tile_set(AsepriteFile *file, uint32_t id) {
     return set->pixels ? set : NULL;
 }
 
-static bool paint_tiles(AsepriteFile *file, const Brush *brush, const AsepriteCel *cel,
+static bool paint_tiles(AsepriteFile *file, const Compositor *compositor, const AsepriteCel *cel,
                         const uint8_t *tiles) {
-    const AsepriteTileSet *set = open_tile_set(file, brush->layer->tile_set);
-    if (!set || !spend(file, image_area(brush->canvas)))
+    const AsepriteTileSet *set = open_tile_set(file, compositor->layer->tile_set);
+    if (!set || !spend(file, image_area(compositor->canvas)))
         return false;
     const size_t tile_bytes = (size_t)set->width * set->height * file->pixel_bytes;
     for (size_t i = 0; i < (size_t)cel->width * cel->height; i++) {
@@ -159,22 +160,24 @@ static bool paint_tiles(AsepriteFile *file, const Brush *brush, const AsepriteCe
             continue;
         const Raster raster = raster_of(set->pixels + (tile & cel->id_mask) * tile_bytes,
                                         file->pixel_bytes, set->width, set->height);
-        paint(brush, flipped(raster, cel, tile), cel->x + (int64_t)(i % cel->width) * set->width,
+        paint(compositor, flipped(raster, cel, tile),
+              cel->x + (int64_t)(i % cel->width) * set->width,
               cel->y + (int64_t)(i / cel->width) * set->height);
     }
     return true;
 }
 
-static bool paint_cel(AsepriteFile *file, const Brush *brush, const AsepriteCel *cel) {
+static bool paint_cel(AsepriteFile *file, const Compositor *compositor, const AsepriteCel *cel) {
     const uint64_t count = (uint64_t)cel->width * cel->height;
     if (!count)
         return true;
     const uint8_t *bytes = unpack(file, cel->data, cel->is_packed, count,
                                   cel->is_tile_map ? cel->tile_bytes : file->pixel_bytes);
-    if (!bytes || (cel->is_tile_map && !paint_tiles(file, brush, cel, bytes)))
+    if (!bytes || (cel->is_tile_map && !paint_tiles(file, compositor, cel, bytes)))
         return false;
     if (!cel->is_tile_map)
-        paint(brush, raster_of(bytes, file->pixel_bytes, cel->width, cel->height), cel->x, cel->y);
+        paint(compositor, raster_of(bytes, file->pixel_bytes, cel->width, cel->height), cel->x,
+              cel->y);
     arena_release(file->job->arena, bytes);
     return true;
 }
@@ -185,10 +188,10 @@ static bool paint_cel(AsepriteFile *file, const Brush *brush, const AsepriteCel 
 typedef struct {
     int layer, z;
     const AsepriteCel *cel;
-} Stroke;
+} DrawItem;
 
-static int compare_strokes(const void *first, const void *second) {
-    const Stroke *a = first, *b = second;
+static int compare_items(const void *first, const void *second) {
+    const DrawItem *a = first, *b = second;
     if (a->layer + a->z != b->layer + b->z)
         return ORDER(a->layer + a->z, b->layer + b->z);
     return a->z != b->z ? ORDER(a->z, b->z) : ORDER((uintptr_t)a->cel, (uintptr_t)b->cel);
@@ -213,13 +216,13 @@ static Image blank_canvas(const AsepriteFile *file, const AsepriteFrame *frame, 
 
 static bool draw_group(AsepriteFile *file, const AsepriteFrame *frame, int group, Image *canvas);
 
-static bool paint_group(AsepriteFile *file, const AsepriteFrame *frame, const Brush *brush,
-                        int group) {
+static bool paint_group(AsepriteFile *file, const AsepriteFrame *frame,
+                        const Compositor *compositor, int group) {
     Image inner;
     if (!draw_group(file, frame, group, &inner))
         return false;
     for (size_t i = 0; i < image_area(&inner); i++)
-        put(brush, i, inner.pixels[i], inner.indices ? &inner.indices[i] : NULL);
+        put(compositor, i, inner.pixels[i], inner.indices ? &inner.indices[i] : NULL);
     image_release(file->job->arena, &inner);
     return true;
 }
@@ -229,32 +232,31 @@ static bool draw_group(AsepriteFile *file, const AsepriteFrame *frame, int group
     const AsepriteLayer *layers = file->layers.items;
     if (!spend(file, (uint64_t)file->window.width * file->window.height + 2 * file->layers.count))
         return false;
-    LIST(Stroke) strokes = {0};
+    LIST(DrawItem) order = {0};
     for (size_t i = frame->first_cel; i < frame->end_cel; i++) {
         const AsepriteCel *cel = &file->cels.items[i];
         if (layers[cel->layer].shown && layers[cel->layer].group == group)
-            LIST_PUSH(arena, &strokes, (Stroke){.layer = (int)cel->layer, .z = cel->z, .cel = cel});
+            LIST_PUSH(arena, &order, (DrawItem){.layer = (int)cel->layer, .z = cel->z, .cel = cel});
     }
     for (size_t i = 0; i < file->layers.count; i++)
         if (layers[i].is_composed && layers[i].shown && layers[i].group == group)
-            LIST_PUSH(arena, &strokes, (Stroke){.layer = (int)i});
-    LIST_SORT(&strokes, compare_strokes);
+            LIST_PUSH(arena, &order, (DrawItem){.layer = (int)i});
+    LIST_SORT(&order, compare_items);
 
     *canvas = blank_canvas(file, frame, group == ASEPRITE_NO_GROUP);
     const uint8_t *indices = canvas->indices;
-    for (size_t i = 0; i < strokes.count; i++) {
-        const Stroke *stroke = &strokes.items[i];
-        const AsepriteLayer *layer = &layers[stroke->layer];
-        const Brush brush = {
+    for (size_t i = 0; i < order.count; i++) {
+        const DrawItem *item = &order.items[i];
+        const AsepriteLayer *layer = &layers[item->layer];
+        const Compositor compositor = {
             .file = file,
             .layer = layer,
             .palette = frame->palette,
-            .opacity =
-                (uint8_t)scale_by_byte(layer->opacity, stroke->cel ? stroke->cel->opacity : 255),
+            .opacity = (uint8_t)scale_by_byte(layer->opacity, item->cel ? item->cel->opacity : 255),
             .canvas = canvas,
         };
-        if (stroke->cel ? !paint_cel(file, &brush, stroke->cel)
-                        : !paint_group(file, frame, &brush, stroke->layer))
+        if (item->cel ? !paint_cel(file, &compositor, item->cel)
+                      : !paint_group(file, frame, &compositor, item->layer))
             return false;
     }
     if (!canvas->indices) {
@@ -262,7 +264,7 @@ static bool draw_group(AsepriteFile *file, const AsepriteFrame *frame, int group
         arena_release(arena, canvas->palette);
         canvas->palette = NULL;
     }
-    arena_release(arena, strokes.items);
+    arena_release(arena, order.items);
     return true;
 }
 

@@ -9,7 +9,7 @@
 // stb_image makes up zeros past the end of a file, so it reads through this, which notices.
 typedef struct {
     KilnReader reader;
-    bool starved;
+    bool cut_short;
 } Feed;
 
 static int feed_read(void *context, char *to, int size) {
@@ -17,7 +17,7 @@ static int feed_read(void *context, char *to, int size) {
     const size_t count = KILN_MIN((size_t)size, kiln_reader_left(&feed->reader));
     // It reads ahead by one small buffer; any other short read is a part that the image needs.
     enum { READ_AHEAD = 128 };
-    feed->starved |= count < (size_t)size && (!count || size != READ_AHEAD);
+    feed->cut_short |= count < (size_t)size && (!count || size != READ_AHEAD);
     memcpy(to, kiln_read_bytes(&feed->reader, count).data, count);
     return (int)count;
 }
@@ -61,7 +61,7 @@ static bool decode_pixels(Job *job, const char *name, KilnBytes file, Image *ima
     if (decoded)
         memcpy(image->pixels, pixels, image_area(image) * sizeof(Rgba));
     stbi_image_free(pixels);
-    if (feed.starved)
+    if (feed.cut_short)
         return image_fail_short(job, name);
     return decoded ||
            job_fail(job, name, "cannot be decoded (%s); save it as PNG", stbi_failure_reason());

@@ -24,8 +24,8 @@ static bool is_used(const ModelPrimitive *primitive, uint32_t vertex) {
 // Exporters leave rubbish in vertices that no face uses, and NaN as the normal of a face with no
 // area.
 static bool check_vertices(Job *job, const char *path, const ModelPrimitive *primitive) {
-    enum { MOST_FORGIVEN = 64 };
-    unsigned forgiven = 0;
+    enum { MOST_UNUSED = 64 };
+    unsigned unused = 0;
     for (uint32_t i = 0; i < primitive->vertex_count; i++) {
         if (primitive->normals && !is_finite(primitive->normals[i]))
             primitive->normals[i] = (ModelVector){0};
@@ -34,7 +34,7 @@ static bool check_vertices(Job *job, const char *path, const ModelPrimitive *pri
                                                 fabsf(primitive->uvs[i].down) <= MODEL_UV_LIMIT);
         if (placed && mapped)
             continue;
-        if (forgiven++ == MOST_FORGIVEN || is_used(primitive, i))
+        if (unused++ == MOST_UNUSED || is_used(primitive, i))
             return placed ? job_fail(job, path,
                                      "has a texture coordinate that is not a finite number within "
                                      "%d of zero",

@@ -43,7 +43,7 @@ static bool read_faces(PrimitiveReader *reader) {
     const uint32_t count = indexed ? indices.count : positions.count;
     const size_t mode = gltf_size(reader->json, "mode", TRIANGLES);
     if (mode < TRIANGLES) {
-        gltf->model->strokes += mode == LINES ? count / 2 : count;
+        gltf->model->lines_and_points += mode == LINES ? count / 2 : count;
         return true;
     }
     const bool chained = mode == TRIANGLE_STRIP || mode == TRIANGLE_FAN;

@@ -165,7 +165,7 @@ static bool read_face(ObjReader *reader, char *text) {
     // Old Blenders write a loose edge so. On the last line it means that the file is cut short.
     if (corners == 2 && *reader->statements.rest) {
         group->corners.count = start;
-        reader->model->strokes++;
+        reader->model->lines_and_points++;
         return true;
     }
     if (corners < 3)
@@ -224,7 +224,7 @@ static bool read_statement(ObjReader *reader, const char *key, char *text) {
     reader->has_objects |= !strcmp(key, "o");
     if (!strcmp(key, reader->has_objects ? "o" : "g"))
         reader->object_name = *text ? text_copy(arena, rest_as_name(text)) : "default";
-    reader->model->strokes += !strcmp(key, "l") || !strcmp(key, "p");
+    reader->model->lines_and_points += !strcmp(key, "l") || !strcmp(key, "p");
     reader->group = NULL;
     return true;
 }

@@ -335,7 +335,7 @@ static void add_mesh(RsdReader *reader) {
     LIST(IndexedFaces) groups = {0};
     for (size_t i = 0; i < reader->polygons.count; i++) {
         const RsdPolygon *polygon = &reader->polygons.items[i];
-        model->strokes += polygon->kind > QUAD;
+        model->lines_and_points += polygon->kind > QUAD;
         if (polygon->kind > QUAD)
             continue;
         const RsdLook look = polygon->look ? reader->looks.items[polygon->look - 1]

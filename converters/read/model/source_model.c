@@ -126,9 +126,9 @@ bool model_read(Job *job, const char *path, UpAxis up, SourceModel *model) {
     }
     if (!model_finish(job, model))
         return false;
-    if (model->strokes)
+    if (model->lines_and_points)
         job_warn(job, path, "its lines and points (%zu) are left out; only faces are converted",
-                 model->strokes);
+                 model->lines_and_points);
     if (model->unmapped)
         job_warn(job, path,
                  "has a mesh with no UVs, which cannot show the texture of \"%s\"; unwrap it",

@@ -194,8 +194,8 @@ typedef struct {
     LIST(ModelLight) lights;
     LIST(ModelCamera) cameras;
     LIST(ModelClip) clips;
-    size_t strokes;       // lines and points, which are left out
-    const char *unmapped; // a textured material whose mesh has no UVs, or NULL
+    size_t lines_and_points; // which are left out
+    const char *unmapped;    // a textured material whose mesh has no UVs, or NULL
 } SourceModel;
 
 typedef enum { UP_Y, UP_Z } UpAxis;

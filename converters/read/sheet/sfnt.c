@@ -48,7 +48,7 @@ static bool character_maps_valid(KilnBytes cmap) {
     return cmap.size;
 }
 
-// PostScript outlines are a maze of offsets of any width, so the table's own sum speaks for them.
+// PostScript outlines hold too many kinds of offset to check, so the table's checksum is tested.
 static bool checksum_matches(KilnBytes file, size_t start, const char *tag) {
     const KilnBytes table = find_table(file, start, tag);
     uint32_t sum = 0;

@@ -7,7 +7,7 @@ static const float *frames_around(SoundFile *file, size_t centre) {
     const size_t channels = (size_t)file->info.channels;
     const size_t first = centre - KILN_MIN(centre, AROUND + 1);
     const size_t end = KILN_MIN(centre + AROUND + 1, (size_t)file->info.frames);
-    float *levels = ARENA_NEW(file->job->arena, float, SPAN *channels);
+    float *levels = arena_alloc(file->job->arena, SPAN, channels * sizeof *levels);
     return sound_file_restart(file, first) &&
                    sound_file_read_floats(file, levels + (first + AROUND + 1 - centre) * channels,
                                           end - first)
@@ -55,8 +55,8 @@ static void append_backwards(KilnWriter *writer, const Sound *sound, size_t firs
 Sound loop_write_out(Arena *arena, const Sound *sound, LoopDirection direction, size_t passes) {
     const SoundLoop loop = sound->loop;
     const size_t frame_bytes = sound->channels * sizeof(int16_t);
-    const bool turns = direction == LOOP_BOTH_WAYS &&
-                       loop.end - loop.start > 1; // the end frames are not played twice
+    // The end frames are then not played twice.
+    const bool turns = direction == LOOP_BOTH_WAYS && loop.end - loop.start > 1;
     KilnWriter writer = arena_writer(arena);
     append(&writer, sound, 0, loop.end);
     for (size_t pass = 1; pass < (passes ? passes : 2); pass++) {

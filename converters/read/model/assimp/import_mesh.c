@@ -94,7 +94,7 @@ static void read_faces(Import *import, const struct aiMesh *mesh, const uint32_t
     primitive->face_starts = ARENA_NEW(import->arena, uint32_t, mesh->mNumFaces + (size_t)1);
     for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++) {
         if (face->mNumIndices < 3) {
-            import->model.strokes++;
+            import->model.lines_and_points++;
             continue;
         }
         for (unsigned i = 0; i < face->mNumIndices; i++)
