@@ -64,7 +64,9 @@ static bool measure_table(Arena *arena, const cJSON *rows, Table *table) {
                 return false;
             Column *column = &table->columns[i];
             if (i == table->count) {
-                *column = (Column){cell->string, text_width(cell->string), cJSON_IsNumber(cell)};
+                *column = (Column){.key = cell->string,
+                                   .width = text_width(cell->string),
+                                   .numeric = cJSON_IsNumber(cell)};
                 table->count++;
             }
             const int width = text_width(value_text(arena, cell));

@@ -38,7 +38,10 @@ void verdict_print_findings(Arena *arena, const Verdict *verdict, bool with_note
     const FindingList list = summarise(arena, &verdict->findings);
     for (size_t i = 0; i < list.count; i++) {
         const Finding *finding = &list.items[i];
-        const Message message = {finding->severity, verdict->path, 0, finding_text(arena, finding)};
+        const Message message = {.severity = finding->severity,
+                                 .file = verdict->path,
+                                 .line = 0,
+                                 .text = finding_text(arena, finding)};
         if (with_notes || finding->severity != KILN_NOTE)
             console_message(arena, "check", &message);
     }

@@ -96,7 +96,9 @@ KilnDdPlace kiln_dd_place(unsigned type, const KilnDdDefects *defects, int lba) 
         track += defects->tracks[zone][i] <= track;
     // Every other track starts with its second half, which gives the head time to move.
     const unsigned phase = (unsigned)(lba - KILN_DD_FIRST_LBA) % 4;
-    return (KilnDdPlace){head, band_cylinders[zone % BANDS] + track, phase == 1 || phase == 2};
+    return (KilnDdPlace){.head = head,
+                         .cylinder = band_cylinders[zone % BANDS] + track,
+                         .block = phase == 1 || phase == 2};
 }
 
 uint32_t kiln_dd_physical_offset(KilnDdPlace place) {

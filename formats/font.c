@@ -2,8 +2,11 @@
 
 KilnGlyph kiln_font_glyph(const KilnFont *font, uint32_t index) {
     const uint8_t *at = font->glyphs + (size_t)index * KILN_GLYPH_BYTES;
-    return (KilnGlyph){kiln_le32(at), kiln_sheet_rect(at + 4), (int16_t)kiln_le16(at + 12),
-                       (int16_t)kiln_le16(at + 14), (int16_t)kiln_le16(at + 16)};
+    return (KilnGlyph){.code = kiln_le32(at),
+                       .rect = kiln_sheet_rect(at + 4),
+                       .x = (int16_t)kiln_le16(at + 12),
+                       .y = (int16_t)kiln_le16(at + 14),
+                       .advance = (int16_t)kiln_le16(at + 16)};
 }
 
 // Whether a kerning record comes before the pair of `first` and `second`.

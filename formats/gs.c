@@ -27,14 +27,16 @@ KilnGsLevelFields kiln_gs_level_fields(unsigned level) {
     // A MIPTBP holds three levels, each laid out like the low 20 bits of TEX0.
     const unsigned low = level ? 20 * (level - (level > 3 ? 4 : 1)) : 0;
     const uint8_t miptbp = level > 3 ? KILN_GS_MIPTBP2 : KILN_GS_MIPTBP1;
-    return (KilnGsLevelFields){level ? miptbp : KILN_GS_TEX0,
-                               (KilnGsField)KILN_GS_BITS(low, low + 13),
-                               (KilnGsField)KILN_GS_BITS(low + 14, low + 19)};
+    return (KilnGsLevelFields){.gs_register = level ? miptbp : KILN_GS_TEX0,
+                               .base = (KilnGsField)KILN_GS_BITS(low, low + 13),
+                               .width = (KilnGsField)KILN_GS_BITS(low + 14, low + 19)};
 }
 
 KilnGsBuffer kiln_gs_buffer(const KilnGsLayout *layout, uint32_t base, uint32_t pixels) {
     const uint32_t pages = ((pixels - 1) >> layout->page_width_log2) + 1;
-    return (KilnGsBuffer){layout, base, (pages << layout->page_width_log2) / KILN_GS_WIDTH_UNIT};
+    return (KilnGsBuffer){.layout = layout,
+                          .base = base,
+                          .width = (pages << layout->page_width_log2) / KILN_GS_WIDTH_UNIT};
 }
 
 static uint32_t low_bits(uint32_t value, unsigned count) {

@@ -43,8 +43,11 @@ KilnStatus kiln_gs_packet_view(KilnBytes file, KilnGsPacket *packet) {
     const uint16_t version = kiln_le16(header + 4);
     if (version > KILN_GS_PACKET_VERSION)
         return KILN_NEWER_VERSION;
-    packet->shape = (KilnGsShape){kiln_le16(header + 6), kiln_le16(header + 8), header[10],
-                                  header[11], header[12]};
+    packet->shape = (KilnGsShape){.width = kiln_le16(header + 6),
+                                  .height = kiln_le16(header + 8),
+                                  .psm = header[10],
+                                  .palette_psm = header[11],
+                                  .levels = header[12]};
     packet->qwords = kiln_le32(header + 16);
     if (!version || !shape_is_valid(&packet->shape) || packet->qwords < KILN_GS_SELECT_QWORDS)
         return KILN_DAMAGED;

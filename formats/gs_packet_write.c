@@ -77,7 +77,9 @@ static void write_upload(KilnWriter *writer, KilnGsPiece piece, const uint8_t *p
     const uint32_t height = swizzle ? KILN_ROUND_UP(piece.height, COLUMN_HEIGHT) : piece.height;
     if (swizzle) {
         const KilnGsLayout *wide = kiln_gs_layout(layout->bits == 8 ? KILN_PSMCT32 : KILN_PSMCT16);
-        write_setup(writer, (KilnGsBuffer){wide, block, buffer.width / 2}, width / 2, height / 2);
+        write_setup(writer,
+                    (KilnGsBuffer){.layout = wide, .base = block, .width = buffer.width / 2},
+                    width / 2, height / 2);
     } else {
         write_setup(writer, buffer, width, height);
     }

@@ -3,12 +3,15 @@
 KilnGsPiece kiln_gs_piece(const KilnGsShape *shape, unsigned index) {
     const KilnGsLayout *layout = kiln_gs_layout(shape->psm);
     if (index < shape->levels)
-        return (KilnGsPiece){layout, KILN_MAX((uint32_t)shape->width >> index, 1U),
-                             KILN_MAX((uint32_t)shape->height >> index, 1U)};
+        return (KilnGsPiece){.layout = layout,
+                             .width = KILN_MAX((uint32_t)shape->width >> index, 1U),
+                             .height = KILN_MAX((uint32_t)shape->height >> index, 1U)};
     if (index != KILN_GS_PALETTE || !kiln_gs_colours(layout))
-        return (KilnGsPiece){NULL, 0, 0};
+        return (KilnGsPiece){.layout = NULL, .width = 0, .height = 0};
     const bool small = layout->bits == 4;
-    return (KilnGsPiece){kiln_gs_layout(shape->palette_psm), small ? 8 : 16, small ? 2 : 16};
+    return (KilnGsPiece){.layout = kiln_gs_layout(shape->palette_psm),
+                         .width = small ? 8 : 16,
+                         .height = small ? 2 : 16};
 }
 
 uint32_t kiln_gs_piece_span(KilnGsPiece piece) {

@@ -98,7 +98,8 @@ KilnMapPoint kiln_mapdata_point(const KilnMapData *data, unsigned index) {
 
 KilnMapPart kiln_mapdata_part(const KilnMapData *data, unsigned index) {
     const uint8_t *at = RECORD(data, KILN_MAP_PARTS, PART_FIELDS, index);
-    return (KilnMapPart){kiln_sheet_rect(at), signed_word(at, 2), signed_word(at, 3)};
+    return (KilnMapPart){
+        .rect = kiln_sheet_rect(at), .x = signed_word(at, 2), .y = signed_word(at, 3)};
 }
 
 // The last record whose first word is at most `id`, or NULL.

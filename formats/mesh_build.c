@@ -162,8 +162,9 @@ static KilnBounds measure_vertices(KilnMeshBuilder *builder) {
             builder->high[axis] = high[axis];
     }
 
-    KilnBounds bounds = {(int16_t)((low[0] + high[0]) / 2), (int16_t)((low[1] + high[1]) / 2),
-                         (int16_t)((low[2] + high[2]) / 2)};
+    KilnBounds bounds = {.x = (int16_t)((low[0] + high[0]) / 2),
+                         .y = (int16_t)((low[1] + high[1]) / 2),
+                         .z = (int16_t)((low[2] + high[2]) / 2)};
     uint32_t from_centre = 0, from_origin = 0;
     for (const Value *value = builder->values + 1; value != end; value++) {
         if (value->kind != VERTEX)

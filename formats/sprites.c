@@ -2,16 +2,21 @@
 
 KilnSpriteFrame kiln_sprites_frame(const KilnSprites *sprites, unsigned index) {
     const uint8_t *at = sprites->frames + (size_t)index * KILN_SPRITE_FRAME_BYTES;
-    return (KilnSpriteFrame){kiln_sheet_rect(at),         (int16_t)kiln_le16(at + 8),
-                             (int16_t)kiln_le16(at + 10), kiln_le16(at + 12),
-                             kiln_le16(at + 14),          kiln_le16(at + 16)};
+    return (KilnSpriteFrame){.rect = kiln_sheet_rect(at),
+                             .x = (int16_t)kiln_le16(at + 8),
+                             .y = (int16_t)kiln_le16(at + 10),
+                             .full_width = kiln_le16(at + 12),
+                             .full_height = kiln_le16(at + 14),
+                             .milliseconds = kiln_le16(at + 16)};
 }
 
 KilnSpriteTag kiln_sprites_tag(const KilnSprites *sprites, unsigned index) {
     const uint8_t *at = sprites->tags + (size_t)index * KILN_SPRITE_TAG_BYTES;
-    return (KilnSpriteTag){(const char *)sprites->names.data + kiln_le32(at), kiln_le16(at + 4),
-                           kiln_le16(at + 6), (KilnPlayDirection)kiln_le16(at + 8),
-                           kiln_le16(at + 10)};
+    return (KilnSpriteTag){.name = (const char *)sprites->names.data + kiln_le32(at),
+                           .first = kiln_le16(at + 4),
+                           .last = kiln_le16(at + 6),
+                           .direction = (KilnPlayDirection)kiln_le16(at + 8),
+                           .repeats = kiln_le16(at + 10)};
 }
 
 static bool records_valid(const KilnSprites *sprites) {

@@ -22,7 +22,8 @@ uint16_t kiln_spu_pitch(int semitones, int fine) {
 }
 
 KilnEnvelope kiln_envelope_start(uint16_t adsr1, uint16_t adsr2) {
-    return (KilnEnvelope){KILN_ENVELOPE_ATTACK, adsr1, adsr2, 0, 0};
+    return (KilnEnvelope){
+        .phase = KILN_ENVELOPE_ATTACK, .adsr1 = adsr1, .adsr2 = adsr2, .level = 0, .waited = 0};
 }
 
 static void enter(KilnEnvelope *envelope, KilnEnvelopePhase phase) {
@@ -54,14 +55,16 @@ static Ramp ramp_at_rate(unsigned rate, bool exponential, bool falls, int32_t le
     const int32_t size = (int32_t)((falls ? 8 : 7) - (rate & 3)) << (shift < 11 ? 11 - shift : 0);
     const unsigned period_bits = shift > 11 ? KILN_MIN(shift - 11, SLOWEST_PERIOD_BITS) : 0;
     if (!falls)
-        return (Ramp){size, exponential && level <= KNEE ? KNEE + 1 : KILN_SPU_FULL_LEVEL,
-                      period_bits};
+        return (Ramp){.change = size,
+                      .until = exponential && level <= KNEE ? KNEE + 1 : KILN_SPU_FULL_LEVEL,
+                      .period_bits = period_bits};
     if (!exponential)
-        return (Ramp){-size, 0, period_bits};
+        return (Ramp){.change = -size, .until = 0, .period_bits = period_bits};
     // The move is scaled by the level and rounded away from zero, so it keeps one value for a
     // while.
     const int32_t scaled = KILN_DIVIDE_UP(size * level, 0x8000);
-    return (Ramp){-scaled, (scaled - 1) * 0x8000 / size, period_bits};
+    return (Ramp){
+        .change = -scaled, .until = (scaled - 1) * 0x8000 / size, .period_bits = period_bits};
 }
 
 static int32_t sustain_level(const KilnEnvelope *envelope) {

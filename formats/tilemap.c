@@ -2,13 +2,13 @@
 
 KilnTileLayer kiln_tilemap_layer(const KilnTileMap *map, unsigned index) {
     const uint8_t *at = map->layers + (size_t)index * KILN_TILE_LAYER_BYTES;
-    return (KilnTileLayer){(const char *)map->names.data + kiln_le32(at),
-                           (int16_t)kiln_le16(at + 4),
-                           (int16_t)kiln_le16(at + 6),
-                           (int16_t)kiln_le16(at + 8),
-                           (int16_t)kiln_le16(at + 10),
-                           at[12] != 0,
-                           at[13]};
+    return (KilnTileLayer){.name = (const char *)map->names.data + kiln_le32(at),
+                           .x = (int16_t)kiln_le16(at + 4),
+                           .y = (int16_t)kiln_le16(at + 6),
+                           .parallax_x = (int16_t)kiln_le16(at + 8),
+                           .parallax_y = (int16_t)kiln_le16(at + 10),
+                           .visible = at[12] != 0,
+                           .opacity = at[13]};
 }
 
 // `still` is where the view's corner would be with its middle on the parallax origin.
@@ -40,7 +40,11 @@ static bool records_valid(const KilnTileMap *map) {
         return false;
     for (unsigned number = 1; number <= map->tile_count; number++) {
         const KilnTile tile = kiln_tilemap_tile(map, (uint16_t)number);
-        const KilnSheetRect rect = {tile.page, tile.u, tile.v, map->tile_width, map->tile_height};
+        const KilnSheetRect rect = {.page = tile.page,
+                                    .u = tile.u,
+                                    .v = tile.v,
+                                    .width = map->tile_width,
+                                    .height = map->tile_height};
         if (!kiln_sheet_rect_valid(rect, map->page_count) ||
             tile.first_step + tile.step_count > map->step_count)
             return false;

@@ -22,7 +22,9 @@ KilnStatus kiln_tim2_view(KilnBytes file, KilnTim2 *tim2) {
     if (file.size < FILE_HEADER_BYTES)
         return KILN_TRUNCATED;
     const uint8_t alignment = file.data[5];
-    *tim2 = (KilnTim2){file, kiln_le16(file.data + 6), alignment ? 128 : FILE_HEADER_BYTES};
+    *tim2 = (KilnTim2){.file = file,
+                       .pictures = kiln_le16(file.data + 6),
+                       .offset = alignment ? 128 : FILE_HEADER_BYTES};
     return alignment <= 1 && tim2->pictures ? KILN_OK : KILN_DAMAGED;
 }
 
@@ -82,7 +84,11 @@ KilnStatus kiln_tim2_next(KilnTim2 *tim2, KilnTim2Picture *picture) {
         levels > KILN_GS_MAX_LEVELS || !width || !height || KILN_MAX(width, height) > SIDE_LIMIT)
         return KILN_DAMAGED;
     *picture = (KilnTim2Picture){
-        .shape = {width, height, type_psms[type - 1], KILN_PSMCT32, (uint8_t)levels},
+        .shape = {.width = width,
+                  .height = height,
+                  .psm = type_psms[type - 1],
+                  .palette_psm = KILN_PSMCT32,
+                  .levels = (uint8_t)levels},
         .tex0 = kiln_le64(at + 24),
         .tex1 = kiln_le64(at + 32),
         // It is packed into a word with FBA and PABE, and TA1 moved down.

@@ -8,7 +8,7 @@ typedef struct {
 
 static void tally(Tally *fault, uint32_t primitive, const char *detail) {
     if (!fault->count++)
-        *fault = (Tally){1, primitive, detail};
+        *fault = (Tally){.count = 1, .first = primitive, .detail = detail};
 }
 
 static void report(KilnChecker *checker, KilnSeverity severity, const char *code, uint32_t object,

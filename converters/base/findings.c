@@ -20,9 +20,11 @@ static void collect(KilnChecker *checker, KilnSeverity severity, const char *cod
     findings->totals[severity]++;
     if (++tally_for(findings, severity, code)->count > FINDINGS_KEPT_PER_CODE)
         return;
-    const Finding finding = {severity, code, text_vformat(arena, format, arguments),
-                             findings->owner ? text_copy(arena, findings->owner) : NULL,
-                             findings->lba};
+    const Finding finding = {.severity = severity,
+                             .code = code,
+                             .text = text_vformat(arena, format, arguments),
+                             .owner = findings->owner ? text_copy(arena, findings->owner) : NULL,
+                             .lba = findings->lba};
     LIST_PUSH(arena, &findings->kept, finding);
 }
 

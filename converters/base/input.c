@@ -77,7 +77,10 @@ bool source_open(Job *job, const char *path, Source *source) {
 }
 
 Source source_in_memory(const char *path, KilnBytes bytes) {
-    return (Source){path, bytes.size, bytes.data ? bytes.data : (const uint8_t *)"", NULL};
+    return (Source){.path = path,
+                    .size = bytes.size,
+                    .memory = bytes.data ? bytes.data : (const uint8_t *)"",
+                    .handle = NULL};
 }
 
 void source_close(const Source *source) {

@@ -62,8 +62,10 @@ void job_say(Job *job, KilnSeverity severity, const char *file, unsigned line, c
              ...) {
     va_list arguments;
     va_start(arguments, format);
-    const Message message = {severity, file ? text_copy(job->arena, file) : NULL, line,
-                             text_vformat(job->arena, format, arguments)};
+    const Message message = {.severity = severity,
+                             .file = file ? text_copy(job->arena, file) : NULL,
+                             .line = line,
+                             .text = text_vformat(job->arena, format, arguments)};
     va_end(arguments);
     LIST_PUSH(job->arena, &job->messages, message);
 }

@@ -53,7 +53,7 @@ bool map_add(Arena *arena, Map *map, KilnBytes key, size_t value) {
     MapSlot *slot = probe(map, key, hash);
     if (slot->hash)
         return false;
-    *slot = (MapSlot){hash, key, value};
+    *slot = (MapSlot){.hash = hash, .key = key, .value = value};
     map->count++;
     return true;
 }

@@ -8,7 +8,7 @@ static bool is_complete(const Unit *unit) {
 }
 
 static const RuleSettings *rules_of(Build *build, const Unit *unit, const Member *member) {
-    Resolved own = {unit->rules};
+    Resolved own = {.settings = unit->rules};
     if (member && member->source && unit->members.count > 1)
         manifest_resolve(build->job, &build->manifest, &member->source->rules, &rule_keys, &own);
     return own.settings;

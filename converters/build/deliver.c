@@ -50,7 +50,8 @@ static bool make_archive(Job *job, const void *context, KilnBytes *bytes) {
     ArchiveMember *members = ARENA_NEW(job->arena, ArchiveMember, assets->count);
     for (size_t i = 0; i < assets->count; i++) {
         const Asset *asset = &link->assets.items[assets->items[i]];
-        members[i] = (ArchiveMember){asset->name, asset_stored_kind(asset), asset->place.address};
+        members[i] = (ArchiveMember){
+            .name = asset->name, .kind = asset_stored_kind(asset), .address = asset->place.address};
         if (!build_fetch(job, subject->build, assets->items[i], &members[i].bytes))
             return false;
     }
@@ -111,10 +112,13 @@ static void add_linked_files(Build *build, Deliveries *deliveries) {
             const uint64_t member = asset_key(build, scene->assets.items[j]);
             key = HASH_VALUE(key, member);
         }
-        add(build, deliveries, (Delivery){scene_file_name(arena, link, scene), key, make_archive},
+        add(build, deliveries,
+            (Delivery){
+                .name = scene_file_name(arena, link, scene), .key = key, .make = make_archive},
             i);
     }
-    add(build, deliveries, (Delivery){HEADER_NAME, header_key(build), make_header}, 0);
+    add(build, deliveries,
+        (Delivery){.name = HEADER_NAME, .key = header_key(build), .make = make_header}, 0);
     for (size_t i = 0; i < deliveries->count; i++)
         LIST_PUSH(arena, &build->job->own_files,
                   path_join(arena, build->folder->path, deliveries->items[i].name));
@@ -155,7 +159,8 @@ bool build_deliver(Build *build) {
         if (!may_write(build, asset, &own_names))
             return false;
         if (is_placed(build, i))
-            add(build, &deliveries, (Delivery){asset->name, asset_key(build, i), make_asset}, i);
+            add(build, &deliveries,
+                (Delivery){.name = asset->name, .key = asset_key(build, i), .make = make_asset}, i);
     }
     return folder_deliver(build->folder, deliveries.items, deliveries.count);
 }

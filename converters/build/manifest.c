@@ -92,7 +92,7 @@ static bool read_table(const Reading *reading, const char *where, const cJSON *o
         return false;
     for (const cJSON *member = object->child; member; member = member->next) {
         const Option *option = option_find(table, member->string);
-        Setting setting = {member->string};
+        Setting setting = {.key = member->string};
         if (!option)
             continue;
         if (!read_values(reading, where, member, &setting.values))
@@ -142,7 +142,7 @@ static bool read_matches(const Reading *reading, const char *where, const cJSON 
         return false;
     for (size_t i = 0; i < patterns.count; i++) {
         const char *pattern = path_normalise(job->arena, patterns.items[i]);
-        Match match = {patterns.items[i]};
+        Match match = {.text = patterns.items[i]};
         sources_match(job->arena, reading->sources, pattern, &match.sources);
         LIST_PUSH(job->arena, matches, match);
         reading->manifest->match_count += match.sources.count;
@@ -214,7 +214,7 @@ static bool read_rule(const Reading *reading, const cJSON *object, const char *k
     Rule rule = {0};
     RuleSettings *own = tool_settings(job->arena, &rule_keys);
     for (const cJSON *member = object->child; member; member = member->next) {
-        Setting setting = {member->string};
+        Setting setting = {.key = member->string};
         if (member == match)
             continue;
         if (!read_values(reading, where, member, &setting.values) ||
@@ -254,7 +254,7 @@ static bool read_rules(const Reading *reading, const cJSON *rules) {
 }
 
 static void add_default(Arena *arena, Rule *rule, const char *key, const char *value) {
-    Setting setting = {key};
+    Setting setting = {.key = key};
     LIST_PUSH(arena, &setting.values, value);
     LIST_PUSH(arena, &rule->settings, setting);
 }
@@ -327,7 +327,7 @@ static bool read_scenes(const Reading *reading, const cJSON *scenes) {
         return REFUSE(reading, "\"scenes\" must be an object, in { }");
     Map names = {0};
     for (const cJSON *member = scenes ? scenes->child : NULL; member; member = member->next) {
-        DeclaredScene scene = {member->string};
+        DeclaredScene scene = {.name = member->string};
         if (strpbrk(scene.name, "/\\") || !*scene.name || *scene.name == '.')
             return REFUSE(reading, "the scene \"%s\" needs a name that can be a file's",
                           scene.name);
@@ -363,7 +363,8 @@ bool manifest_read(Job *job, const char *art, const Target *target, Effort effor
         .machine = {.target = target, .gs = {.frames = 2, .frame_bits = 32, .depth_bits = 16}},
         .disc = {.type = -1},
     };
-    const Reading reading = {job, manifest, sources, recipe_tools(job->arena)};
+    const Reading reading = {
+        .job = job, .manifest = manifest, .sources = sources, .tools = recipe_tools(job->arena)};
     const cJSON *root = NULL;
     if (path && input_examine(job, path).size > MANIFEST_LIMIT)
         return REFUSE(&reading, "is larger than %s, the most that a manifest may be",

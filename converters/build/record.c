@@ -63,7 +63,7 @@ static void *read_array(Arena *arena, KilnReader *reader, size_t *count, size_t 
 }
 
 Record record_read(Arena *arena, KilnReader *reader, const char *art) {
-    Record record = {read_string(reader)};
+    Record record = {.name = read_string(reader)};
     record.key = kiln_read_le64(reader);
     record.inputs.items = read_array(arena, reader, &record.inputs.count, sizeof(StepInput));
     for (size_t i = 0; i < record.inputs.count; i++) {

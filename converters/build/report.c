@@ -82,6 +82,10 @@ bool build_report(Build *build, bool delivered) {
         key = hash_text(HASH_VALUE(key, link->assets.items[i].turn),
                         origin->unit->variant->step.name);
     }
-    const Delivery page = {REPORT_NAME, key, make_report, &reporting, .unlisted = true};
+    const Delivery page = {.name = REPORT_NAME,
+                           .key = key,
+                           .make = make_report,
+                           .context = &reporting,
+                           .unlisted = true};
     return folder_deliver(build->folder, &page, 1);
 }

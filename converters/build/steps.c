@@ -256,5 +256,5 @@ bool steps_run(Runner *runner, const Steps *steps) {
 }
 
 bool step_run(Runner *runner, Step *step) {
-    return steps_run(runner, &(Steps){&step, 1});
+    return steps_run(runner, &(Steps){.items = &step, .count = 1});
 }

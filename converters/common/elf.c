@@ -101,8 +101,9 @@ static void gather_sections(Elf *elf) {
     for (size_t i = 0; i < elf->sections.count; i++) {
         const uint8_t *section = elf->sections.data + i * SECTION_BYTES;
         const uint32_t type = word(elf, section + SH_TYPE);
-        Piece piece = {word(elf, section + SH_ADDR), word(elf, section + SH_OFFSET),
-                       word(elf, section + SH_SIZE)};
+        Piece piece = {.address = word(elf, section + SH_ADDR),
+                       .offset = word(elf, section + SH_OFFSET),
+                       .size = word(elf, section + SH_SIZE)};
         if (!(word(elf, section + SH_FLAGS) & SECTION_ALLOCATED) || !piece.size ||
             type == SECTION_NOTE || type == SECTION_MIPS_REGINFO || type == SECTION_MIPS_ABIFLAGS)
             continue;
@@ -118,8 +119,9 @@ static void gather_sections(Elf *elf) {
 static void gather_segments(Elf *elf) {
     for (size_t i = 0; i < elf->segments.count; i++) {
         const uint8_t *segment = elf->segments.data + i * SEGMENT_BYTES;
-        const Piece piece = {word(elf, segment + P_PADDR), word(elf, segment + P_OFFSET),
-                             word(elf, segment + P_FILESZ)};
+        const Piece piece = {.address = word(elf, segment + P_PADDR),
+                             .offset = word(elf, segment + P_OFFSET),
+                             .size = word(elf, segment + P_FILESZ)};
         const uint32_t in_memory = word(elf, segment + P_MEMSZ);
         if (word(elf, segment) != SEGMENT_LOAD)
             continue;

@@ -205,8 +205,12 @@ static void draw_tiles(Painting *painting, const ShownMap *shown, unsigned numbe
             if (cell == KILN_CELL_EMPTY)
                 continue;
             const KilnTile tile = kiln_tilemap_tile(map, cell);
-            const KilnSheetRect rect = {tile.page,       tile.u,           tile.v,
-                                        map->tile_width, map->tile_height, tile.palette};
+            const KilnSheetRect rect = {.page = tile.page,
+                                        .u = tile.u,
+                                        .v = tile.v,
+                                        .width = map->tile_width,
+                                        .height = map->tile_height,
+                                        .palette = tile.palette};
             paint(painting, rect, (int64_t)x * rect.width + layer.x - shown->view.x,
                   (int64_t)y * rect.height + layer.y - shown->view.y, cell);
         }
@@ -236,6 +240,9 @@ bool paint_tilemap(Painter *painter, const KilnTileMap *map, const KilnMapData *
     const int64_t width = (int64_t)map->width * map->tile_width;
     const int64_t height = (int64_t)map->height * map->tile_height;
     const KilnTileLayer back = map->layer_count ? kiln_tilemap_layer(map, 0) : (KilnTileLayer){0};
-    const ShownMap shown = {map, data, {back.x, back.y, (int32_t)width, (int32_t)height}};
+    const ShownMap shown = {
+        .table = map,
+        .data = data,
+        .view = {.x = back.x, .y = back.y, .width = (int32_t)width, .height = (int32_t)height}};
     return paint_twice(painter, width, height, draw_layers, &shown);
 }

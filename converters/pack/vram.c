@@ -105,7 +105,7 @@ static void clear_space(Space *space, const VramRects *reserved) {
 }
 
 int64_t vram_free_cells(Arena *arena, const VramRects *reserved) {
-    Space space = {arena};
+    Space space = {.arena = arena};
     int64_t cells = 0;
     for (clear_space(&space, reserved); space.free.count; occupy(&space, space.free.items[0]))
         cells += space.free.items[0].width * space.free.items[0].height;
@@ -228,7 +228,7 @@ bool vram_pack(Arena *arena, const VramRects *reserved, VramBlock *blocks, size_
         entries.items[i].family = set_root(parents, entries.items[i].block->scenes.items[0]);
     LIST_SORT(&entries, by_urgency);
 
-    Space space = {arena};
+    Space space = {.arena = arena};
     bool all_placed = true;
     for (size_t first = 0, end = 0; first < entries.count; first = end) {
         while (end < entries.count && entries.items[end].family == entries.items[first].family)

@@ -33,8 +33,8 @@ void vram_memory_define(Macros *macros, const Machine *machine) {
 static VramBlock pixel_block(const Asset *asset) {
     const AssetShape *shape = &asset->shape;
     const int *at = asset->pins.at;
-    VramBlock block = {{at[0], at[1], (int)shape->cells, (int)shape->height},
-                       (int)shape->bpp,
+    VramBlock block = {.rect = {at[0], at[1], (int)shape->cells, (int)shape->height},
+                       .bpp = (int)shape->bpp,
                        .pinned = at[0] != NOT_PINNED};
     if (asset->pins.window) {
         block.align_x = block.rect.width;
@@ -45,8 +45,9 @@ static VramBlock pixel_block(const Asset *asset) {
 
 static VramBlock palette_block(const Asset *asset) {
     const int *at = asset->pins.clut_at;
-    return (VramBlock){{at[0], at[1], (int)asset->shape.clut_width, (int)asset->shape.clut_rows},
-                       .pinned = at[0] != NOT_PINNED};
+    return (VramBlock){
+        .rect = {at[0], at[1], (int)asset->shape.clut_width, (int)asset->shape.clut_rows},
+        .pinned = at[0] != NOT_PINNED};
 }
 
 static uint64_t pixel_place(const Asset *asset, unsigned index) {

@@ -47,12 +47,12 @@ static bool probe_instruments(Job *job, void *context) {
 }
 
 static bool is_sheet(Job *job, const char *path) {
-    Probe probe = {path};
+    Probe probe = {.path = path};
     return job_run_apart(job, path, probe_sheet, &probe) && probe.recognised;
 }
 
 static bool is_instrument_list(Job *job, const char *path) {
-    Probe probe = {path};
+    Probe probe = {.path = path};
     return job_run_apart(job, path, probe_instruments, &probe) && probe.recognised;
 }
 

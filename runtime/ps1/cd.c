@@ -253,12 +253,12 @@ KilnStatus kiln_cd_read(uint32_t lba, void *to, size_t size) {
     if (!is_word_aligned(to))
         return KILN_BAD_ARGUMENT;
     return kiln_cd_begin(
-        &(CdJob){take_sector,
-                 lba,
-                 size,
-                 to,
-                 {CD_WITH_ONE(CD_SET_MODE, CD_MODE_DATA), CD_SET_LOCATION, CD_READ},
-                 true});
+        &(CdJob){.listen = take_sector,
+                 .lba = lba,
+                 .size = size,
+                 .to = to,
+                 .commands = {CD_WITH_ONE(CD_SET_MODE, CD_MODE_DATA), CD_SET_LOCATION, CD_READ},
+                 .wants_sectors = true});
 }
 
 void kiln_cd_stop(void) {

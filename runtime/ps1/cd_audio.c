@@ -33,11 +33,13 @@ static CdVerdict find_stream(CdJob *job, uint8_t event, const uint8_t *header) {
     if (event != CD_SECTOR_READY)
         return CD_GO_ON;
     const uint8_t file = header[KILN_CD_SUBHEADER_AT - KILN_CD_ADDRESS_AT];
-    *job = (CdJob){follow_stream,
-                   job->lba,
-                   job->size,
-                   NULL,
-                   {CD_WITH_ONE(CD_SET_MODE, CD_MODE_DOUBLE_SPEED | CD_MODE_XA | CD_MODE_FILTER),
+    *job =
+        (CdJob){.listen = follow_stream,
+                .lba = job->lba,
+                .size = job->size,
+                .to = NULL,
+                .commands = {
+                    CD_WITH_ONE(CD_SET_MODE, CD_MODE_DOUBLE_SPEED | CD_MODE_XA | CD_MODE_FILTER),
                     CD_WITH_TWO(CD_SET_FILTER, file, playing.channel), CD_SET_LOCATION, CD_STREAM}};
     return CD_START_AGAIN;
 }
@@ -76,13 +78,14 @@ static KilnStatus play(const CdJob *job, unsigned channel, bool repeat) {
 KilnStatus kiln_xa_play(const KilnFile *file, unsigned channel, bool repeat) {
     if (file->status != KILN_OK || !file->size || channel >= XA_CHANNELS)
         return KILN_BAD_ARGUMENT;
-    return play(&(CdJob){find_stream,
-                         file->lba,
-                         file->size,
-                         NULL,
-                         {CD_WITH_ONE(CD_SET_MODE, CD_MODE_DATA), CD_SET_LOCATION, CD_READ},
-                         true},
-                channel, repeat);
+    return play(
+        &(CdJob){.listen = find_stream,
+                 .lba = file->lba,
+                 .size = file->size,
+                 .to = NULL,
+                 .commands = {CD_WITH_ONE(CD_SET_MODE, CD_MODE_DATA), CD_SET_LOCATION, CD_READ},
+                 .wants_sectors = true},
+        channel, repeat);
 }
 
 KilnStatus kiln_track_play(unsigned track, bool repeat) {
@@ -91,7 +94,8 @@ KilnStatus kiln_track_play(unsigned track, bool repeat) {
     // Asking where the track starts gives an error if there is no such track; playing it does not.
     const uint8_t number = kiln_to_bcd(track);
     return play(
-        &(CdJob){follow_track, .size = 1,
+        &(CdJob){.listen = follow_track,
+                 .size = 1,
                  .commands = {CD_WITH_ONE(CD_SET_MODE, CD_MODE_AUDIO | CD_MODE_STOP_AFTER_TRACK),
                               CD_WITH_ONE(CD_GET_TRACK_START, number),
                               CD_WITH_ONE(CD_PLAY, number)}},

@@ -76,7 +76,11 @@ static KilnStatus advance(KilnFile *file) {
 }
 
 void kiln_file_read(KilnFile *file, const char *path, void *to, size_t capacity) {
-    *file = (KilnFile){root_lba ? root_lba : KILN_ISO_DESCRIPTOR_LBA, root_size, path, to, capacity,
+    *file = (KilnFile){.lba = root_lba ? root_lba : KILN_ISO_DESCRIPTOR_LBA,
+                       .size = root_size,
+                       .path = path,
+                       .to = to,
+                       .capacity = capacity,
                        .stage = root_lba ? AT_DIRECTORY : AT_VOLUME};
     file->status = advance(file);
 }

@@ -17,6 +17,8 @@ void kiln_map_pictures(int depth, const KilnMap *map, const KilnMapData *data,
     PartStyle style = {.depth = depth,
                        .pages = map->pages,
                        .look.blend = layer->look.opacity == UINT8_MAX ? KILN_SOLID : KILN_MIX};
-    kiln_mapdata_draw(data, layer, &(KilnMapView){x, y, kiln_frame.width, kiln_frame.height},
-                      draw_part, &style);
+    kiln_mapdata_draw(
+        data, layer,
+        &(KilnMapView){.x = x, .y = y, .width = kiln_frame.width, .height = kiln_frame.height},
+        draw_part, &style);
 }

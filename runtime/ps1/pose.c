@@ -77,7 +77,7 @@ static void apply_pose(Placing *placing, const KilnPose *pose) {
 }
 
 KilnMatrix kiln_pose_matrix(const KilnPose *pose) {
-    Placing placing = {.view = {{{KILN_ONE, 0, 0}, {0, KILN_ONE, 0}, {0, 0, KILN_ONE}},
+    Placing placing = {.view = {.at = {{KILN_ONE, 0, 0}, {0, KILN_ONE, 0}, {0, 0, KILN_ONE}},
                                 .position = pose->position}};
     apply_pose(&placing, pose);
     return placing.view;

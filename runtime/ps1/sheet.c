@@ -44,8 +44,12 @@ static void draw_cell(Brush *brush, const KilnMap *map, uint16_t cell) {
     look->flip_y = cell & KILN_CELL_FLIP_Y;
     const KilnTexture texture = with_palette(page, tile.palette);
     kiln_draw_part(brush->depth, &texture, look,
-                   &(ImagePart){tile.u, tile.v, width, height, look->flip_x ? -width : 0,
-                                look->flip_y ? -height : 0});
+                   &(ImagePart){.u = tile.u,
+                                .v = tile.v,
+                                .width = width,
+                                .height = height,
+                                .x = look->flip_x ? -width : 0,
+                                .y = look->flip_y ? -height : 0});
 }
 
 void kiln_map_layer(int depth, const KilnMap *map, unsigned layer, int32_t x, int32_t y,
@@ -58,10 +62,10 @@ void kiln_map_layer(int depth, const KilnMap *map, unsigned layer, int32_t x, in
         table, &found,
         (KilnMapView){.x = x, .y = y, .width = kiln_frame.width, .height = kiln_frame.height});
     const bool solid = found.opacity == UINT8_MAX;
-    Brush brush = {
-        depth,
-        {.blend = solid ? KILN_SOLID : KILN_MIX},
-        gpu_word(GPU_RECTANGLE | GPU_TEXTURED | GPU_UNTINTED | (solid ? 0 : GPU_BLENDED), 0)};
+    Brush brush = {.depth = depth,
+                   .look = {.blend = solid ? KILN_SOLID : KILN_MIX},
+                   .command = gpu_word(
+                       GPU_RECTANGLE | GPU_TEXTURED | GPU_UNTINTED | (solid ? 0 : GPU_BLENDED), 0)};
 
     for (int32_t row = window.first_row; row < window.end_row; row++) {
         brush.look.y = window.top + row * table->tile_height;

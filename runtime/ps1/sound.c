@@ -119,8 +119,13 @@ KilnPlaying kiln_bank_play(const KilnSoundBank *bank, unsigned program, unsigned
     unsigned wanted;
     if ((program | key | volume | pan) <= 127)
         kiln_note_start(&pool,
-                        &(KilnNote){&bank->vab, bank->address, NULL, (uint8_t)program, (uint8_t)key,
-                                    (uint8_t)volume, (uint8_t)pan},
+                        &(KilnNote){.bank = &bank->vab,
+                                    .bank_address = bank->address,
+                                    .owner = NULL,
+                                    .program = (uint8_t)program,
+                                    .key = (uint8_t)key,
+                                    .volume = (uint8_t)volume,
+                                    .pan = (uint8_t)pan},
                         &wanted);
     const KilnPlaying playing = {before + 1, pool.serial - before};
     set_cpu_status(cpu_status);

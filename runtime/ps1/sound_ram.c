@@ -61,8 +61,11 @@ KilnStatus kiln_sound_load(KilnSound *sound, KilnBytes file, uint32_t address) {
         return status;
     if (vag.interleave)
         return KILN_WRONG_FORMAT;
-    *sound = (KilnSound){address, kiln_vag_pitch(vag.rate, KILN_VAG_PS1_CLOCK), KILN_FULL_VOLUME,
-                         KILN_PAN_MIDDLE, KILN_VAB_FULL};
+    *sound = (KilnSound){.address = address,
+                         .pitch = kiln_vag_pitch(vag.rate, KILN_VAG_PS1_CLOCK),
+                         .volume = KILN_FULL_VOLUME,
+                         .pan = KILN_PAN_MIDDLE,
+                         .priority = KILN_VAB_FULL};
     return kiln_sound_ram_write(address, vag.data);
 }
 

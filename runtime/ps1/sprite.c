@@ -67,8 +67,12 @@ KilnTexture kiln_texture_part(const KilnTexture *texture, KilnArea texels) {
     const uint32_t page = (texture->page & ~(uint32_t)PAGE_COLUMN) |
                           ((texture->page + columns) & PAGE_COLUMN) |
                           (v >= KILN_PAGE_TEXELS ? PAGE_LOWER_ROW : 0);
-    return (KilnTexture){(uint16_t)page,          texture->clut, (uint16_t)texels.width,
-                         (uint16_t)texels.height, (uint8_t)u,    (uint8_t)v};
+    return (KilnTexture){.page = (uint16_t)page,
+                         .clut = texture->clut,
+                         .width = (uint16_t)texels.width,
+                         .height = (uint16_t)texels.height,
+                         .u = (uint8_t)u,
+                         .v = (uint8_t)v};
 }
 
 // The GPU dithers a tinted polygon, even when the tint is neutral.
@@ -143,7 +147,10 @@ static __attribute__((noinline)) void draw_in_pieces(int depth, const KilnTextur
             if (polygons)
                 draw_as_polygon(depth, &piece, look, x - look->origin_x, y - look->origin_y);
             else
-                kiln_draw_part(depth, &piece, look, &(ImagePart){0, 0, at.width, at.height, x, y});
+                kiln_draw_part(
+                    depth, &piece, look,
+                    &(ImagePart){
+                        .u = 0, .v = 0, .width = at.width, .height = at.height, .x = x, .y = y});
         }
     }
 }
@@ -164,7 +171,8 @@ void kiln_draw_part(int depth, const KilnTexture *texture, const KilnLook *look,
 }
 
 void kiln_sprite(int depth, const KilnTexture *texture, const KilnLook *look) {
-    ImagePart whole = {0, 0, texture->width, texture->height, 0, 0};
+    ImagePart whole = {
+        .u = 0, .v = 0, .width = texture->width, .height = texture->height, .x = 0, .y = 0};
     if (look->centred) {
         whole.x = -(texture->width / 2);
         whole.y = -(texture->height / 2);

@@ -74,9 +74,12 @@ KilnStatus kiln_texture_load(KilnTexture *texture, KilnBytes file) {
     KilnStatus status = kiln_tim_view(file, &tim);
     if (status != KILN_OK)
         return status;
-    *texture = (KilnTexture){
-        kiln_tim_tpage(&tim, 0), kiln_tim_clut(&tim, 0), (uint16_t)kiln_tim_width(&tim),
-        tim.pixels.height,       kiln_tim_u(&tim),       kiln_tim_v(&tim)};
+    *texture = (KilnTexture){.page = kiln_tim_tpage(&tim, 0),
+                             .clut = kiln_tim_clut(&tim, 0),
+                             .width = (uint16_t)kiln_tim_width(&tim),
+                             .height = tim.pixels.height,
+                             .u = kiln_tim_u(&tim),
+                             .v = kiln_tim_v(&tim)};
     status = upload(&tim.clut);
     return status == KILN_OK ? upload(&tim.pixels) : status;
 }

@@ -101,7 +101,7 @@ static ProgramEnd finish(Arena *arena, Program *program) {
                         .errors = errors};
 }
 
-const ProgramHost os_programs = {start, read_output, finish};
+const ProgramHost os_programs = {.start = start, .read = read_output, .finish = finish};
 
 void os_limit_self(unsigned seconds) {
     // The sanitizers reserve terabytes that they never touch.

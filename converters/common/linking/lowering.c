@@ -36,7 +36,7 @@ static double mean_square(const Sound *sound) {
 
 // What a lower rate loses is the energy above its Nyquist frequency.
 static bool measure_rate_loss(Job *job, const char *path, LoweredOption step, double *loss) {
-    SoundSettings settings = {.channels = 1, .gain = -6, .loop = {LOOP_NONE}};
+    SoundSettings settings = {.channels = 1, .gain = -6, .loop = {.choice = LOOP_NONE}};
     Sound whole, lowered;
     if (!sound_load(job, path, &settings, &whole))
         return false;

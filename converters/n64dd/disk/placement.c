@@ -102,10 +102,11 @@ static void place_mfs_files(Attempt *attempt, const DdDemand *demand) {
 // Gives NULL if all fits, and otherwise what the type lacks.
 static const char *try_type(Arena *arena, const DdDemand *demand, unsigned type) {
     const int ram_lba = kiln_dd_ram_lba(type);
-    Attempt attempt = {.arena = arena,
-                       .type = type,
-                       .rom = {"ROM", 0, ram_lba, 0},
-                       .ram = {"RAM", ram_lba, KILN_DD_END_LBA, ram_lba}};
+    Attempt attempt = {
+        .arena = arena,
+        .type = type,
+        .rom = {.name = "ROM", .start = 0, .end = ram_lba, .lowest_free = 0},
+        .ram = {.name = "RAM", .start = ram_lba, .end = KILN_DD_END_LBA, .lowest_free = ram_lba}};
     if (demand->has_mfs && ram_lba == KILN_DD_END_LBA)
         attempt.conflict = "has no RAM area";
     else if (demand->has_mfs)

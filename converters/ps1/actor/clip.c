@@ -84,8 +84,11 @@ static bool survey(ClipCompressor *compressor, const ClipFile *file, const ClipS
     const double unit = 1 << compressor->shift;
     const KilnTmdVector centre = round_position(vector_scale(box_middle(&box), 1 / unit));
     const double radius = reach_from(rig, samples, vector_scale(vector_from(centre), unit), &box);
-    *bounds = (KilnBounds){centre.x, centre.y, centre.z,
-                           (uint16_t)fmin((radius + compressor->bound) / unit + 2, UINT16_MAX)};
+    *bounds =
+        (KilnBounds){.x = centre.x,
+                     .y = centre.y,
+                     .z = centre.z,
+                     .radius = (uint16_t)fmin((radius + compressor->bound) / unit + 2, UINT16_MAX)};
     return true;
 }
 

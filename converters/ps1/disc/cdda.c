@@ -24,7 +24,7 @@ static bool is_raw(Job *job, const char *path, bool *raw) {
 
 bool cdda_open(Job *job, const char *path, Cdda *cdda) {
     const SoundSettings as_a_cd = {
-        .rate = KILN_CD_AUDIO_RATE, .channels = CHANNELS, .loop = {LOOP_NONE}};
+        .rate = KILN_CD_AUDIO_RATE, .channels = CHANNELS, .loop = {.choice = LOOP_NONE}};
     *cdda = (Cdda){0};
     if (!is_raw(job, path, &cdda->is_raw))
         return false;

@@ -20,7 +20,7 @@ typedef struct {
 
 static void count_oddity(Oddity *oddity, uint32_t lba, const char *owner) {
     if (!oddity->count++)
-        *oddity = (Oddity){1, lba, owner};
+        *oddity = (Oddity){.count = 1, .first = lba, .owner = owner};
 }
 
 static void report_oddity(const Scan *scan, const Oddity *oddity, const char *code,
@@ -102,7 +102,7 @@ static void check_sector(Scan *scan, const TrackFormat *format, const uint8_t *s
 
 bool check_sectors(const Volume *volume) {
     const CdImage *image = volume->image;
-    Scan scan = {volume, volume->findings, volume->extents.items};
+    Scan scan = {.volume = volume, .findings = volume->findings, .next = volume->extents.items};
     uint8_t *sectors = arena_resize(image->job->arena, NULL, CD_RUN_SECTORS, KILN_CD_SECTOR_BYTES);
     for (size_t i = 0; i < image->pieces.count; i++) {
         const CdPiece *piece = &image->pieces.items[i];

@@ -145,7 +145,7 @@ static bool read_time(const Parser *parser, char **rest, uint32_t *sectors) {
 
 static bool read_index(Parser *parser, CueTrack *track, char *rest) {
     const char *number_text = take_word(&rest);
-    CuePlace place = {parser->cue->files.count - 1};
+    CuePlace place = {.file = parser->cue->files.count - 1};
     uint32_t number;
     if (!take_number(&number_text, '\0', 100, &number) ||
         ((int)number != parser->last_index + 1 && (number != 1 || parser->last_index != -1)))
@@ -198,7 +198,7 @@ char *cue_take_line(char **text) {
 
 bool cue_parse(Arena *arena, char *text, Cue *cue, KilnChecker *checker) {
     *cue = (Cue){.text = text_bytes(text_copy(arena, text))};
-    Parser parser = {arena, cue, checker};
+    Parser parser = {.arena = arena, .cue = cue, .checker = checker};
     while (*text) {
         char *line = cue_take_line(&text);
         parser.line++;

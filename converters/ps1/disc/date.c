@@ -16,8 +16,13 @@ enum {
 
 static IsoDate from_seconds(int64_t seconds, int zone) {
     const CalendarTime time = calendar_time(seconds + zone * SECONDS_PER_ZONE);
-    return (IsoDate){time.year,   time.month,  time.day,    time.hour,
-                     time.minute, time.second, .zone = zone};
+    return (IsoDate){.year = time.year,
+                     .month = time.month,
+                     .day = time.day,
+                     .hour = time.hour,
+                     .minute = time.minute,
+                     .second = time.second,
+                     .zone = zone};
 }
 
 bool iso_date_default(Job *job, IsoDate *date) {
@@ -30,8 +35,12 @@ bool iso_date_default(Job *job, IsoDate *date) {
 }
 
 IsoDate iso_date_in_zone(const IsoDate *date, int zone) {
-    const CalendarTime time = {date->year, date->month,  date->day,
-                               date->hour, date->minute, date->second};
+    const CalendarTime time = {.year = date->year,
+                               .month = date->month,
+                               .day = date->day,
+                               .hour = date->hour,
+                               .minute = date->minute,
+                               .second = date->second};
     return from_seconds(calendar_seconds(&time) - date->zone * SECONDS_PER_ZONE, zone);
 }
 
@@ -71,7 +80,12 @@ IsoDate iso_date_from_long(const uint8_t *bytes) {
 }
 
 IsoDate iso_date_from_short(const uint8_t *bytes) {
-    return (IsoDate){FIRST_YEAR + bytes[0],   bytes[1], bytes[2], bytes[3], bytes[4], bytes[5],
+    return (IsoDate){.year = FIRST_YEAR + bytes[0],
+                     .month = bytes[1],
+                     .day = bytes[2],
+                     .hour = bytes[3],
+                     .minute = bytes[4],
+                     .second = bytes[5],
                      .zone = (int8_t)bytes[6]};
 }
 

@@ -292,7 +292,10 @@ bool disc_export(const Volume *volume, const char *folder) {
                 "is damaged, so files may be missing from the export; kiln check tells more");
     if (!check_files(volume) || !export_plan(volume, &disc))
         return false;
-    Exporter exporter = {job, image, folder, {disc, try_layout(job, disc, image)}};
+    Exporter exporter = {.job = job,
+                         .image = image,
+                         .folder = folder,
+                         .exported = {.disc = disc, .keeps_lbas = try_layout(job, disc, image)}};
     exporter.sectors = arena_resize(arena, NULL, CD_RUN_SECTORS, KILN_CD_SECTOR_BYTES);
     exporter.stored = arena_resize(arena, NULL, CD_RUN_SECTORS, KILN_CD_MODE2_BYTES);
     const TrackFormat *format = image->tracks.items[0].format;
@@ -300,7 +303,8 @@ bool disc_export(const Volume *volume, const char *folder) {
         job_note(job, image->path, "is %s, and its project builds MODE2/2352", format->name);
     exporter.patching = exporter.exported.keeps_lbas && cd_has_subheaders(format);
     const char *patch_name = export_free_name(arena, disc, "sectors.patch");
-    exporter.patch = (PatchWriter){in_folder(&exporter, patch_name), disc_layout_hash(disc)};
+    exporter.patch = (PatchWriter){.path = in_folder(&exporter, patch_name),
+                                   .layout_hash = disc_layout_hash(disc)};
 
     // The project is the main output, so it comes first, though its text is known last.
     Output *project =

@@ -269,8 +269,10 @@ bool export_plan(const Volume *volume, Disc **disc) {
     const CdImage *image = volume->image;
     Arena *arena = image->job->arena;
     *disc = plan_volume(arena, volume);
-    Planner planner = {image->job, volume, *disc,
-                       ARENA_NEW(arena, DiscEntry *, volume->entries.count)};
+    Planner planner = {.job = image->job,
+                       .volume = volume,
+                       .disc = *disc,
+                       .planned = ARENA_NEW(arena, DiscEntry *, volume->entries.count)};
     if (!plan_tree(&planner) || !plan_boot_files(&planner) || !plan_system_area(&planner))
         return false;
     // Marks where the data track ends.

@@ -207,7 +207,10 @@ static void print_audio_track(Printer *printer, size_t index) {
 
 KilnBytes export_project_text(Arena *arena, const ExportedDisc *exported) {
     const Disc *disc = exported->disc;
-    Printer printer = {arena, arena_writer(arena), disc, disc_usual_attributes(disc)};
+    Printer printer = {.arena = arena,
+                       .text = arena_writer(arena),
+                       .disc = disc,
+                       .defaults = disc_usual_attributes(disc)};
     kiln_write_text(&printer.text,
                     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                     "<iso_project image_name=\"rebuilt.bin\" cue_sheet=\"rebuilt.cue\"");

@@ -77,7 +77,7 @@ static const DiscFile *named_program(const Builder *builder, const char *source)
             return file;
     }
     DiscFile *outside = ARENA_NEW(job->arena, DiscFile, 1);
-    *outside = (DiscFile){path_name(source), source};
+    *outside = (DiscFile){.path = path_name(source), .source = source};
     return outside;
 }
 
@@ -155,8 +155,9 @@ static bool boot_by_search(Builder *builder) {
         return true;
     }
     const char *name = boot_name(builder);
-    const DiscFile config = {BIOS_CONFIG_NAME, BIOS_CONFIG_NAME,
-                             bios_write_config(job->arena, name)};
+    const DiscFile config = {.path = BIOS_CONFIG_NAME,
+                             .source = BIOS_CONFIG_NAME,
+                             .bytes = bios_write_config(job->arena, name)};
     DiscEntry *entry = add_file(job, builder->disc, config.path, &config);
     if (entry)
         entry->boots = true;
@@ -194,7 +195,11 @@ static bool build(Job *job, const char *subject, DiscFiles files, Texts empty_fo
     Disc *disc = disc_new(job->arena, subject, &created);
     disc->any_names = settings->any_names;
     disc->identifiers[DISC_VOLUME] = "PLAYSTATION";
-    Builder builder = {job, disc, files.items, files.count, .has_license = settings->license};
+    Builder builder = {.job = job,
+                       .disc = disc,
+                       .files = files.items,
+                       .count = files.count,
+                       .has_license = settings->license};
     if (!fill(&builder, settings))
         return false;
     for (size_t i = 0; i < empty_folders.count; i++)

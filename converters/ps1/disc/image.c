@@ -94,7 +94,10 @@ static bool fetch_from_file(const void *context, uint64_t offset, void *buffer, 
 }
 
 static CdFile plain_file(const CdImage *image, uint32_t lba) {
-    return (CdFile){image, lba, cd_data_at(cd_track_at(image, lba)->format), KILN_CD_FORM1_BYTES};
+    return (CdFile){.image = image,
+                    .lba = lba,
+                    .start = cd_data_at(cd_track_at(image, lba)->format),
+                    .stride = KILN_CD_FORM1_BYTES};
 }
 
 bool cd_read_data(const CdImage *image, uint32_t lba, size_t size, uint8_t *bytes) {
@@ -109,7 +112,10 @@ Source cd_file(const CdImage *image, const char *name, uint32_t lba, uint32_t re
     if (!recorded_size)
         return source_in_memory(name, (KilnBytes){0});
     CdFile *file = ARENA_NEW(image->job->arena, CdFile, 1);
-    *file = whole_sectors ? (CdFile){image, lba, KILN_CD_SUBHEADER_AT, KILN_CD_MODE2_BYTES}
+    *file = whole_sectors ? (CdFile){.image = image,
+                                     .lba = lba,
+                                     .start = KILN_CD_SUBHEADER_AT,
+                                     .stride = KILN_CD_MODE2_BYTES}
                           : plain_file(image, lba);
     const uint64_t sectors = KILN_DIVIDE_UP((uint64_t)recorded_size, KILN_CD_FORM1_BYTES);
     return (Source){.path = name,

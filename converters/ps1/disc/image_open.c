@@ -69,7 +69,7 @@ static bool join_file(Joiner *joiner, const CueTrack *track, const CueTrack *nex
         return report_past_end(joiner, track, from.file);
     if (track->index1.file == from.file)
         joined->lba = joiner->image->sectors + track->index1.sector - from.sector;
-    joiner->place = shared ? next->start : (CuePlace){from.file + 1};
+    joiner->place = shared ? next->start : (CuePlace){.file = from.file + 1};
     joiner->offset = shared ? offset + count * sector_bytes : 0;
     return add_piece(joiner->image, joiner->findings, track->format, count, file, offset);
 }
@@ -79,8 +79,8 @@ static bool join_track(Joiner *joiner, size_t index) {
     const CueTrack *track = &joiner->cue->tracks.items[index];
     const bool has_next = index + 1 < joiner->cue->tracks.count;
     const CueTrack *next = has_next ? track + 1 : NULL;
-    const CuePlace end = has_next ? next->start : (CuePlace){joiner->cue->files.count};
-    CdTrack joined = {track->format, image->sectors};
+    const CuePlace end = has_next ? next->start : (CuePlace){.file = joiner->cue->files.count};
+    CdTrack joined = {.format = track->format, .start = image->sectors};
     if (!add_piece(image, joiner->findings, track->format, index ? track->pregap : 0, NULL, 0))
         return false;
     while (joiner->place.file < end.file || joiner->place.sector < end.sector)
@@ -126,7 +126,7 @@ static const char *find_named_file(Job *job, const char *cue_path, const char *w
 }
 
 static bool open_cue(Job *job, const Source *source, Findings *findings, CdImage *image) {
-    *image = (CdImage){job, source->path, .has_cue = true};
+    *image = (CdImage){.job = job, .path = source->path, .has_cue = true};
     char *text;
     Cue cue;
     if (!source_text(job, source, &text))
@@ -149,9 +149,12 @@ static bool open_cue(Job *job, const Source *source, Findings *findings, CdImage
     image->files = files;
     // LBA 0 is the first track's INDEX 01, whatever is stored before it.
     const CueTrack *first = &cue.tracks.items[0];
-    Joiner joiner = {image,         findings,
-                     &cue,          files,
-                     first->index1, (uint64_t)first->index1.sector * first->format->sector_bytes};
+    Joiner joiner = {.image = image,
+                     .findings = findings,
+                     .cue = &cue,
+                     .files = files,
+                     .place = first->index1,
+                     .offset = (uint64_t)first->index1.sector * first->format->sector_bytes};
     for (size_t i = 0; i < cue.tracks.count; i++) {
         if (!join_track(&joiner, i)) {
             image->tracks.count = 0;
@@ -223,7 +226,7 @@ static bool open_bare(Job *job, const Source *source, Findings *findings, CdImag
         check_tracks(image, findings);
         return true;
     }
-    *image = (CdImage){job, source->path};
+    *image = (CdImage){.job = job, .path = source->path};
     uint8_t buffer[(KILN_ISO_DESCRIPTOR_LBA + 1) * KILN_CD_SECTOR_BYTES];
     const KilnBytes head = {buffer, KILN_MIN(sizeof buffer, source->size)};
     if (!source_read(job, source, 0, buffer, head.size))

@@ -39,7 +39,7 @@ bool path_table_read(const Volume *volume, unsigned copy, PathTable *table) {
                   "cannot be %u bytes at LBA %u, as the volume descriptor says", size, lba);
         return true;
     }
-    *table = (PathTable){lba, sectors};
+    *table = (PathTable){.lba = lba, .sectors = sectors};
     uint8_t *bytes = ARENA_NEW(arena, uint8_t, size);
     if (!cd_read_data(volume->image, lba, size, bytes))
         return false;

@@ -414,7 +414,7 @@ static bool prepare_boot(Job *job, Disc *disc) {
 static bool build_disc(Job *job, const char *path, const xmlNode *root, DiscSettings settings,
                        const char *image) {
     Arena *arena = job->arena;
-    Project project = {job, path, path_directory(arena, path)};
+    Project project = {.job = job, .path = path, .folder = path_directory(arena, path)};
     if (!xml_is(root, "iso_project"))
         return fail_in(&project, root, "<%s> is not <iso_project>", xml_name(root));
     IsoDate created;

@@ -353,7 +353,7 @@ static void add_extent(Volume *volume, uint32_t lba, uint32_t sectors, const cha
 
 bool volume_read(const CdImage *image, Findings *findings, Volume *volume) {
     Arena *arena = image->job->arena;
-    *volume = (Volume){image, findings};
+    *volume = (Volume){.image = image, .findings = findings};
     add_extent(volume, 0, KILN_ISO_DESCRIPTOR_LBA, "the licence area", NULL);
     KilnIsoRecord root;
     bool found;
@@ -365,7 +365,10 @@ bool volume_read(const CdImage *image, Findings *findings, Volume *volume) {
                descriptors_name, NULL);
 
     volume->is_complete = true;
-    Walker walker = {volume, arena, findings, ARENA_NEW(arena, bool, image->sectors)};
+    Walker walker = {.volume = volume,
+                     .arena = arena,
+                     .findings = findings,
+                     .in_directory = ARENA_NEW(arena, bool, image->sectors)};
     add_entry(&walker, (VolumeEntry){.record_lba = KILN_ISO_DESCRIPTOR_LBA}, &root);
     if (!walk_new_entries(&walker))
         return false;

@@ -27,8 +27,10 @@ static Indices indices_of(Compiler *compiler, const Mesh *mesh, uint32_t number,
     Indices *known = &compiler->indices[number];
     const uint32_t object = (uint32_t)builder->objects.count + 1;
     if (known->object != object)
-        *known = (Indices){
-            object, tmd_builder_vector(builder, &builder->vertices, corner->position), NO_NORMAL};
+        *known =
+            (Indices){.object = object,
+                      .vertex = tmd_builder_vector(builder, &builder->vertices, corner->position),
+                      .normal = NO_NORMAL};
     if (lit && known->normal == NO_NORMAL)
         known->normal = tmd_builder_vector(builder, &builder->normals, corner->normal);
     return *known;

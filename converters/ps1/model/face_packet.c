@@ -45,8 +45,8 @@ static void map_axis(const Mesh *mesh, const Face *face, int axis, const AxisLay
 static void add_texture(const FaceContext *context, const Mesh *mesh, const Face *face,
                         const PlacedTexture *texture, KilnTmdPrimitive *polygon) {
     const KilnTim tim = {.mode = (KilnTimMode)texture->layout.mode,
-                         .pixels = {texture->x, texture->y},
-                         .clut = {texture->clut_x, texture->clut_y}};
+                         .pixels = {.x = texture->x, .y = texture->y},
+                         .clut = {.x = texture->clut_x, .y = texture->clut_y}};
     unsigned u[4], v[4];
     map_axis(mesh, face, 0, &texture->layout.axes[0], u);
     map_axis(mesh, face, 1, &texture->layout.axes[1], v);

@@ -152,8 +152,9 @@ bool image_set_add(Job *job, ImageSet *set, const SourceModel *model, const Mode
                                      cut ? cutoff_of(material) : USUAL_CUTOFF, texture.identity,
                                      masked ? opacity.identity : "");
     if (map_add(job->arena, &set->numbers, text_bytes(recipe), set->images.count)) {
-        ModelImage image = {texture.path, texture.embedded,
-                            unique_name(job->arena, set, texture.name)};
+        ModelImage image = {.path = texture.path,
+                            .embedded = texture.embedded,
+                            .name = unique_name(job->arena, set, texture.name)};
         if (masked || cut || !is_white(tint)) {
             image.path = NULL;
             if (!bake(job, material, &texture, masked ? &opacity : NULL, tint, &image.embedded))

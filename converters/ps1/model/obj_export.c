@@ -85,9 +85,10 @@ static void add_primitive(Exporter *exporter, const KilnTmdObject *object,
     const bool own_vertices = needs_vertex_colours(primitive);
     TexelOrigin origin = {0};
     const bool mapped = corners >= 3 && tmd_textures_find(exporter->textures, primitive, &origin);
-    const Look look = {mapped ? (uint32_t)origin.picture + 1 : 0,
-                       textured || own_vertices ? WHITE : primitive->colours[0], !lit,
-                       (primitive->mode & KILN_TMD_BLENDED) != 0};
+    const Look look = {.picture = mapped ? (uint32_t)origin.picture + 1 : 0,
+                       .colour = textured || own_vertices ? WHITE : primitive->colours[0],
+                       .unlit = !lit,
+                       .blended = (primitive->mode & KILN_TMD_BLENDED) != 0};
     const uint32_t number = WELD(exporter->arena, &exporter->looks, &look);
     if (number != exporter->look)
         write_format(text, "usemtl material%u\n", number);
@@ -164,14 +165,14 @@ bool obj_export(Job *job, const KilnTmd *tmd, const TmdLegend *legend, TmdTextur
                          .textures = textures,
                          .text = arena_writer(job->arena),
                          .look = NOT_WELDED};
-    for (TmdWalk walk = {tmd}; tmd_walk(&walk);)
+    for (TmdWalk walk = {.tmd = tmd}; tmd_walk(&walk);)
         exporter.coloured |= needs_vertex_colours(&walk.primitive);
     write_format(&exporter.text, "# One metre is %g units.\n", legend->units_per_metre);
     if (!alone)
         write_format(&exporter.text, "mtllib %s\n",
                      name_in_text(job->arena, path_with_extension(job->arena, output, "mtl")));
     uint32_t objects_written = 0;
-    for (TmdWalk walk = {tmd}; tmd_walk(&walk); objects_written = walk.objects_begun) {
+    for (TmdWalk walk = {.tmd = tmd}; tmd_walk(&walk); objects_written = walk.objects_begun) {
         if (walk.objects_begun != objects_written)
             begin_object(&exporter, &walk.object, walk.objects_begun - 1);
         add_primitive(&exporter, &walk.object, &walk.primitive);

@@ -135,11 +135,11 @@ static Spot spot_at(const Canvas *canvas, const TmdWalk *walk, unsigned corner) 
     }
     const uint32_t colour = primitive->colours[corner];
     const double middle = canvas->image.width / 2.0;
-    return (Spot){middle + at.x * canvas->zoom,
-                  middle + at.y * canvas->zoom,
-                  {at.z, light * (colour & 0xFF), light * (colour >> 8 & 0xFF),
-                   light * (colour >> 16), primitive->uvs[corner] & 0xFF,
-                   primitive->uvs[corner] >> 8}};
+    return (Spot){.x = middle + at.x * canvas->zoom,
+                  .y = middle + at.y * canvas->zoom,
+                  .values = {at.z, light * (colour & 0xFF), light * (colour >> 8 & 0xFF),
+                             light * (colour >> 16), primitive->uvs[corner] & 0xFF,
+                             primitive->uvs[corner] >> 8}};
 }
 
 // A line becomes a thin quad, and a sprite one of its own size on a screen of 256 pixels.

@@ -44,7 +44,7 @@ bool scanned_read(Job *job, const char *path, KilnBytes bytes, ScannedModel *sce
     LIST(ModelImage) images = {0};
     for (uint64_t left = kiln_read_le64(&reader); left && !reader.overrun; left--) {
         const char *image_path = read_string(&reader);
-        ModelImage image = {*image_path ? image_path : NULL};
+        ModelImage image = {.path = *image_path ? image_path : NULL};
         image.name = read_string(&reader);
         image.embedded = read_part(&reader);
         read_struct(&reader, &image.use, sizeof image.use);
@@ -55,7 +55,7 @@ bool scanned_read(Job *job, const char *path, KilnBytes bytes, ScannedModel *sce
     scene->materials = arena_copy(arena, materials.data, materials.size);
     scene->material_count = materials.size / sizeof(ScannedMaterial);
     for (uint64_t left = kiln_read_le64(&reader); left && !reader.overrun; left--) {
-        ScannedObject object = {read_string(&reader)};
+        ScannedObject object = {.name = read_string(&reader)};
         read_struct(&reader, &object.pivot, sizeof object.pivot);
         object.corners = read_part(&reader);
         object.faces = read_part(&reader);
@@ -72,10 +72,11 @@ bool scanned_mesh(Job *job, const char *path, const ScannedModel *scene,
     const size_t face_count = object->faces.size / sizeof(Face);
     // The welder has no slots, and makes them only if a corner is added.
     *mesh = (Mesh){
-        job->arena,
-        {arena_copy(job->arena, object->corners.data, object->corners.size),
-         (uint32_t)(object->corners.size / sizeof(Corner))},
-        {arena_copy(job->arena, object->faces.data, object->faces.size), face_count, face_count}};
+        .arena = job->arena,
+        .corners = {.records = arena_copy(job->arena, object->corners.data, object->corners.size),
+                    .count = (uint32_t)(object->corners.size / sizeof(Corner))},
+        .faces = {arena_copy(job->arena, object->faces.data, object->faces.size), face_count,
+                  face_count}};
     for (const Face *face = mesh->faces.items; face < mesh->faces.items + face_count; face++)
         for (unsigned i = 0; i < face_sides(face); i++)
             if (face->corners[i] >= mesh->corners.count || face->material >= scene->material_count)

@@ -46,7 +46,7 @@ static bool convert_image(Job *job, const char *path, const ModelImage *image,
                           Converted *converted, TextureLayout *layout) {
     converted->name =
         image->path ? image->path : text_format(job->arena, "%s (its image %s)", path, image->name);
-    TextureSource source = {converted->name, .use = &image->use, settings->shaping};
+    TextureSource source = {.name = converted->name, .use = &image->use, settings->shaping};
     return (image->path ? image_load(job, image->path, &source.image)
                         : image_decode(job, source.name, image->embedded, &source.image)) &&
            texture_convert(job, &source, 1, &settings->tim, effort, measure, &converted->tim,
@@ -58,11 +58,11 @@ static VramBlock *blocks_for(Arena *arena, const Converted *converted, size_t co
     VramBlock *blocks = ARENA_NEW(arena, VramBlock, 2 * count);
     for (size_t i = 0; i < count; i++) {
         const KilnTim *tim = &converted[i].tim.view;
-        blocks[2 * i] = (VramBlock){{0, 0, tim->pixels.width, tim->pixels.height},
-                                    (int)kiln_tim_bpp(tim->mode),
+        blocks[2 * i] = (VramBlock){.rect = {0, 0, tim->pixels.width, tim->pixels.height},
+                                    .bpp = (int)kiln_tim_bpp(tim->mode),
                                     .scenes = scenes_only_first()};
         if (tim->clut.data)
-            blocks[2 * i + 1] = (VramBlock){{0, 0, tim->clut.width, tim->clut.height},
+            blocks[2 * i + 1] = (VramBlock){.rect = {0, 0, tim->clut.width, tim->clut.height},
                                             .scenes = scenes_only_first()};
     }
     return blocks;
@@ -140,8 +140,11 @@ static bool place(Job *job, const char *path, Converted *converted, size_t count
     for (size_t i = 0; i < count; i++) {
         const VramRect *pixels = &blocks[2 * i].rect, *clut = &blocks[2 * i + 1].rect;
         PlacedTexture *texture = &textures[i];
-        *texture = (PlacedTexture){texture->layout, (uint16_t)pixels->x, (uint16_t)pixels->y,
-                                   (uint16_t)clut->x, (uint16_t)clut->y};
+        *texture = (PlacedTexture){.layout = texture->layout,
+                                   .x = (uint16_t)pixels->x,
+                                   .y = (uint16_t)pixels->y,
+                                   .clut_x = (uint16_t)clut->x,
+                                   .clut_y = (uint16_t)clut->y};
         TimFile *tim = &converted[i].tim;
         kiln_tim_move_pixels(tim->data, tim->size, texture->x, texture->y);
         kiln_tim_move_clut(tim->data, tim->size, texture->clut_x, texture->clut_y);

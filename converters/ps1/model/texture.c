@@ -41,7 +41,7 @@ static void make_solid(const Image *image) {
 }
 
 static bool is_partial(Rgba pixel) {
-    const ColourSpace space = {{5, 5, 5}, ALPHA_THREE_WAY};
+    const ColourSpace space = {.bits = {5, 5, 5}, .alpha = ALPHA_THREE_WAY};
     return pixel.a != 255 && colour_snap(&space, pixel).a == ALPHA_BLENDED;
 }
 
@@ -119,8 +119,10 @@ bool texture_convert(Job *job, TextureSource *sources, size_t count, const TimSe
                             "is a model's texture, and the GPU cannot draw one of 24 bits; use 16");
         if (!texture_arrange(job, &sources[i], settings, &layouts[i]))
             return false;
-        arranged[i] =
-            (ImagePage){sources[i].name, sources[i].image, .expendable = true, .prepared = true};
+        arranged[i] = (ImagePage){.name = sources[i].name,
+                                  .image = sources[i].image,
+                                  .expendable = true,
+                                  .prepared = true};
         alpha = KILN_MAX(alpha, layouts[i].alpha);
     }
     TimSettings tim = *settings;

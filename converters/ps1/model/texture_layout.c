@@ -34,7 +34,7 @@ static void find_bands(const AxisUse *use, AxisLayout *axis) {
         const uint32_t from = cell * axis->size / TEXTURE_CELLS;
         const uint32_t to = KILN_DIVIDE_UP((cell + 1) * axis->size, TEXTURE_CELLS);
         if (!count || from >= bands[count - 1].from + bands[count - 1].length + SMALLEST_GAP)
-            bands[count++] = (TextureBand){from};
+            bands[count++] = (TextureBand){.from = from};
         bands[count - 1].length = to - bands[count - 1].from;
         if (count > TEXTURE_BAND_LIMIT) {
             uint32_t narrowest = 0;

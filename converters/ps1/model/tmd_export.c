@@ -8,7 +8,7 @@ bool tmd_read(Job *job, const Source *source, KilnTmd *tmd) {
     KilnBytes bytes;
     if (!source_bytes(job, source, &bytes))
         return false;
-    TmdWalk walk = {tmd, .fault = kiln_tmd_open(bytes, tmd)};
+    TmdWalk walk = {.tmd = tmd, .fault = kiln_tmd_open(bytes, tmd)};
     if (walk.fault)
         return job_fail(job, source->path, "%s", kiln_status_text(walk.fault));
     while (tmd_walk(&walk))
@@ -55,7 +55,7 @@ static bool add_folder(Job *job, const char *folder, const char *prefix, unsigne
 static size_t count_bare(const KilnTmd *tmd, TmdTextures *textures) {
     size_t bare = 0;
     TexelOrigin origin;
-    for (TmdWalk walk = {tmd}; tmd_walk(&walk);)
+    for (TmdWalk walk = {.tmd = tmd}; tmd_walk(&walk);)
         bare += walk.primitive.mode & KILN_TMD_TEXTURED &&
                 !tmd_textures_find(textures, &walk.primitive, &origin);
     return bare;
@@ -65,7 +65,7 @@ static size_t count_bare(const KilnTmd *tmd, TmdTextures *textures) {
 // own.
 static void warn_of_rivals(Job *job, const char *path, const KilnTmd *tmd, TmdTextures *textures,
                            const Texts *paths, size_t own_count) {
-    for (TmdWalk walk = {tmd}; tmd_walk(&walk);) {
+    for (TmdWalk walk = {.tmd = tmd}; tmd_walk(&walk);) {
         TexelOrigin origin;
         if (!tmd_textures_find(textures, &walk.primitive, &origin) ||
             textures->pictures.items[origin.picture].tim < own_count)

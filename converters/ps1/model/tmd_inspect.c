@@ -51,9 +51,9 @@ static cJSON *count_primitive(Arena *arena, PrimitiveCounts *table, uint32_t key
 }
 
 static void describe_kinds(Arena *arena, const KilnTmd *tmd, cJSON *facts) {
-    PrimitiveCounts kinds = {cJSON_AddArrayToObject(facts, "kinds")};
-    PrimitiveCounts pages = {cJSON_AddArrayToObject(facts, "textures")};
-    for (TmdWalk walk = {tmd}; tmd_walk(&walk);) {
+    PrimitiveCounts kinds = {.rows = cJSON_AddArrayToObject(facts, "kinds")};
+    PrimitiveCounts pages = {.rows = cJSON_AddArrayToObject(facts, "textures")};
+    for (TmdWalk walk = {.tmd = tmd}; tmd_walk(&walk);) {
         const KilnTmdPrimitive *primitive = &walk.primitive;
         cJSON *row =
             count_primitive(arena, &kinds, (uint32_t)(primitive->mode << 8 | primitive->flags));
@@ -107,7 +107,7 @@ static bool describe(Job *job, const Source *source, cJSON *facts) {
     double polygons = 0, bytes = 0;
     bool yaroze = true;
     BoundingBox box = EMPTY_BOX;
-    for (TmdWalk walk = {&tmd}; tmd_walk(&walk);) {
+    for (TmdWalk walk = {.tmd = &tmd}; tmd_walk(&walk);) {
         polygons += kiln_tmd_is_polygon(&walk.primitive);
         bytes += packet_bytes(&walk.primitive);
         yaroze &= !kiln_tmd_yaroze_objection(&walk.primitive);

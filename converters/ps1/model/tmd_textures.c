@@ -1,7 +1,7 @@
 #include "converters/ps1/model/tmd_textures.h"
 
 TmdTextures tmd_textures_new(Arena *arena, const KilnBytes *tims, size_t count) {
-    TmdTextures textures = {arena};
+    TmdTextures textures = {.arena = arena};
     for (size_t i = 0; i < count; i++) {
         KilnTim tim;
         const bool valid = kiln_tim_view(tims[i], &tim) == KILN_OK && tim.pixels.data &&

@@ -47,9 +47,10 @@ static double cents_between(uint16_t played, double wanted) {
 // The register is a whole number, so at low pitches the nearest setting is not always the best.
 static double add_key(Tuning *tuning, int key, double pitch, bool is_first) {
     if (is_first)
-        *tuning = (Tuning){
-            (int)floor(STEPS_PER_SEMITONE * (key - 12 * exact_log2(pitch / KILN_SPU_UNIT_PITCH))) -
-            1};
+        *tuning =
+            (Tuning){.first = (int)floor(STEPS_PER_SEMITONE *
+                                         (key - 12 * exact_log2(pitch / KILN_SPU_UNIT_PITCH))) -
+                              1};
     for (int i = 0; i < CANDIDATES; i++) {
         const int steps = key * STEPS_PER_SEMITONE - (tuning->first + i);
         const uint16_t played = kiln_spu_pitch(0, steps * (128 / STEPS_PER_SEMITONE));

@@ -76,9 +76,10 @@ static bool is_stereo_pair(const FontZone *zone, const FontZone *other, Articula
 
 bool voicing_make(const BankPlan *plan, size_t instrument, const Note *note, Voicing *voicing) {
     const FontZones *zones = &plan->instruments.items[instrument].zones;
-    *voicing = (Voicing){.key.instrument = (uint32_t)instrument,
-                         .inputs = {note->key, note->velocity, note->controllers},
-                         .tail_from = INFINITY};
+    *voicing = (Voicing){
+        .key.instrument = (uint32_t)instrument,
+        .inputs = {.key = note->key, .velocity = note->velocity, .controllers = note->controllers},
+        .tail_from = INFINITY};
     uint32_t found[KILN_VAB_TONES];
     Articulation articulations[KILN_VAB_TONES];
     size_t count = 0;

@@ -198,7 +198,7 @@ static void read_loop(Fields *fields, LoopSetting *loop) {
     const cJSON *start = is_pair(item) ? item->child : item;
     const bool frames = is_within(start, 0, INT32_MAX, true) &&
                         (start == item || is_within(start->next, 1, INT32_MAX, true));
-    *loop = (LoopSetting){cJSON_IsFalse(item) ? LOOP_NONE : LOOP_GIVEN};
+    *loop = (LoopSetting){.choice = cJSON_IsFalse(item) ? LOOP_NONE : LOOP_GIVEN};
     if (frames)
         loop->given =
             (SoundLoop){(size_t)start->valueint, start == item ? 0 : (size_t)start->next->valueint};

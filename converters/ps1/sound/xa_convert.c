@@ -93,7 +93,7 @@ static void make_buffers(Interleaver *xa) {
         // The drive keeps its history from whatever it played before.
         for (size_t side = 0; side < channels; side++)
             xa->runs[2 * i + side] = (AdpcmRun){
-                .signal = {track->samples + side, channels},
+                .signal = {.samples = track->samples + side, .stride = channels},
                 .units = arena_resize(xa->job->arena, NULL, blocks, sizeof(KilnAdpcmUnit)),
                 .history_unknown = true};
     }

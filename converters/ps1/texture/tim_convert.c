@@ -133,7 +133,10 @@ bool tim_convert(Job *job, const ImagePage *sources, size_t count, const TimSett
         const KilnTimBlock pixels = {.width =
                                          (uint16_t)tim_row_halfwords(indexed.mode, images[i].width),
                                      .height = (uint16_t)images[i].height};
-        files[i] = (TimFile){.view = {KILN_TIM_WHOLE, indexed.mode, indexed.clut, pixels},
+        files[i] = (TimFile){.view = {.kind = KILN_TIM_WHOLE,
+                                      .mode = indexed.mode,
+                                      .clut = indexed.clut,
+                                      .pixels = pixels},
                              images[i].width,
                              images[i].height,
                              indexed.colours};

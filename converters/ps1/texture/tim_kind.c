@@ -35,8 +35,8 @@ static void define(Macros *macros, const Asset *asset) {
     const AssetPlace *place = &asset->place;
     const KilnTim tim = {
         .mode = asset->shape.bpp == 24 ? KILN_TIM_24BPP : (KilnTimMode)(asset->shape.bpp / 8),
-        .clut = {place->clut_x, place->clut_y},
-        .pixels = {place->x, place->y},
+        .clut = {.x = place->clut_x, .y = place->clut_y},
+        .pixels = {.x = place->x, .y = place->y},
     };
     define_number(macros, "_X", place->x);
     define_number(macros, "_Y", place->y);

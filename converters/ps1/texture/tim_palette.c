@@ -7,7 +7,8 @@
 enum { NEAR_BLACK = 0x0400 }; // the faintest blue, which the eye sees least
 
 ColourSpace tim_space(const TimSettings *settings) {
-    return (ColourSpace){{5, 5, 5}, settings->semi == SEMI_ALPHA ? ALPHA_THREE_WAY : ALPHA_CUT_OUT};
+    return (ColourSpace){.bits = {5, 5, 5},
+                         .alpha = settings->semi == SEMI_ALPHA ? ALPHA_THREE_WAY : ALPHA_CUT_OUT};
 }
 
 uint16_t tim_texel(const TimSettings *settings, Rgba colour) {
@@ -177,13 +178,13 @@ bool tim_index(Job *job, const ImagePage *sources, const Image *images, size_t c
         needed = is_fixed ? fixed.palette.count : colours_needed(images, count, &space);
     // Padding or variants may need entries of their own, and so the next depth.
     for (KilnTimMode mode = needed <= 16 ? KILN_TIM_4BPP : KILN_TIM_8BPP;; mode++) {
-        const QuantiseSettings wanted = {space,
-                                         kiln_tim_palette_size(mode),
-                                         settings->image.dither,
-                                         effort,
-                                         is_fixed ? &fixed.palette : NULL,
-                                         !settings->pad_with_edge &&
-                                             needs_padding(images, count, mode)};
+        const QuantiseSettings wanted = {.space = space,
+                                         .colours = kiln_tim_palette_size(mode),
+                                         .dither = settings->image.dither,
+                                         .effort = effort,
+                                         .fixed = is_fixed ? &fixed.palette : NULL,
+                                         .wants_clear = !settings->pad_with_edge &&
+                                                        needs_padding(images, count, mode)};
         const Quantised result = quantise(job->arena, images, count, &wanted);
         rows[0] = result.palette;
         const VariantFit fit =
@@ -203,9 +204,12 @@ bool tim_index(Job *job, const ImagePage *sources, const Image *images, size_t c
                      "and its variants need over %u palette entries, so some of the variants' "
                      "colours are merged",
                      wanted.colours);
-        *indexed =
-            (TimIndexed){mode, result.indices, rows->count, clear_index,
-                         pack_clut(job->arena, settings, mode, rows, row_count, &fixed.clut)};
+        *indexed = (TimIndexed){
+            .mode = mode,
+            .indices = result.indices,
+            .colours = rows->count,
+            .clear_index = clear_index,
+            .clut = pack_clut(job->arena, settings, mode, rows, row_count, &fixed.clut)};
         return true;
     }
 }

@@ -6,8 +6,8 @@ enum { ALPHA_BIT = 0x8000 };
 
 ColourSpace gs_space(unsigned bits) {
     if (bits == 16)
-        return (ColourSpace){{5, 5, 5}, ALPHA_CUT_OUT, .zero_filled = true};
-    return (ColourSpace){{8, 8, 8}, bits == 24 ? ALPHA_IGNORED : ALPHA_GRADED};
+        return (ColourSpace){.bits = {5, 5, 5}, .alpha = ALPHA_CUT_OUT, .zero_filled = true};
+    return (ColourSpace){.bits = {8, 8, 8}, .alpha = bits == 24 ? ALPHA_IGNORED : ALPHA_GRADED};
 }
 
 void gs_write_texels(KilnWriter *writer, unsigned bits, const Rgba *colours, size_t count) {

@@ -1,8 +1,11 @@
 #include "converters/ps2/texture/gs_kind.h"
 
 KilnGsShape asset_gs_shape(const AssetShape *shape) {
-    return (KilnGsShape){(uint16_t)shape->width, (uint16_t)shape->height, (uint8_t)shape->psm,
-                         (uint8_t)shape->palette_psm, (uint8_t)shape->levels};
+    return (KilnGsShape){.width = (uint16_t)shape->width,
+                         .height = (uint16_t)shape->height,
+                         .psm = (uint8_t)shape->psm,
+                         .palette_psm = (uint8_t)shape->palette_psm,
+                         .levels = (uint8_t)shape->levels};
 }
 
 static bool measure(Arena *arena, KilnBytes bytes, AssetShape *shape) {

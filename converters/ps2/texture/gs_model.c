@@ -37,7 +37,8 @@ typedef struct {
 } Walk;
 
 static void walk_start(Walk *walk, const Area *area) {
-    const KilnGsBuffer origin = {area->buffer.layout, 0, area->buffer.width};
+    const KilnGsBuffer origin = {
+        .layout = area->buffer.layout, .base = 0, .width = area->buffer.width};
     walk->area = area;
     for (uint32_t x = 0; x < area->width; x++)
         walk->columns[x] = kiln_gs_bit(&origin, area->x + x, 0) - origin.layout->low_bit;
@@ -87,12 +88,13 @@ static bool start_upload(Gs *gs) {
     const uint64_t *registers = gs->registers;
     const uint64_t bitbltbuf = registers[KILN_GS_BITBLTBUF];
     const Area area = {
-        {kiln_gs_layout(kiln_gs_get(bitbltbuf, KILN_BITBLTBUF_DPSM)),
-         kiln_gs_get(bitbltbuf, KILN_BITBLTBUF_DBP), kiln_gs_get(bitbltbuf, KILN_BITBLTBUF_DBW)},
-        kiln_gs_get(registers[KILN_GS_TRXPOS], KILN_TRXPOS_DSAX),
-        kiln_gs_get(registers[KILN_GS_TRXPOS], KILN_TRXPOS_DSAY),
-        kiln_gs_get(registers[KILN_GS_TRXREG], KILN_TRXREG_WIDTH),
-        kiln_gs_get(registers[KILN_GS_TRXREG], KILN_TRXREG_HEIGHT),
+        .buffer = {kiln_gs_layout(kiln_gs_get(bitbltbuf, KILN_BITBLTBUF_DPSM)),
+                   kiln_gs_get(bitbltbuf, KILN_BITBLTBUF_DBP),
+                   kiln_gs_get(bitbltbuf, KILN_BITBLTBUF_DBW)},
+        .x = kiln_gs_get(registers[KILN_GS_TRXPOS], KILN_TRXPOS_DSAX),
+        .y = kiln_gs_get(registers[KILN_GS_TRXPOS], KILN_TRXPOS_DSAY),
+        .width = kiln_gs_get(registers[KILN_GS_TRXREG], KILN_TRXREG_WIDTH),
+        .height = kiln_gs_get(registers[KILN_GS_TRXREG], KILN_TRXREG_HEIGHT),
     };
     if (!is_idle(gs))
         return false;
@@ -111,7 +113,8 @@ static bool start_upload(Gs *gs) {
     if (end > KILN_GS_BLOCKS)
         return FAIL(gs, "gs-wraps", "upload %zu runs %u blocks past the end of GS memory",
                     gs->uploads.count, end - KILN_GS_BLOCKS);
-    gs->awaited = kiln_gs_sent_bytes((KilnGsPiece){area.buffer.layout, area.width, area.height});
+    gs->awaited = kiln_gs_sent_bytes(
+        (KilnGsPiece){.layout = area.buffer.layout, .width = area.width, .height = area.height});
     gs->unflushed = true;
     gs->selected = false;
     return true;
@@ -210,10 +213,12 @@ static bool find_shape(Gs *gs, uint32_t width, uint32_t height, GsSampled *sampl
             sent = gs->uploads.items[i];
     sampled->swizzled = sent.buffer.layout != layout;
     sampled->texture.shape = (KilnGsShape){
-        (uint16_t)(width ? width : KILN_MIN(sent.width << sampled->swizzled, full_width)),
-        (uint16_t)(height ? height : KILN_MIN(sent.height << sampled->swizzled, full_height)),
-        layout->psm, (uint8_t)(kiln_gs_colours(layout) ? palette_psm : KILN_PSMCT32),
-        (uint8_t)levels};
+        .width = (uint16_t)(width ? width : KILN_MIN(sent.width << sampled->swizzled, full_width)),
+        .height =
+            (uint16_t)(height ? height : KILN_MIN(sent.height << sampled->swizzled, full_height)),
+        .psm = layout->psm,
+        .palette_psm = (uint8_t)(kiln_gs_colours(layout) ? palette_psm : KILN_PSMCT32),
+        .levels = (uint8_t)levels};
     return true;
 }
 
@@ -227,7 +232,8 @@ static bool sample(Gs *gs, uint32_t width, uint32_t height, GsSampled *sampled) 
         const KilnGsPiece piece = kiln_gs_piece(&sampled->texture.shape, i);
         if (!piece.layout)
             continue;
-        KilnGsBuffer buffer = {piece.layout, kiln_gs_get(sampled->tex0, KILN_TEX0_CBP), 1};
+        KilnGsBuffer buffer = {
+            .layout = piece.layout, .base = kiln_gs_get(sampled->tex0, KILN_TEX0_CBP), .width = 1};
         if (i != KILN_GS_PALETTE) {
             const KilnGsLevelFields fields = kiln_gs_level_fields(i);
             buffer.base = kiln_gs_get(gs->registers[fields.gs_register], fields.base);
@@ -237,7 +243,11 @@ static bool sample(Gs *gs, uint32_t width, uint32_t height, GsSampled *sampled) 
             arena_alloc(gs->arena, piece.width * piece.height, kiln_gs_pixel_bytes(piece.layout));
         sampled->texture.pixels[i] = pixels;
         sampled->blocks[i] = (uint16_t)buffer.base;
-        if (!read_area(gs, &(Area){buffer, 0, 0, piece.width, piece.height}, pixels))
+        if (!read_area(
+                gs,
+                &(Area){
+                    .buffer = buffer, .x = 0, .y = 0, .width = piece.width, .height = piece.height},
+                pixels))
             return false;
     }
     return true;

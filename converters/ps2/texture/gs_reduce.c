@@ -166,7 +166,9 @@ static bool store_indexed(Job *job, const GsSource *source, Effort effort, KilnG
     if (bleeds && colours == PALETTE_LIMIT &&
         colours_needed(source->levels, 1, &wanted.space) > colours)
         wanted.colours -= FRINGE_COLOURS;
-    const Image unindexed = {source->levels->width, source->levels->height, source->levels->pixels};
+    const Image unindexed = {.width = source->levels->width,
+                             .height = source->levels->height,
+                             .pixels = source->levels->pixels};
     Quantised result;
     // Levels that came with the file are on its palette already.
     if (source->level_count > 1 && !source->levels[source->level_count - 1].palette &&

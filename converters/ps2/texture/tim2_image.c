@@ -46,7 +46,7 @@ static void unpack_palette(Arena *arena, const KilnTim2Picture *picture, unsigne
 }
 
 static KilnGsTexture unpack(Arena *arena, const KilnTim2Picture *picture, unsigned palette) {
-    KilnGsTexture texture = {picture->shape, .tex1 = picture->tex1};
+    KilnGsTexture texture = {.shape = picture->shape, .tex1 = picture->tex1};
     for (unsigned level = 0; level < picture->shape.levels; level++) {
         const KilnGsPiece piece = kiln_gs_piece(&picture->shape, level);
         texture.pixels[level] = picture->levels[level];

@@ -112,13 +112,21 @@ static void paint(const Compositor *compositor, Raster raster, int64_t left, int
 
 static Raster raster_of(const uint8_t *pixels, unsigned pixel_bytes, unsigned width,
                         unsigned height) {
-    return (Raster){pixels, pixel_bytes, (ptrdiff_t)pixel_bytes * width, width, height};
+    return (Raster){.first = pixels,
+                    .across = pixel_bytes,
+                    .down = (ptrdiff_t)pixel_bytes * width,
+                    .width = width,
+                    .height = height};
 }
 
 static Raster flipped(Raster raster, const AsepriteCel *cel, uint32_t tile) {
     if (tile & cel->diagonal_mask) {
         const int64_t side = KILN_MIN(raster.width, raster.height);
-        raster = (Raster){raster.first, raster.down, raster.across, side, side};
+        raster = (Raster){.first = raster.first,
+                          .across = raster.down,
+                          .down = raster.across,
+                          .width = side,
+                          .height = side};
     }
     if (tile & cel->flip_x_mask) {
         raster.first += (raster.width - 1) * raster.across;
@@ -283,7 +291,8 @@ AsepriteWindow aseprite_painted_part(const AsepriteFile *file, size_t frame) {
     }
     if (right <= left || bottom <= top)
         return (AsepriteWindow){0};
-    return (AsepriteWindow){left, top, (unsigned)(right - left), (unsigned)(bottom - top)};
+    return (AsepriteWindow){
+        .x = left, .y = top, .width = (unsigned)(right - left), .height = (unsigned)(bottom - top)};
 }
 
 bool aseprite_flatten(AsepriteFile *file, size_t frame, AsepriteWindow window, Image *image) {

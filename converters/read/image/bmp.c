@@ -190,7 +190,7 @@ bool bmp_decode(Job *job, const char *name, KilnBytes file, Image *image) {
         const uint8_t *entry = file.data + header.palette_at + i * header.entry_bytes;
         palette.colours[i] = (Rgba){entry[2], entry[1], entry[0], 255};
     }
-    *image = (Image){(unsigned)header.width, (unsigned)header.height};
+    *image = (Image){.width = (unsigned)header.width, .height = (unsigned)header.height};
     uint8_t *indices = ARENA_NEW(job->arena, uint8_t, image_area(image));
     (runs ? read_runs : read_plain)(&header, &reader, indices);
     return reader.overrun ? image_fail_short(job, name)

@@ -3,7 +3,8 @@
 #include <string.h>
 
 Image image_new(Arena *arena, unsigned width, unsigned height) {
-    return (Image){width, height, ARENA_NEW(arena, Rgba, (size_t)width * height)};
+    return (Image){
+        .width = width, .height = height, .pixels = ARENA_NEW(arena, Rgba, (size_t)width * height)};
 }
 
 Image image_from_indices(Arena *arena, unsigned width, unsigned height, uint8_t *indices,
@@ -20,7 +21,7 @@ void image_release(Arena *arena, Image *image) {
     arena_release(arena, image->pixels);
     arena_release(arena, image->indices);
     arena_release(arena, image->palette);
-    *image = (Image){image->width, image->height};
+    *image = (Image){.width = image->width, .height = image->height};
 }
 
 Image image_window(Arena *arena, const Image *image, int64_t x, int64_t y, unsigned width,

@@ -81,7 +81,7 @@ static bool read_image(const Decoder *decoder, Image *image) {
     const unsigned height = png_get_image_height(png, decoder->info);
     if (!image_size_allowed(decoder->job, decoder->name, width, height))
         return false;
-    *image = (Image){width, height};
+    *image = (Image){.width = width, .height = height};
     if (png_get_color_type(png, decoder->info) == PNG_COLOR_TYPE_PALETTE)
         return read_indexed(decoder, image);
     const size_t channels = png_get_channels(png, decoder->info);
@@ -108,8 +108,10 @@ static bool read_or_give_up(const Decoder *decoder, Image *image) {
 
 bool png_decode(Job *job, const char *name, uint8_t *file, size_t size, Image *image) {
     Decoder *decoder = ARENA_NEW(job->arena, Decoder, 1);
-    *decoder =
-        (Decoder){job, name, kiln_reader((KilnBytes){file, size}), png_join_data(file, size)};
+    *decoder = (Decoder){.job = job,
+                         .name = name,
+                         .reader = kiln_reader((KilnBytes){file, size}),
+                         .data = png_join_data(file, size)};
     arena_defer(job->arena, close_decoder, decoder);
     decoder->png = png_create_read_struct(PNG_LIBPNG_VER_STRING, decoder, give_up, ignore_warning);
     decoder->info = png_create_info_struct(decoder->png);

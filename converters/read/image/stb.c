@@ -49,8 +49,9 @@ static bool decode_pixels(Job *job, const char *name, KilnBytes file, Image *ima
         return job_fail(job, name, "is not a PNG, BMP, TGA, JPEG, GIF or PSD image, or is damaged");
     if (!image_size_allowed(job, name, stated_width, stated_height))
         return false;
-    static const stbi_io_callbacks callbacks = {feed_read, feed_skip, feed_ended};
-    Feed feed = {kiln_reader(file)};
+    static const stbi_io_callbacks callbacks = {
+        .read = feed_read, .skip = feed_skip, .eof = feed_ended};
+    Feed feed = {.reader = kiln_reader(file)};
 
     *image = image_new(job->arena, stated_width, stated_height);
     int width, height, channels;

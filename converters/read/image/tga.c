@@ -115,7 +115,7 @@ bool tga_decode(Job *job, const char *name, KilnBytes file, Image *image) {
     read_header(&reader, &header);
     if (!image_size_allowed(job, name, header.width, header.height))
         return false;
-    *image = (Image){header.width, header.height};
+    *image = (Image){.width = header.width, .height = header.height};
     kiln_read_bytes(&reader, header.id_bytes);
     const KilnBytes entries =
         kiln_read_bytes(&reader, header.entry_count * bytes_for(header.entry_bits));

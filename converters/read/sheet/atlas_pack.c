@@ -27,7 +27,7 @@ static int compare_heights(const void *first, const void *second) {
 // Fails if a piece is wider than `width`, or the pages run out.
 static bool shelve(AtlasPiece *const *pieces, size_t count, unsigned width, unsigned height,
                    Shelf *shelves, PageSizes *pages) {
-    *pages = (PageSizes){1};
+    *pages = (PageSizes){.count = 1};
     size_t shelf_count = 0;
     // For each width; shelves only fill up.
     size_t first_with_room[KILN_SHEET_LARGEST_SIDE + 1] = {0};
@@ -44,7 +44,7 @@ static bool shelve(AtlasPiece *const *pieces, size_t count, unsigned width, unsi
                 page++;
             if (page == KILN_SHEET_PAGE_LIMIT)
                 return false;
-            shelves[shelf_count++] = (Shelf){page, pages->heights[page]};
+            shelves[shelf_count++] = (Shelf){.page = page, .top = pages->heights[page]};
             pages->heights[page] += image->height;
             pages->count = KILN_MAX(pages->count, page + 1);
         }

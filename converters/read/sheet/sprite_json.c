@@ -84,8 +84,11 @@ static bool read_tag(const Atlas *atlas, const cJSON *item, KilnSpriteTag *tag) 
     const char *direction = cJSON_GetStringValue(json_member(item, "direction"));
     for (size_t i = 0; i < KILN_COUNT(directions); i++) {
         if (!direction || strcmp(direction, directions[i]) == 0) {
-            *tag = (KilnSpriteTag){name, (uint16_t)first, (uint16_t)last, (KilnPlayDirection)i,
-                                   (uint16_t)repeats};
+            *tag = (KilnSpriteTag){.name = name,
+                                   .first = (uint16_t)first,
+                                   .last = (uint16_t)last,
+                                   .direction = (KilnPlayDirection)i,
+                                   .repeats = (uint16_t)repeats};
             return true;
         }
     }

@@ -96,7 +96,7 @@ static bool find_chunks(TiledMap *map, TiledSourceLayer *layer) {
     const xmlNode *holder = data && map->infinite ? xml_first(data) : data;
     layer->first_chunk = map->chunks.count;
     for (; holder; holder = map->infinite ? xml_next(holder) : NULL) {
-        TiledChunk chunk = {data, holder, map->grid};
+        TiledChunk chunk = {.data = data, .holder = holder, .region = map->grid};
         if (!read_region(map, map->infinite ? holder : layer->element, &chunk.region))
             return false;
         LIST_PUSH(map->job->arena, &map->chunks, chunk);

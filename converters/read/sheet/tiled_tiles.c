@@ -102,7 +102,7 @@ static bool animated_cell(Tiles *tiles, const Parts *parts, const TilePicture *l
         return job_fail(job, leader->set->path, "has over %d frames of tile animation; split it",
                         UINT16_MAX);
     MergedTile tile = {
-        {.first_step = (uint16_t)tiles->steps.count, (uint16_t)leader->frames.count}};
+        .tile = {.first_step = (uint16_t)tiles->steps.count, (uint16_t)leader->frames.count}};
     Image piece;
     bool changes = false;
     for (size_t i = 0, time = 0; i < leader->frames.count; i++) {
@@ -169,7 +169,7 @@ static uint32_t stack_number(Tiles *tiles, StackKey key, const TilePicture *pict
     const size_t *known = map_find(&tiles->stack_index, BYTES_OF(key));
     if (known)
         return (uint32_t)*known;
-    Stack *stack = arena_copy(arena, &(Stack){key, picture}, sizeof *stack);
+    Stack *stack = arena_copy(arena, &(Stack){.key = key, .picture = picture}, sizeof *stack);
     LIST_PUSH(arena, &tiles->stacks, stack);
     map_add(arena, &tiles->stack_index, BYTES_OF(stack->key), tiles->stacks.count);
     return (uint32_t)tiles->stacks.count;
@@ -202,7 +202,11 @@ static bool stand_tile(Tiles *tiles, const TiledLayer *layer, int64_t x, int64_t
     for (int64_t row = KILN_MAX(reach.y, -y); row < bottom; row++) {
         for (int64_t column = KILN_MAX(reach.x, -x); column < right; column++) {
             uint32_t *stack = &stacks[(y + row) * layer->width + x + column];
-            const StackKey key = {*stack, id, (int32_t)column, (int32_t)row, layer->tint};
+            const StackKey key = {.under = *stack,
+                                  .id = id,
+                                  .column = (int32_t)column,
+                                  .row = (int32_t)row,
+                                  .tint = layer->tint};
             *stack = stack_number(tiles, key, picture);
         }
     }

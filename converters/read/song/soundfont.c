@@ -34,16 +34,17 @@ typedef struct {
     SoundFontTable played;
 } Level;
 
-static const Level preset_level = {{SF_PRESETS, SF_PRESET_BAGS, 24},
-                                   {SF_PRESET_BAGS, SF_PRESET_GENERATORS, 0},
-                                   {SF_PRESET_BAGS, SF_PRESET_MODULATORS, 2},
-                                   SF_INSTRUMENT_INDEX,
-                                   SF_INSTRUMENTS};
-static const Level instrument_level = {{SF_INSTRUMENTS, SF_INSTRUMENT_BAGS, 20},
-                                       {SF_INSTRUMENT_BAGS, SF_INSTRUMENT_GENERATORS, 0},
-                                       {SF_INSTRUMENT_BAGS, SF_INSTRUMENT_MODULATORS, 2},
-                                       SF_SAMPLE,
-                                       SF_SAMPLES};
+static const Level preset_level = {.bags = {SF_PRESETS, SF_PRESET_BAGS, 24},
+                                   .generators = {SF_PRESET_BAGS, SF_PRESET_GENERATORS, 0},
+                                   .modulators = {SF_PRESET_BAGS, SF_PRESET_MODULATORS, 2},
+                                   .terminal = SF_INSTRUMENT_INDEX,
+                                   .played = SF_INSTRUMENTS};
+static const Level instrument_level = {
+    .bags = {SF_INSTRUMENTS, SF_INSTRUMENT_BAGS, 20},
+    .generators = {SF_INSTRUMENT_BAGS, SF_INSTRUMENT_GENERATORS, 0},
+    .modulators = {SF_INSTRUMENT_BAGS, SF_INSTRUMENT_MODULATORS, 2},
+    .terminal = SF_SAMPLE,
+    .played = SF_SAMPLES};
 
 static size_t record_count(const SoundFont *font, SoundFontTable table) {
     return font->tables[table].size / tables[table].record_size;

@@ -168,7 +168,9 @@ static void press(Synthesiser *synth, uint8_t number, uint8_t pitch, uint8_t vel
     const int moved = pitch + (set->drums ? 0 : synth->transposition + set->transposition);
     const Note note = {
         .start = synth->frame,
-        .patch = {set->drums ? DRUM_BANK : set->bank, set->program, (int16_t)tuning},
+        .patch = {.bank = set->drums ? DRUM_BANK : set->bank,
+                  .program = set->program,
+                  .tuning_cents = (int16_t)tuning},
         .channel = number,
         .controllers = controllers_of(synth, &synth->channels[number]),
         .pan = set->pan,

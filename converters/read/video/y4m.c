@@ -75,11 +75,14 @@ static bool lay_out(Y4mReader *reader, const char *name) {
                           KILN_DIVIDE_UP(reader->bits, 8);
     uint8_t *samples =
         ARENA_NEW(reader->job->arena, uint8_t, reader->frame_bytes + chroma + SPARE_BYTES);
-    reader->frame.planes[0] = (VideoPlane){samples, width, height, width};
+    reader->frame.planes[0] =
+        (VideoPlane){.samples = samples, .width = width, .height = height, .stride = width};
     for (size_t plane = 1; plane < VIDEO_PLANES; plane++) {
         const size_t at = layout->chroma_planes ? luma + (plane - 1) * chroma : reader->frame_bytes;
-        reader->frame.planes[plane] =
-            (VideoPlane){samples + at, chroma_width, chroma_height, chroma_width};
+        reader->frame.planes[plane] = (VideoPlane){.samples = samples + at,
+                                                   .width = chroma_width,
+                                                   .height = chroma_height,
+                                                   .stride = chroma_width};
     }
     if (!layout->chroma_planes)
         memset(samples + reader->frame_bytes, NEUTRAL_CHROMA, chroma);

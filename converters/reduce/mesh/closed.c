@@ -23,7 +23,7 @@ static uint32_t *number_places(const Mesh *mesh) {
     for (uint32_t i = 0; i < mesh->corners.count; i++) {
         const Corner *corner = mesh_corner(mesh, i);
         const KilnTmdVector at = corner->position;
-        const Place place = {at.x, at.y, at.z, corner->joint};
+        const Place place = {.x = at.x, .y = at.y, .z = at.z, .joint = corner->joint};
         numbers[i] = WELD(mesh->arena, &places, &place);
     }
     welder_release(mesh->arena, &places);

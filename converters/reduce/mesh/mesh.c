@@ -2,21 +2,22 @@
 
 MeshPoint mesh_point(const Mesh *mesh, uint32_t corner) {
     const Corner *at = mesh_corner(mesh, corner);
-    return (MeshPoint){vector_from(at->position),
-                       vector_from(at->normal),
-                       {at->colour.r, at->colour.g, at->colour.b, at->colour.a},
-                       {at->uv[0], at->uv[1]},
-                       at->joint};
+    return (MeshPoint){.position = vector_from(at->position),
+                       .normal = vector_from(at->normal),
+                       .colour = {at->colour.r, at->colour.g, at->colour.b, at->colour.a},
+                       .uv = {at->uv[0], at->uv[1]},
+                       .joint = at->joint};
 }
 
 uint32_t mesh_add_point(Mesh *mesh, const MeshPoint *point) {
     const double *colour = point->colour;
-    const Corner corner = {round_position(point->position),
-                           round_normal(point->normal),
-                           {(uint8_t)round_unit(colour[0]), (uint8_t)round_unit(colour[1]),
-                            (uint8_t)round_unit(colour[2]), (uint8_t)round_unit(colour[3])},
-                           {(float)point->uv[0], (float)point->uv[1]},
-                           point->joint};
+    const Corner corner = {
+        .position = round_position(point->position),
+        .normal = round_normal(point->normal),
+        .colour = {(uint8_t)round_unit(colour[0]), (uint8_t)round_unit(colour[1]),
+                   (uint8_t)round_unit(colour[2]), (uint8_t)round_unit(colour[3])},
+        .uv = {(float)point->uv[0], (float)point->uv[1]},
+        .joint = point->joint};
     return mesh_add_corner(mesh, &corner);
 }
 

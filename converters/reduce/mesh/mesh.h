@@ -96,8 +96,9 @@ bool mesh_is_affine(const Mesh *mesh, const Face *quad);
 // One of the two triangles that a quad is drawn as.
 static inline Face face_half(const Face *quad, unsigned half) {
     const uint32_t *corners = quad->corners;
-    return (Face){
-        {corners[0], corners[1 + half], corners[2 + half], NO_CORNER}, quad->material, quad->piece};
+    return (Face){.corners = {corners[0], corners[1 + half], corners[2 + half], NO_CORNER},
+                  .material = quad->material,
+                  .piece = quad->piece};
 }
 
 // Adds a polygon of any shape as faces of the material and piece of `like`, leaving out what has

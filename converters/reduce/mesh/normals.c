@@ -50,7 +50,8 @@ ModelPrimitive primitive_smoothed(Arena *arena, const ModelPrimitive *source) {
             const ModelVector at = smooth.positions[i];
             const ModelVector key = {at.x + 0.0F, at.y + 0.0F, at.z + 0.0F}; // no negative zero
             const uint32_t place = WELD(arena, &places, &key);
-            corners[i] = (FaceCorner){direction, place, newest[place]};
+            corners[i] =
+                (FaceCorner){.direction = direction, .place = place, .older = newest[place]};
             newest[place] = i + 1;
         }
     }

@@ -28,10 +28,10 @@ static inline bool join(Mesh *mesh, uint32_t first, uint32_t second) {
         corner_after(mesh, first, 1) != corner_after(mesh, second, 0))
         return false;
     Face *a = &mesh->faces.items[first / 4], *b = &mesh->faces.items[second / 4];
-    const Face quad = {{corner_after(mesh, first, 1), corner_after(mesh, first, 2),
-                        corner_after(mesh, first, 0), corner_after(mesh, second, 2)},
-                       a->material,
-                       a->piece};
+    const Face quad = {.corners = {corner_after(mesh, first, 1), corner_after(mesh, first, 2),
+                                   corner_after(mesh, first, 0), corner_after(mesh, second, 2)},
+                       .material = a->material,
+                       .piece = a->piece};
     if (!is_triangle(a) || a->material != b->material || a->piece != b->piece ||
         !mesh_is_quad(mesh, quad.corners))
         return false;

@@ -58,8 +58,11 @@ static Link *flatten(const Mesh *mesh, const uint32_t *ring, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const KilnTmdVector position = mesh_corner(mesh, ring[i])->position;
         const int64_t at[3] = {position.x, position.y, position.z};
-        links[i] = (Link){at[(axis + 1) % 3] * (facing[axis] < 0 ? -1 : 1), at[(axis + 2) % 3],
-                          ring[i], &links[(i + count - 1) % count], &links[(i + 1) % count]};
+        links[i] = (Link){.x = at[(axis + 1) % 3] * (facing[axis] < 0 ? -1 : 1),
+                          .y = at[(axis + 2) % 3],
+                          .corner = ring[i],
+                          .before = &links[(i + count - 1) % count],
+                          .after = &links[(i + 1) % count]};
     }
     return links;
 }

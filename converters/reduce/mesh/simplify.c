@@ -77,7 +77,8 @@ static void add_source(Simplifier *simplifier, uint32_t mesh, Face triangle) {
     for (int i = 0; i < 3; i++) {
         const Corner *corner = mesh_corner(&simplifier->meshes[mesh], triangle.corners[i]);
         const KilnTmdVector at = corner->position;
-        const VertexKey key = {at.x, at.y, at.z, mesh, corner->joint};
+        const VertexKey key = {
+            .x = at.x, .y = at.y, .z = at.z, .mesh = mesh, .joint = corner->joint};
         vertices[i] = WELD(simplifier->arena, &simplifier->vertices, &key);
         simplifier->sources[number].corners[i] = triangle.corners[i];
     }
@@ -96,10 +97,10 @@ static void find_islands(Simplifier *simplifier) {
                                 ARENA_NEW(arena, uint32_t, (size_t)3 * count)};
     for (uint32_t use = 0; use < 3 * count; use++) {
         const Corner *corner = corner_used(simplifier, use);
-        const SeamKey key = {simplifier->indices[use],
-                             simplifier->sources[use / 3].material,
-                             corner->colour,
-                             {corner->uv[0], corner->uv[1]}};
+        const SeamKey key = {.vertex = simplifier->indices[use],
+                             .material = simplifier->sources[use / 3].material,
+                             .colour = corner->colour,
+                             .uv = {corner->uv[0], corner->uv[1]}};
         const uint32_t known = keys.count, number = WELD(arena, &keys, &key);
         first_triangle[number] = number == known ? use / 3 : first_triangle[number];
         sets_join(sets, first_triangle[number], use / 3);

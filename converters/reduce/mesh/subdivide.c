@@ -49,7 +49,7 @@ static void subdivide_face(const Subdivision *subdivision, Face face, bool affin
 }
 
 bool mesh_subdivide(Mesh *mesh, double longest, size_t limit) {
-    const Subdivision subdivision = {mesh, longest, limit};
+    const Subdivision subdivision = {.mesh = mesh, .longest = longest, .limit = limit};
     const Faces faces = mesh->faces;
     double least_count = 0;
     for (size_t i = 0; i < faces.count; i++) {

@@ -15,12 +15,13 @@ UvSpan face_span(const Mesh *mesh, const Face *face, int axis) {
         high = KILN_MAX(high, at);
     }
     if (low >= 0 && low < 1 - overshoot && high <= 1)
-        return (UvSpan){0, low, high};
+        return (UvSpan){.copy = 0, .low = low, .high = high};
     const double nearest = floor(low + overshoot);
     const double copy = high > nearest ? nearest : floor(low);
     const double whole = floor(high - copy);
     const bool pokes = whole >= 1 && high - copy - whole <= overshoot;
-    return (UvSpan){copy, KILN_MAX(low - copy, 0), pokes ? whole : high - copy};
+    return (UvSpan){
+        .copy = copy, .low = KILN_MAX(low - copy, 0), .high = pokes ? whole : high - copy};
 }
 
 // Evenly spaced cuts along one axis of a texture.
@@ -37,11 +38,12 @@ static Cuts cuts_along(const Mesh *mesh, const Face *face, const Tiling *tilings
     if (tiling->wrap == WRAP_CLAMP) {
         const double end = span.copy + span.high;
         const bool at_start = span.copy < 0 && end > 0, at_end = span.copy < 1 && end > 1;
-        return (Cuts){at_start ? 0 : 1, 1, (size_t)at_start + at_end};
+        return (Cuts){.first = at_start ? 0 : 1, .step = 1, .count = (size_t)at_start + at_end};
     }
     const double step = tiling->wrap == WRAP_MIRROR ? 1 : tiling->period;
-    return (Cuts){span.copy + step, step,
-                  span.high > step ? (size_t)ceil(span.high / step) - 1 : 0};
+    return (Cuts){.first = span.copy + step,
+                  .step = step,
+                  .count = span.high > step ? (size_t)ceil(span.high / step) - 1 : 0};
 }
 
 // An edge by its ends alone, the lesser first, so that every face along it finds it.
@@ -252,7 +254,7 @@ static bool must_fold(const Tiling *tiling) {
 }
 
 bool mesh_cut_tiles(Mesh *mesh, const Tiling *tilings, size_t limit) {
-    Cutter cutter = {mesh, tilings};
+    Cutter cutter = {.mesh = mesh, .tilings = tilings};
     const Faces faces = mesh->faces;
     size_t pieces = 0;
     bool folds = false;

@@ -225,7 +225,7 @@ static SearchGoal nudge(const AdpcmCoding *coding, const AdpcmRun *run, size_t b
         aims[back] = signal_at(&run->signal, (block + 1) * FRAMES - 1 - back) +
                      ((int32_t)(*seed >> 24) - 128) * step / 256;
     }
-    return (SearchGoal){{aims[0], aims[1]}, .newer = NUDGE, .older = NUDGE};
+    return (SearchGoal){.history = {aims[0], aims[1]}, .newer = NUDGE, .older = NUDGE};
 }
 
 // The last blocks of a loop.

@@ -209,7 +209,7 @@ INLINE Fork fork_path(const Decoder *decoder, const Path *path, Ints target, Int
         lesser(greater((wanted - carried) & -decoder->step, decoder->lowest), decoder->highest);
     *below = code;
 
-    Fork fork = {{code - wanted, code - wanted}};
+    Fork fork = {.error = {code - wanted, code - wanted}};
     Floats errors[2] = {to_floats(code - (wanted - carried))};
     errors[1] = errors[0] + to_floats(decoder->step);
 #pragma GCC unroll 2
@@ -299,8 +299,8 @@ INLINE Step trace_back(const Search *search, size_t count, size_t path, size_t t
     const size_t lane = trial % LANES;
     const int step_bits = __builtin_ctz((unsigned)search->trials->step[trial]);
     uint32_t choices = (uint32_t)search->ends[group][path].choices[lane];
-    Step step = {.unit = {search->trials->filter[trial],
-                          (uint8_t)(16 - (int)search->coding->bits - step_bits)}};
+    Step step = {.unit = {.filter = search->trials->filter[trial],
+                          .shift = (uint8_t)(16 - (int)search->coding->bits - step_bits)}};
 #pragma GCC unroll 28
     for (size_t i = FRAMES; i > 0; i--, choices >>= 1) {
         const int32_t below = search->below[group][i - 1][(choices >> 1) % count][lane];
