@@ -75,8 +75,10 @@ static void read_corners(KilnReader *body, KilnTmdPrimitive *primitive, bool tex
     for (unsigned i = 0; textured && i < primitive->corner_count; i++) {
         const uint32_t word = kiln_read_le32(body);
         primitive->uvs[i] = (uint16_t)word;
-        if (i < 2)
-            *(i ? &primitive->page : &primitive->clut) = (uint16_t)(word >> 16);
+        if (i == 0)
+            primitive->clut = (uint16_t)(word >> 16);
+        else if (i == 1)
+            primitive->page = (uint16_t)(word >> 16);
     }
     uint32_t colour = neutral_colour;
     for (unsigned i = 0; i < primitive->corner_count; i++) {

@@ -30,7 +30,10 @@ static size_t block_size(const Arena *arena, size_t count, size_t item_size) {
 static void *link_block(Arena *arena, ArenaBlock *block) {
     if (block->older)
         block->older->newer = block;
-    *(block->newer ? &block->newer->older : &arena->newest) = block;
+    if (block->newer)
+        block->newer->older = block;
+    else
+        arena->newest = block;
     return block + 1;
 }
 
@@ -66,7 +69,10 @@ void arena_release(Arena *arena, const void *memory) {
     ArenaBlock *block = (ArenaBlock *)memory - 1;
     if (block->older)
         block->older->newer = block->newer;
-    *(block->newer ? &block->newer->older : &arena->newest) = block->older;
+    if (block->newer)
+        block->newer->older = block->older;
+    else
+        arena->newest = block->older;
     free(block);
 }
 

@@ -86,8 +86,13 @@ static void take_place(const Packing *packing, const AssetUse *use, const VramBl
                           2 * (uint64_t)rect.width * (uint64_t)rect.height);
     for (size_t i = 0; i < use->assets.count; i++) {
         AssetPlace *place = &packing->assets[use->assets.items[i]].place;
-        *(block->bpp ? &place->x : &place->clut_x) = (uint16_t)rect.x;
-        *(block->bpp ? &place->y : &place->clut_y) = (uint16_t)rect.y;
+        if (block->bpp) {
+            place->x = (uint16_t)rect.x;
+            place->y = (uint16_t)rect.y;
+        } else {
+            place->clut_x = (uint16_t)rect.x;
+            place->clut_y = (uint16_t)rect.y;
+        }
     }
 }
 

@@ -215,7 +215,10 @@ bool kiln_dd_post(KilnDd *dd, KilnDdCommand *command) {
     command->pending = true;
     command->next = NULL;
     kiln_dd_lock(dd);
-    *(dd->first ? &dd->last->next : &dd->first) = command;
+    if (dd->first)
+        dd->last->next = command;
+    else
+        dd->first = command;
     dd->last = command;
     if (dd->status.state == KILN_DD_GOOD)
         dd->status.state = KILN_DD_BUSY;
@@ -238,7 +241,10 @@ void kiln_dd_cancel(KilnDd *dd, KilnDdCommand *command) {
     for (; at && at != command; at = at->next)
         before = at;
     if (at) {
-        *(before ? &before->next : &dd->first) = at->next;
+        if (before)
+            before->next = at->next;
+        else
+            dd->first = at->next;
         dd->last = dd->last == at ? before : dd->last;
     }
     kiln_dd_unlock(dd);

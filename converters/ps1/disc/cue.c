@@ -100,8 +100,10 @@ static bool read_file(Parser *parser, char *rest) {
         return refuse(parser, "cue-syntax", "a FILE must end in BINARY, WAVE, AIFF, FLAC or MP3");
     while (end > name && strchr(blanks, end[-1]))
         end--;
-    if (end - name >= 2 && *name == '"' && end[-1] == '"')
-        name++, end--;
+    if (end - name >= 2 && *name == '"' && end[-1] == '"') {
+        name++;
+        end--;
+    }
     *end = '\0';
     if (!*name || strchr(name, '"'))
         return refuse(parser, "cue-syntax", "a file is named like this: FILE \"game.bin\" BINARY");

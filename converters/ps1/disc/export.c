@@ -21,7 +21,7 @@ typedef struct {
     bool patching; // the project can rebuild the image byte for byte
     PatchWriter patch;
     uint32_t damaged;
-    const DiscEntry *spoilt;   // the last file that was found damaged
+    const DiscEntry *last_damaged;
     uint8_t *sectors, *stored; // CD_RUN_SECTORS of each
 } Exporter;
 
@@ -52,8 +52,8 @@ static bool reconcile(Exporter *exporter, const TrackFormat *format, const DiscE
     const bool loses_data =
         found & SECTOR_BAD_EDC && (extent->parent || extent->kind == DISC_DIRECTORY);
     exporter->damaged += found & SECTOR_DAMAGED && !loses_data;
-    if (loses_data && exporter->spoilt != extent) {
-        exporter->spoilt = extent;
+    if (loses_data && exporter->last_damaged != extent) {
+        exporter->last_damaged = extent;
         job_say(exporter->job, KILN_ERROR, exporter->image->path, 0,
                 "/%s is damaged from LBA %u, where the data does not match its EDC; it is exported "
                 "as it was found",

@@ -297,8 +297,10 @@ bool plan_rates(BankPlan *plan, size_t budget) {
     shorten_long_waves(plan, room);
     RateChoice *choices = ARENA_NEW(plan->job->arena, RateChoice, plan->waves.count);
     size_t wanted = 0;
-    for (size_t i = 0; i < plan->waves.count; i++)
-        wanted += choices[i].bytes[0] = bytes_at(plan, &plan->waves.items[i], 0);
+    for (size_t i = 0; i < plan->waves.count; i++) {
+        choices[i].bytes[0] = bytes_at(plan, &plan->waves.items[i], 0);
+        wanted += choices[i].bytes[0];
+    }
     size_t least = wanted;
     if (wanted > room) {
         price_bands(plan, choices);

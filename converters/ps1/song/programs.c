@@ -1,5 +1,5 @@
-// A VAB has no velocity ranges and 16 tones to a program. So an instrument's tones are dealt onto
-// KEYMAPS on which no two layers share a key, and a keymap becomes one program for each channel of
+// A VAB has no velocity ranges and 16 tones to a program. So an instrument's tones are spread over
+// keymaps, on which no two layers share a key, and a keymap becomes one program for each channel of
 // a song that plays it.
 #include "converters/base/maths.h"
 #include "converters/ps1/song/plan.h"

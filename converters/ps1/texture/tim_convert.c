@@ -137,9 +137,9 @@ bool tim_convert(Job *job, const ImagePage *sources, size_t count, const TimSett
                                       .mode = indexed.mode,
                                       .clut = indexed.clut,
                                       .pixels = pixels},
-                             images[i].width,
-                             images[i].height,
-                             indexed.colours};
+                             .width = images[i].width,
+                             .height = images[i].height,
+                             .colours = indexed.colours};
     }
     if (!tim_place(job, sources, settings, files, count))
         return false;

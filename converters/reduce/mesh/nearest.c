@@ -23,7 +23,10 @@ static void part_at(const SurfaceTree *tree, size_t first, size_t middle, size_t
             tree->numbers[low] = tree->numbers[high];
             tree->numbers[high] = held;
         }
-        *(middle <= high ? &end : &first) = high + 1;
+        if (middle <= high)
+            end = high + 1;
+        else
+            first = high + 1;
     }
 }
 

@@ -172,8 +172,8 @@ static uint32_t choose_source(const Simplifier *simplifier, uint32_t mesh,
 
 // The vertex's use by the source triangle that faces most like `direction`, of one island or of
 // any; NO_CORNER if there is none.
-static uint32_t likest_use(const Simplifier *simplifier, uint32_t vertex, Vector direction,
-                           const uint32_t *island) {
+static uint32_t best_facing_use(const Simplifier *simplifier, uint32_t vertex, Vector direction,
+                                const uint32_t *island) {
     uint32_t best = NO_CORNER;
     double likeness = -INFINITY;
     for (uint32_t link = simplifier->uses.newest[vertex], steps = 0;
@@ -233,10 +233,11 @@ static void add_reduced(const Simplifier *simplifier, const uint32_t vertices[3]
 
     uint32_t ring[3];
     for (int i = 0; i < 3; i++) {
-        const uint32_t use = likest_use(simplifier, vertices[i], shape.direction, &island);
-        Corner corner = *corner_used(
-            simplifier,
-            use != NO_CORNER ? use : likest_use(simplifier, vertices[i], shape.direction, NULL));
+        const uint32_t use = best_facing_use(simplifier, vertices[i], shape.direction, &island);
+        Corner corner =
+            *corner_used(simplifier, use != NO_CORNER ? use
+                                                      : best_facing_use(simplifier, vertices[i],
+                                                                        shape.direction, NULL));
         if (use == NO_CORNER)
             take_look(simplifier, island, &corner);
         if (flat || vector_dot(vector_from(corner.normal), shape.direction) <= 0)
