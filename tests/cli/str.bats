@@ -155,6 +155,14 @@ bytes_at() {
     [ ! -e b.str ]
 }
 
+@test "a y4m file may end with a newline" {
+    source_film in.y4m 64x48 15 3
+    kiln str in.y4m --size 64x48 -o a.str
+    echo >>in.y4m
+    kiln str in.y4m --size 64x48 -o b.str
+    cmp a.str b.str
+}
+
 @test "a source that is cut short, too long or too large for its frames leaves nothing" {
     not_on_windows "ffmpeg"
     source_film in.y4m 64x48 15 20

@@ -54,6 +54,8 @@ static void bad_indices_cycles_and_huge_counts_are_refused(void **state) {
         {ONE_NODE "'meshes':[{'primitives':[{'attributes':{'POSITION':9}}]}]", "an accessor index"},
         {ONE_NODE "'meshes':[{'primitives':[{'material':0,'attributes':{'POSITION':0}}]}]",
          "a material index"},
+        {ONE_NODE "'meshes':[{'primitives':[{'mode':7,'attributes':{'POSITION':0}}]}]",
+         "the mode 7"},
         {ONE_NODE "'meshes':[{'primitives':[{'indices':2,'attributes':{'POSITION':0}}]}]",
          "vertex index out of range"},
         {ONE_NODE "'meshes':[{'primitives':[{'attributes':{'POSITION':3}}]}]",

@@ -160,9 +160,10 @@ static void add_faces(Conversion *conversion) {
     const ModelPrimitive *primitive = conversion->primitive;
     const bool mirrored = transform_mirrors(&conversion->transform);
     conversion->vertices = ARENA_NEW(arena, PlacedVertex, primitive->vertex_count);
+    // Some exporters give every triangle three vertices of its own, most of which weld.
+    const size_t likely_corners = KILN_MIN(primitive->vertex_count, primitive->face_count);
     welder_reserve(arena, &conversion->mesh->corners,
-                   conversion->mesh->corners.count + (size_t)primitive->vertex_count,
-                   sizeof(Corner));
+                   conversion->mesh->corners.count + likely_corners, sizeof(Corner));
     uint32_t ring[MODEL_SIDE_LIMIT];
     for (uint32_t face = 0; face < primitive->face_count; face++) {
         const uint32_t *indices = primitive->indices + primitive_face_start(primitive, face);

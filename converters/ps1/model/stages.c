@@ -11,6 +11,7 @@ enum { CLUTS_A_ROW = KILN_VRAM_WIDTH / KILN_CLUT_STEP };
 
 PlacedTexture texture_stand_in(TextureLayout layout, size_t index) {
     layout.mode = KILN_TIM_4BPP;
+    layout.last_palette = 0;
     memset(layout.palettes, 0, sizeof layout.palettes);
     return (PlacedTexture){.layout = layout,
                            .clut_x = (uint16_t)(index % CLUTS_A_ROW * KILN_CLUT_STEP),
@@ -25,8 +26,9 @@ uint16_t texture_relocate(const PlacedTextures *textures, uint8_t *page, uint8_t
     // A stand-in's page attribute is all zeros but for the blend mode.
     kiln_put_le16(page, kiln_le16(page) | kiln_tim_tpage(&tim, 0));
     // As in the GPU's packet, the first corner's u and v stand just before the palette attribute.
-    const unsigned row =
-        tim.mode == KILN_TIM_4BPP ? texture_palette_at(&texture->layout, clut[-2], clut[-1]) : 0;
+    const unsigned row = tim.mode == KILN_TIM_4BPP && texture->layout.last_palette
+                             ? texture_palette_at(&texture->layout, clut[-2], clut[-1])
+                             : 0;
     kiln_put_le16(clut, kiln_tim_palette_size(tim.mode) ? kiln_tim_clut(&tim, row) : 0);
     return (uint16_t)(kiln_tim_u(&tim) | kiln_tim_v(&tim) << 8);
 }

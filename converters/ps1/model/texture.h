@@ -59,8 +59,9 @@ typedef struct {
 // Where the image's pixels went in the TIM. It has no pointers and no padding.
 typedef struct {
     AxisLayout axes[2];
-    uint32_t mode;  // a KilnTimMode
-    uint32_t alpha; // a TextureAlpha: what the image turned out to need
+    uint32_t mode;         // a KilnTimMode
+    uint32_t alpha;        // a TextureAlpha: what the image turned out to need
+    uint32_t last_palette; // the highest of `palettes`
     uint8_t palettes[TEXTURE_SQUARES * TEXTURE_SQUARES]; // the CLUT row of each square
 } TextureLayout;
 

@@ -82,9 +82,11 @@ TextureRegions *texture_find_regions(Arena *arena, const TextureUse *use,
 }
 
 void texture_note_palettes(const TextureRegions *found, TextureLayout *layout) {
-    for (size_t square = 0; square < AREA; square++)
+    for (size_t square = 0; square < AREA; square++) {
         if (found->of_squares[square] != NO_REGION)
             layout->palettes[square] = found->regions.palettes[found->of_squares[square]];
+        layout->last_palette = KILN_MAX(layout->last_palette, layout->palettes[square]);
+    }
 }
 
 // The used squares under a texel have one palette between them, and the others have 0.

@@ -253,6 +253,13 @@ bool gltf_floats(Gltf *gltf, const cJSON *index, const uint32_t *chosen, size_t 
         return false;
     float *to = arena_resize(gltf->job->arena, NULL, count, width * sizeof *to);
     *floats = to;
+    // As exporters nearly always store them.
+    if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && accessor.type == FLOAT &&
+        accessor.stride == width * sizeof *to && accessor.width == width && !chosen && count &&
+        count <= accessor.count) {
+        memcpy(to, accessor.data, count * accessor.stride);
+        return true;
+    }
     for (size_t i = 0; i < count; i++) {
         const size_t item = chosen ? chosen[i] : i;
         if (item >= accessor.count)

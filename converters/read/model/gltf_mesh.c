@@ -46,6 +46,8 @@ static bool read_faces(PrimitiveReader *reader) {
         gltf->model->lines_and_points += mode == LINES ? count / 2 : count;
         return true;
     }
+    if (mode > TRIANGLE_FAN)
+        return job_fail(gltf->job, gltf->model->path, "is damaged: a mesh has the mode %zu", mode);
     const bool chained = mode == TRIANGLE_STRIP || mode == TRIANGLE_FAN;
     const uint32_t faces = chained ? KILN_MAX(count, 2) - 2 : count / 3;
     if (faces > MODEL_POLYGON_LIMIT)

@@ -137,7 +137,8 @@ bool y4m_read(Y4mReader *reader, bool *ended) {
     size_t count = 0;
     if (!reader->feed(reader->context, line, mark + 1, &count))
         return false;
-    *ended = !count;
+    line[count] = '\0';
+    *ended = count <= mark && strspn(line, "\r\n") == count; // a script may end it with a newline
     if (*ended)
         return true;
     if (count <= mark)
