@@ -1,6 +1,7 @@
 // The Nintendo 64DD, for `kiln build`.
 #include "converters/common/linking/target.h"
 
+#include "converters/common/bitmap_convert.h"
 #include "converters/common/linking/program_extent.h"
 #include "converters/common/mixer_recipes.h"
 #include "formats/bitmap.h"
@@ -9,9 +10,17 @@
 extern const Tool bitmap_tool, bitmap_sheet_tool;
 extern const Medium dd_medium;
 
+// A game blends with the I and IA formats' intensity or alpha, which a palette would not keep.
 static LoweredOption next_format(const LoweringState *state) {
+    const int format = ((const BitmapSettings *)state->settings)->format;
     const int bpp = lowering_next_depth(state);
-    return (LoweredOption){bpp ? "format" : NULL, bpp == 8 ? KILN_BITMAP_CI8 : KILN_BITMAP_CI4};
+    if (!bpp)
+        return (LoweredOption){0};
+    if (format == KILN_BITMAP_I8)
+        return (LoweredOption){"format", KILN_BITMAP_I4};
+    if (format == KILN_BITMAP_IA16 || format == KILN_BITMAP_IA8)
+        return (LoweredOption){"format", bpp == 8 ? KILN_BITMAP_IA8 : KILN_BITMAP_IA4};
+    return (LoweredOption){"format", bpp == 8 ? KILN_BITMAP_CI8 : KILN_BITMAP_CI4};
 }
 
 static const Lowering bitmap_lowering = {.memory = MEMORY_MAIN, .next = next_format};

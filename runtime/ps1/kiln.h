@@ -230,7 +230,7 @@ enum {
 void kiln_show_frame(void);
 
 void kiln_set_background(KilnColour colour);
-void kiln_set_interval(unsigned vblanks);
+void kiln_set_interval(unsigned vblanks); // as in KilnSetup
 
 typedef struct {
     uint32_t packet_bytes;

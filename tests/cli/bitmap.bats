@@ -74,6 +74,18 @@ ia16 ffff498836ffff22 ffffffff 49494988 363636ff ffffff22
 END
 }
 
+@test "to fit, an N64 picture of intensity and alpha stays one" {
+    mkdir art
+    convert -size 256x256 gradient:white-none -depth 8 PNG32:art/a.png
+    for formats in ia16:ia8 i8:i4 rgba32:ci8; do
+        ram=$([ "$formats" = i8:i4 ] && echo 50000 || echo 100000)
+        echo "{\"fit\": true, \"ram\": $ram, \"rules\": [{\"match\": \"*\", \"format\": \"${formats%:*}\"}]}" >art/kiln.json
+        run -0 kiln build art -o out --target n64dd --no-disc
+        contains "$(kiln info out/a.kbm)" " ${formats#*:}"
+    done
+    contains "$output" "see-through"
+}
+
 @test "a picture past the N64's texture memory is warned of" {
     convert -size 64x32 xc:red PNG24:fits.png
     convert -size 64x33 xc:red PNG24:over.png

@@ -1,5 +1,5 @@
 // k-means on two levels: each region goes to the palette that shows it best, and each entry moves
-// to the mean of what it then stands for. A region is first boiled down to a few weighted points,
+// to the mean of what it then stands for. A region is first reduced to a few weighted points,
 // which makes trying it on a palette a matter of nanoseconds.
 #include <string.h>
 

@@ -23,8 +23,10 @@ ResizeTaps *resize_plan_axis(Arena *arena, unsigned from, unsigned to) {
         const unsigned last = (unsigned)fminf(centre + 2 * stretch, (float)from - 1);
         taps[i] = (ResizeTaps){first, last - first + 1, weights};
         float total = 0;
-        for (unsigned j = 0; j < taps[i].count; j++)
-            total += weights[j] = cubic(((float)(first + j) - centre) / stretch);
+        for (unsigned j = 0; j < taps[i].count; j++) {
+            weights[j] = cubic(((float)(first + j) - centre) / stretch);
+            total += weights[j];
+        }
         for (unsigned j = 0; j < taps[i].count; j++)
             *weights++ /= total;
     }
