@@ -39,7 +39,7 @@ static void a_reduced_model_keeps_its_shape_and_smears_no_texture(void **state) 
     const Converted ball = convert(job, "ball.obj", (ModelSettings){.polygons = 200}, &whole);
     assert_in_range(ball.triangles.count, 190, 200);
     assert_true(is_watertight(job->arena, &ball));
-    assert_true(converted_area(&ball) > 0.93 * 4 * PI * 512 * 512);
+    assert_true(converted_area(&ball) > 0.97 * 4 * PI * 512 * 512);
     for (size_t i = 0; i < ball.triangles.count; i++) {
         const Triangle *triangle = &ball.triangles.items[i];
         const Vector *at = triangle->corners;
@@ -81,20 +81,26 @@ static void only_a_whole_surface_that_faces_outward_is_closed(void **state) {
 }
 
 static void a_face_is_covered_only_by_a_near_one_on_its_own_joint(void **state) {
-    // Each has its depth, and its joint.
-    static const int16_t layers[4][2] = {{0, 0}, {10, 0}, {100, 0}, {110, 1}};
+    static const struct {
+        int16_t depth;
+        uint32_t joint, cut_out;
+        bool covered;
+    } layers[] = {{0, 0, 0, true},   {10, 0, 0, false},  {100, 0, 0, false}, {110, 1, 0, false},
+                  {200, 0, 0, true}, {199, 0, 1, false},  // an eye that has sunk into the skin
+                  {300, 0, 1, true}, {318, 0, 0, false}}; // hair in a helmet
     Mesh mesh = {.arena = ((Job *)*state)->arena};
     for (size_t i = 0; i < KILN_COUNT(layers); i++) {
         uint32_t ring[3];
         for (size_t j = 0; j < 3; j++)
             ring[j] = mesh_add_corner(
-                &mesh, &(Corner){.position = {j == 1 ? 90 : 0, j == 2 ? 90 : 0, layers[i][0]},
-                                 .joint = (uint32_t)layers[i][1]});
-        mesh_add_polygon(&mesh, ring, 3, &(Face){0});
+                &mesh, &(Corner){.position = {j == 1 ? 90 : 0, j == 2 ? 90 : 0, layers[i].depth},
+                                 .joint = layers[i].joint});
+        mesh_add_polygon(&mesh, ring, 3, &(Face){.material = layers[i].cut_out});
     }
-    const SurfaceTree *surfaces = joint_surfaces(mesh.arena, &mesh, 1, 2);
+    Covers covers = {.reach = 20, .cut_out = (const bool[]){false, true}};
+    covers_find(mesh.arena, &covers, &mesh, 1, 2);
     for (size_t i = 0; i < KILN_COUNT(layers); i++)
-        assert_int_equal(face_is_covered(surfaces, &mesh, &mesh.faces.items[i], 20), i == 0);
+        assert_int_equal(face_is_covered(&covers, &mesh, &mesh.faces.items[i]), layers[i].covered);
 }
 
 static double distance_to(const SurfaceTriangle *triangles, SurfacePoint found, Vector point) {

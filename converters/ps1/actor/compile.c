@@ -73,8 +73,7 @@ static KilnMeshPolygon in_joint_spaces(const ScannedActor *scanned, KilnMeshPoly
 }
 
 static void add_part(ActorCompiler *compiler, const FaceContext *context, const Mesh *mesh,
-                     const SurfaceTree *surfaces) {
-    const double cover_reach = 0.04 * compiler->scanned->header.height;
+                     const Covers *covers) {
     Arena *arena = compiler->job->arena;
     const size_t count = mesh->faces.count, start = compiler->batches.size;
     KilnMeshPolygon *polygons = mesh_polygons(context, mesh);
@@ -82,7 +81,7 @@ static void add_part(ActorCompiler *compiler, const FaceContext *context, const 
     size_t flat = 0;
     for (size_t i = 0; i < count; i++) {
         order[i] = (OrderedPolygon){order_key(&polygons[i]), &polygons[i]};
-        if (face_is_covered(surfaces, mesh, &mesh->faces.items[i], cover_reach))
+        if (face_is_covered(covers, mesh, &mesh->faces.items[i]))
             polygons[i].flags |= KILN_RUN_COVERED;
         flat += !(polygons[i].command & KILN_TMD_GOURAUD);
     }
@@ -114,10 +113,13 @@ static bool add_detail(ActorCompiler *compiler, const FaceContext *context, Lowe
         meshes[i].folded_quads = true;
         mesh_pair_triangles(&meshes[i]);
     }
-    const SurfaceTree *surfaces =
-        joint_surfaces(compiler->job->arena, meshes, parts, compiler->scanned->joints.count);
+    bool *cut_out = ARENA_NEW(compiler->job->arena, bool, context->scanned->material_count);
+    for (uint32_t i = 0; i < context->scanned->material_count; i++)
+        cut_out[i] = material_has_holes(context, i);
+    Covers covers = {.reach = 0.04 * compiler->scanned->header.height, .cut_out = cut_out};
+    covers_find(compiler->job->arena, &covers, meshes, parts, compiler->scanned->joints.count);
     for (size_t i = 0; i < parts; i++)
-        add_part(compiler, context, &meshes[i], surfaces);
+        add_part(compiler, context, &meshes[i], &covers);
     LIST_PUSH(
         compiler->job->arena, &compiler->details,
         (KilnActorDetail){(uint32_t)detail.distance, (uint32_t)meshes_triangles(meshes, parts)});

@@ -96,12 +96,17 @@ KilnTmdPrimitive face_packet(const FaceContext *context, const Mesh *mesh, const
     return polygon;
 }
 
+bool material_has_holes(const FaceContext *context, uint32_t number) {
+    const ScannedMaterial *material = &context->scanned->materials[number];
+    return material->image != NO_IMAGE && material->alpha != TEXTURE_SOLID &&
+           context->textures[material->image].layout.alpha != TEXTURE_SOLID;
+}
+
 static KilnMeshPolygon mesh_polygon(const FaceContext *context, const Mesh *mesh,
                                     const Face *face) {
     const ScannedMaterial *material = &context->scanned->materials[face->material];
     const KilnTmdPrimitive packet = face_packet(context, mesh, face);
-    const bool holes = material->image != NO_IMAGE && material->alpha != TEXTURE_SOLID &&
-                       context->textures[material->image].layout.alpha != TEXTURE_SOLID;
+    const bool holes = material_has_holes(context, face->material);
     KilnMeshPolygon polygon = {
         .command = (uint8_t)((packet.mode & ~KILN_TMD_MODE_UNLIT) |
                              (packet.flags & KILN_TMD_GRADATION ? KILN_TMD_GOURAUD : 0)),

@@ -41,6 +41,8 @@ static inline unsigned gpu_corner(unsigned place) {
     return place < 2 ? 1 - place : place;
 }
 
+bool material_has_holes(const FaceContext *context, uint32_t number);
+
 // The smallest packet that shows a face that has been cut, with all but its vertices and normals.
 // It has the two-sided flag only under the settings' `all_packets`.
 KilnTmdPrimitive face_packet(const FaceContext *context, const Mesh *mesh, const Face *face);

@@ -67,7 +67,7 @@ bool face_context_meshes(const FaceContext *context, size_t triangles, Mesh **me
         if (tries == MOST_TRIES || made >= earlier) {
             job_warn(context->job, context->path,
                      "goes down only to %zu triangles, not %zu; repeat its textures less often, "
-                     "raise --subdivide, or mend the edges at which more than two faces meet",
+                     "raise --subdivide, or join the pieces whose open edges must stay",
                      made, triangles);
             return true;
         }

@@ -1,14 +1,12 @@
-// meshoptimizer is shown positions alone: told of seams, it runs out of edges and deletes whole
-// parts. Each triangle that it makes then takes its texture and colours from one island of the
-// source, a run of faces with no seam between them, so that nothing is smeared across an atlas.
+// The meshes become one surface, with no gaps at their seams, so that they share the triangles
+// fairly. What is left of it takes its texture, colours and normals from the source's corners.
 #include "converters/reduce/mesh/simplify.h"
 
-#include <meshoptimizer.h>
-
-#include "converters/reduce/mesh/nearest.h"
+#include "converters/reduce/mesh/exposure.h"
 #include "converters/reduce/mesh/sets.h"
+#include "formats/vector.h"
 
-// Corners that are one point to meshoptimizer.
+// Corners that move as one.
 typedef struct {
     int32_t x, y, z;
     uint32_t mesh, joint;
@@ -19,28 +17,16 @@ typedef struct {
     uint32_t vertex, material;
     Rgba colour;
     float uv[2];
-} SeamKey;
-
-typedef struct {
-    uint32_t corners[3], material;
-    uint32_t island;
-} SourceTriangle;
-
-typedef struct {
-    LIST(uint32_t) triangles;
-    SurfaceTree tree; // once it is needed
-} TriangleGroup;
+} Look;
 
 typedef struct {
     Arena *arena;
-    Mesh *meshes;
-    Welder vertices;   // of VertexKey
-    uint32_t *indices; // three vertices for each triangle
-    SourceTriangle *sources;
-    SurfaceTriangle *shapes;
-    uint32_t triangle_count;
-    Chains uses;                     // from a vertex to its places in `indices`
-    TriangleGroup *islands, *wholes; // the second has one for each mesh
+    const Mesh *meshes;
+    Welder vertices, looks;
+    Face *sources;      // triangles
+    Chains uses;        // from a vertex to its corners in those, which are numbered three to each
+    BoundingBox *boxes; // of the meshes
+    CollapseSurface surface;
 } Simplifier;
 
 size_t meshes_triangles(const Mesh *meshes, size_t count) {
@@ -55,212 +41,122 @@ static const VertexKey *vertex_key(const Simplifier *simplifier, uint32_t vertex
     return (const VertexKey *)simplifier->vertices.records + vertex;
 }
 
-static const Corner *corner_used(const Simplifier *simplifier, uint32_t use) {
-    const Mesh *mesh = &simplifier->meshes[vertex_key(simplifier, simplifier->indices[use])->mesh];
-    return mesh_corner(mesh, simplifier->sources[use / 3].corners[use % 3]);
-}
-
-static SurfaceTriangle shape_of(const Simplifier *simplifier, const uint32_t vertices[3]) {
-    SurfaceTriangle shape;
-    for (int i = 0; i < 3; i++) {
-        const VertexKey *key = vertex_key(simplifier, vertices[i]);
-        shape.corners[i] = (Vector){key->x, key->y, key->z};
-    }
-    shape.direction =
-        vector_unit(triangle_normal(shape.corners[0], shape.corners[1], shape.corners[2]));
-    return shape;
-}
-
-static void add_source(Simplifier *simplifier, uint32_t mesh, Face triangle) {
-    const uint32_t number = simplifier->triangle_count++;
-    uint32_t *vertices = simplifier->indices + (size_t)3 * number;
-    for (int i = 0; i < 3; i++) {
-        const Corner *corner = mesh_corner(&simplifier->meshes[mesh], triangle.corners[i]);
+static void add_source(Simplifier *simplifier, uint32_t mesh, Face face) {
+    const float hidden = 0.1F; // the importance of what only a pose, or an eye inside, might show
+    const uint32_t number = simplifier->surface.triangle_count++;
+    CollapseTriangle triangle = {.source = number, .importance = hidden};
+    for (uint32_t i = 0; i < 3; i++) {
+        const Corner *corner = mesh_corner(&simplifier->meshes[mesh], face.corners[i]);
         const KilnTmdVector at = corner->position;
         const VertexKey key = {
             .x = at.x, .y = at.y, .z = at.z, .mesh = mesh, .joint = corner->joint};
-        vertices[i] = WELD(simplifier->arena, &simplifier->vertices, &key);
-        simplifier->sources[number].corners[i] = triangle.corners[i];
+        const uint32_t vertex = WELD(simplifier->arena, &simplifier->vertices, &key);
+        const Look look = {.vertex = vertex,
+                           .material = face.material,
+                           .colour = corner->colour,
+                           .uv = {corner->uv[0], corner->uv[1]}};
+        triangle.vertices[i] = vertex;
+        triangle.looks[i] = WELD(simplifier->arena, &simplifier->looks, &look);
+        memcpy(simplifier->surface.uvs[triangle.looks[i]], look.uv, sizeof look.uv);
+        simplifier->surface.positions[vertex] = vector_from(at);
+        box_add(&simplifier->boxes[mesh], vector_from(at));
+        chains_add(&simplifier->uses, vertex, 3 * number + i);
     }
-    simplifier->sources[number].material = triangle.material;
-    simplifier->shapes[number] = shape_of(simplifier, vertices);
-    LIST_PUSH(simplifier->arena, &simplifier->wholes[mesh].triangles, number);
+    simplifier->sources[number] = face;
+    simplifier->surface.triangles[number] = triangle;
 }
 
-static void find_islands(Simplifier *simplifier) {
-    Arena *arena = simplifier->arena;
-    const uint32_t count = simplifier->triangle_count;
-    uint32_t *sets = sets_new(arena, count);
-    uint32_t *first_triangle = ARENA_NEW(arena, uint32_t, (size_t)3 * count); // of each seam key
-    Welder keys = {0};
-    simplifier->uses = (Chains){ARENA_NEW(arena, uint32_t, simplifier->vertices.count),
-                                ARENA_NEW(arena, uint32_t, (size_t)3 * count)};
-    for (uint32_t use = 0; use < 3 * count; use++) {
-        const Corner *corner = corner_used(simplifier, use);
-        const SeamKey key = {.vertex = simplifier->indices[use],
-                             .material = simplifier->sources[use / 3].material,
-                             .colour = corner->colour,
-                             .uv = {corner->uv[0], corner->uv[1]}};
-        const uint32_t known = keys.count, number = WELD(arena, &keys, &key);
-        first_triangle[number] = number == known ? use / 3 : first_triangle[number];
-        sets_join(sets, first_triangle[number], use / 3);
-        chains_add(&simplifier->uses, key.vertex, use);
-    }
-    simplifier->islands = ARENA_NEW(arena, TriangleGroup, count);
-    for (uint32_t i = 0; i < count; i++) {
-        simplifier->sources[i].island = sets_find(sets, i);
-        LIST_PUSH(arena, &simplifier->islands[simplifier->sources[i].island].triangles, i);
-    }
-    welder_release(arena, &keys);
-    arena_release(arena, first_triangle);
-    arena_release(arena, sets);
+// A mesh hides only itself, since a game may take a helmet off. A level is seen from inside.
+static void add_mesh(Simplifier *simplifier, uint32_t mesh, bool seen_from_outside) {
+    CollapseSurface *surface = &simplifier->surface;
+    const Faces *faces = &simplifier->meshes[mesh].faces;
+    const uint32_t first = surface->triangle_count;
+    simplifier->boxes[mesh] = EMPTY_BOX;
+    for (size_t i = 0; i < faces->count; i++)
+        for (unsigned half = 0; half + 2 < face_sides(&faces->items[i]); half++)
+            add_source(simplifier, mesh, face_half(&faces->items[i], half));
+    surface->vertex_count = simplifier->vertices.count;
+    if (seen_from_outside)
+        add_exposure(simplifier->arena, surface->positions, surface->triangles + first,
+                     surface->triangle_count - first);
 }
 
-// meshoptimizer would take vertices of different parts or joints that lie at one point for a seam,
-// so each further one is moved by a fraction of a unit.
-static float *distinct_positions(const Simplifier *simplifier) {
-    enum { STEPS = 32 };
-    const uint32_t count = simplifier->vertices.count;
-    float *positions = ARENA_NEW(simplifier->arena, float, (size_t)3 * count);
-    uint32_t *met = ARENA_NEW(simplifier->arena, uint32_t, count);
-    Welder places = {0};
-    for (size_t i = 0; i < count; i++) {
-        const VertexKey *key = vertex_key(simplifier, (uint32_t)i);
-        const int32_t place[3] = {key->x, key->y, key->z};
-        uint32_t rank = met[WELD(simplifier->arena, &places, &place)]++;
-        for (size_t axis = 0; axis < 3; axis++, rank /= STEPS)
-            positions[3 * i + axis] = (float)place[axis] + (float)(rank % STEPS) / STEPS;
+static double diagonal(const BoundingBox *box) {
+    return vector_length(vector_subtract(box->high, box->low));
+}
+
+// A small piece of a large mesh, such as a stone in a wall, meets no neighbour. Held by its open
+// edges it could never go, and would end as a flat patch inside the wall.
+static void loosen_small_pieces(const Simplifier *simplifier) {
+    const CollapseSurface *surface = &simplifier->surface;
+    uint32_t *pieces = sets_new(simplifier->arena, surface->vertex_count);
+    BoundingBox *boxes = ARENA_NEW(simplifier->arena, BoundingBox, surface->vertex_count);
+    for (size_t i = 0; i < surface->triangle_count; i++)
+        for (int j = 1; j < 3; j++)
+            sets_join(pieces, surface->triangles[i].vertices[0], surface->triangles[i].vertices[j]);
+    for (uint32_t i = 0; i < surface->vertex_count; i++)
+        boxes[i] = EMPTY_BOX;
+    for (uint32_t i = 0; i < surface->vertex_count; i++)
+        box_add(&boxes[sets_find(pieces, i)], surface->positions[i]);
+    for (size_t i = 0; i < surface->triangle_count; i++) {
+        const uint32_t vertex = surface->triangles[i].vertices[0];
+        const double size = diagonal(&boxes[sets_find(pieces, vertex)]),
+                     whole = diagonal(&simplifier->boxes[vertex_key(simplifier, vertex)->mesh]);
+        surface->triangles[i].loose = size < KILN_METRE && 4 * size < whole;
     }
-    welder_release(simplifier->arena, &places);
-    arena_release(simplifier->arena, met);
-    return positions;
 }
 
-static SurfacePoint nearest_in(const Simplifier *simplifier, TriangleGroup *group, Vector point,
-                               Vector direction, double penalty) {
-    if (!group->tree.count)
-        group->tree = surface_tree(simplifier->arena, simplifier->shapes, group->triangles.items,
-                                   group->triangles.count);
-    return surface_nearest(&group->tree, point, direction, penalty);
-}
-
-// A source triangle of the island that lies under most of the new one.
-static uint32_t choose_source(const Simplifier *simplifier, uint32_t mesh,
-                              const SurfaceTriangle *shape) {
-    // The centre, and then the centres of the nine triangles that thirds of the sides make.
-    static const double ninths[][3] = {{3, 3, 3}, {4, 4, 1}, {4, 1, 4}, {1, 4, 4}, {5, 2, 2},
-                                       {2, 5, 2}, {2, 2, 5}, {7, 1, 1}, {1, 7, 1}, {1, 1, 7}};
-    enum { SAMPLES = KILN_COUNT(ninths) };
-    const Vector *corners = shape->corners;
-    const double size = sqrt(vector_length(triangle_normal(corners[0], corners[1], corners[2])));
-    uint32_t found[SAMPLES], best = 0;
-    unsigned most_votes = 0;
-    for (size_t i = 0; i < SAMPLES && 2 * most_votes < SAMPLES; i++) {
-        Vector point = {0};
-        for (int j = 0; j < 3; j++)
-            point = vector_add(point, vector_scale(corners[j], ninths[i][j] / 9));
-        found[i] = nearest_in(simplifier, &simplifier->wholes[mesh], point, shape->direction, size)
-                       .triangle;
-        unsigned votes = 0;
-        for (size_t j = 0; j <= i; j++)
-            votes += simplifier->sources[found[j]].island == simplifier->sources[found[i]].island;
-        best = votes > most_votes ? found[i] : best;
-        most_votes = KILN_MAX(most_votes, votes);
-    }
-    return best;
-}
-
-// The vertex's use by the source triangle that faces most like `direction`, of one island or of
-// any; NO_CORNER if there is none.
-static uint32_t best_facing_use(const Simplifier *simplifier, uint32_t vertex, Vector direction,
-                                const uint32_t *island) {
-    uint32_t best = NO_CORNER;
-    double likeness = -INFINITY;
+// Of the vertex's normals in the source, the most like `direction`, or else that itself.
+static KilnTmdVector best_facing_normal(const Simplifier *simplifier, uint32_t vertex,
+                                        Vector direction) {
+    const Mesh *mesh = &simplifier->meshes[vertex_key(simplifier, vertex)->mesh];
+    KilnTmdVector best = round_normal(direction);
+    double likeness = 0;
     for (uint32_t link = simplifier->uses.newest[vertex], steps = 0;
          link && steps < CHAIN_SEARCH_LIMIT; link = simplifier->uses.older[link - 1], steps++) {
-        const uint32_t triangle = (link - 1) / 3;
-        const double dot = vector_dot(simplifier->shapes[triangle].direction, direction);
-        if (dot > likeness && (!island || simplifier->sources[triangle].island == *island)) {
-            best = link - 1;
-            likeness = dot;
-        }
+        const Face *source = &simplifier->sources[(link - 1) / 3];
+        const KilnTmdVector normal = mesh_corner(mesh, source->corners[(link - 1) % 3])->normal;
+        const double dot = vector_dot(vector_from(normal), direction);
+        best = dot > likeness ? normal : best;
+        likeness = KILN_MAX(likeness, dot);
     }
     return best;
 }
 
-// Gives a vertex that is not on the island the look of the nearest point that is.
-static void take_look(const Simplifier *simplifier, uint32_t island, Corner *corner) {
-    const SurfacePoint point = nearest_in(simplifier, &simplifier->islands[island],
-                                          vector_from(corner->position), (Vector){0}, 0);
-    double uv[2] = {0}, colour[4] = {0};
-    for (uint32_t i = 0; i < 3; i++) {
-        const Corner *source = corner_used(simplifier, 3 * point.triangle + i);
-        const double levels[4] = {source->colour.r, source->colour.g, source->colour.b,
-                                  source->colour.a};
-        for (int j = 0; j < 4; j++)
-            colour[j] += point.weights[i] * levels[j];
-        for (int j = 0; j < 2; j++)
-            uv[j] += point.weights[i] * source->uv[j];
-    }
-    corner->colour = (Rgba){(uint8_t)round_unit(colour[0]), (uint8_t)round_unit(colour[1]),
-                            (uint8_t)round_unit(colour[2]), (uint8_t)round_unit(colour[3])};
-    corner->uv[0] = (float)uv[0];
-    corner->uv[1] = (float)uv[1];
+// So that feet stay on the ground, and bounds that were measured on the source still serve.
+static KilnTmdVector within(const BoundingBox *box, Vector at) {
+    return round_position((Vector){KILN_CLAMP(at.x, box->low.x, box->high.x),
+                                   KILN_CLAMP(at.y, box->low.y, box->high.y),
+                                   KILN_CLAMP(at.z, box->low.z, box->high.z)});
 }
 
-// The source's triangle of these vertices, or NO_CORNER.
-static uint32_t unchanged_source(const Simplifier *simplifier, const uint32_t vertices[3]) {
-    for (uint32_t link = simplifier->uses.newest[vertices[0]], steps = 0;
-         link && steps < CHAIN_SEARCH_LIMIT; link = simplifier->uses.older[link - 1], steps++) {
-        const uint32_t use = link - 1, *source = simplifier->indices + (use - use % 3);
-        if (source[(use + 1) % 3] == vertices[1] && source[(use + 2) % 3] == vertices[2])
-            return use / 3;
-    }
-    return NO_CORNER;
-}
-
-static void add_reduced(const Simplifier *simplifier, const uint32_t vertices[3], Mesh *reduced) {
-    const uint32_t number = vertex_key(simplifier, vertices[0])->mesh;
-    const SurfaceTriangle shape = shape_of(simplifier, vertices);
-    uint32_t source = unchanged_source(simplifier, vertices);
-    source = source != NO_CORNER ? source : choose_source(simplifier, number, &shape);
-    const uint32_t island = simplifier->sources[source].island;
-    const KilnTmdVector *normal = &corner_used(simplifier, 3 * source)->normal;
+static void add_reduced(const Simplifier *simplifier, const CollapseTriangle *triangle,
+                        Mesh *reduced) {
+    const uint32_t *vertices = triangle->vertices, number = vertex_key(simplifier, *vertices)->mesh;
+    const Vector *at = simplifier->surface.positions;
+    const Vector direction = triangle_normal(at[vertices[0]], at[vertices[1]], at[vertices[2]]);
+    const Mesh *mesh = &simplifier->meshes[number];
+    const Face *source = &simplifier->sources[triangle->source];
+    const KilnTmdVector *normal = &mesh_corner(mesh, source->corners[0])->normal;
     const bool lit = normal->x | normal->y | normal->z;
     bool flat = true;
     for (uint32_t i = 1; i < 3; i++)
-        flat &= !memcmp(normal, &corner_used(simplifier, 3 * source + i)->normal, sizeof *normal);
+        flat &= !memcmp(normal, &mesh_corner(mesh, source->corners[i])->normal, sizeof *normal);
 
     uint32_t ring[3];
     for (int i = 0; i < 3; i++) {
-        const uint32_t use = best_facing_use(simplifier, vertices[i], shape.direction, &island);
-        Corner corner =
-            *corner_used(simplifier, use != NO_CORNER ? use
-                                                      : best_facing_use(simplifier, vertices[i],
-                                                                        shape.direction, NULL));
-        if (use == NO_CORNER)
-            take_look(simplifier, island, &corner);
-        if (flat || vector_dot(vector_from(corner.normal), shape.direction) <= 0)
-            corner.normal = lit ? round_normal(shape.direction) : (KilnTmdVector){0};
+        const Look *look = (const Look *)simplifier->looks.records + triangle->looks[i];
+        const float *uv = simplifier->surface.uvs[triangle->looks[i]];
+        Corner corner = {.position = within(&simplifier->boxes[number], at[vertices[i]]),
+                         .colour = look->colour,
+                         .uv = {uv[0], uv[1]},
+                         .joint = vertex_key(simplifier, vertices[i])->joint};
+        if (lit)
+            corner.normal = flat ? round_normal(direction)
+                                 : best_facing_normal(simplifier, vertices[i], direction);
         ring[i] = mesh_add_corner(&reduced[number], &corner);
     }
-    mesh_add_polygon(&reduced[number], ring, 3,
-                     &(Face){.material = simplifier->sources[source].material});
-}
-
-static void gather_sources(Simplifier *simplifier, size_t mesh_count, size_t triangles) {
-    Arena *arena = simplifier->arena;
-    simplifier->indices = ARENA_NEW(arena, uint32_t, 3 * triangles);
-    simplifier->sources = ARENA_NEW(arena, SourceTriangle, triangles);
-    simplifier->shapes = ARENA_NEW(arena, SurfaceTriangle, triangles);
-    simplifier->wholes = ARENA_NEW(arena, TriangleGroup, mesh_count);
-    for (uint32_t mesh = 0; mesh < mesh_count; mesh++) {
-        const Faces *faces = &simplifier->meshes[mesh].faces;
-        for (size_t i = 0; i < faces->count; i++)
-            for (unsigned half = 0; half + 2 < face_sides(&faces->items[i]); half++)
-                add_source(simplifier, mesh, face_half(&faces->items[i], half));
-    }
-    find_islands(simplifier);
+    mesh_add_polygon(&reduced[number], ring, 3, &(Face){.material = source->material});
 }
 
 static void free_arena(void *arena) {
@@ -274,21 +170,29 @@ void meshes_simplify(Mesh *meshes, size_t count, size_t triangles, bool keeps_bo
     Arena *arena = meshes->arena, *scratch = ARENA_NEW(arena, Arena, 1);
     scratch->escape = arena->escape;
     arena_defer(arena, free_arena, scratch);
-    Simplifier simplifier = {.arena = scratch, .meshes = meshes};
-    gather_sources(&simplifier, count, before);
-
-    const float any_error = 2; // times the model's size
-    uint32_t *indices = ARENA_NEW(scratch, uint32_t, 3 * before);
-    const size_t index_count =
-        meshopt_simplify(indices, simplifier.indices, 3 * before, distinct_positions(&simplifier),
-                         simplifier.vertices.count, 3 * sizeof(float), 3 * triangles, any_error,
-                         keeps_borders ? meshopt_SimplifyLockBorder : 0, NULL);
+    size_t corners = 0;
+    for (size_t i = 0; i < count; i++)
+        corners += meshes[i].corners.count;
+    Simplifier simplifier = {
+        .arena = scratch,
+        .meshes = meshes,
+        .sources = ARENA_NEW(scratch, Face, before),
+        .uses = {ARENA_NEW(scratch, uint32_t, corners), ARENA_NEW(scratch, uint32_t, 3 * before)},
+        .boxes = ARENA_NEW(scratch, BoundingBox, count),
+        .surface = {.positions = ARENA_NEW(scratch, Vector, corners),
+                    .uvs = arena_alloc(scratch, 3 * before, sizeof(float[2])),
+                    .triangles = ARENA_NEW(scratch, CollapseTriangle, before)}};
+    for (uint32_t i = 0; i < count; i++)
+        add_mesh(&simplifier, i, !keeps_borders);
+    if (keeps_borders)
+        loosen_small_pieces(&simplifier);
+    surface_collapse(scratch, &simplifier.surface, triangles, keeps_borders);
 
     Mesh *reduced = ARENA_NEW(scratch, Mesh, count);
     for (size_t i = 0; i < count; i++)
         reduced[i].arena = arena;
-    for (size_t i = 0; i < index_count; i += 3)
-        add_reduced(&simplifier, indices + i, reduced);
+    for (size_t i = 0; i < simplifier.surface.triangle_count; i++)
+        add_reduced(&simplifier, &simplifier.surface.triangles[i], reduced);
     for (size_t i = 0; i < count; i++) {
         welder_release(arena, &meshes[i].corners);
         arena_release(arena, meshes[i].faces.items);

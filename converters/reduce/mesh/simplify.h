@@ -8,10 +8,10 @@
 size_t meshes_triangles(const Mesh *meshes, size_t count);
 
 // Takes the meshes down to `triangles` between them, wherever that changes their shape least.
-// Meshes in which many faces meet at one edge may stop short of that.
+// With `keeps_borders` their open edges stay, which may stop them short of that.
 //
-// Vertices stay where they were, with their joints. A new face shows only what one piece of its
-// texture showed, though it may cross into another copy of a texture that repeats.
+// Vertices keep their joints, and with `keeps_borders` their places. A new face shows only what one
+// piece of its texture showed, though it may cross into another copy of a texture that repeats.
 void meshes_simplify(Mesh *meshes, size_t count, size_t triangles, bool keeps_borders);
 
 #endif
