@@ -38,22 +38,55 @@ static bool line_misses(const KilnSweep *sweep, const KilnTreeNode *node) {
     return false;
 }
 
-// The next leaf from `node` on that the sweep may touch, or `end`.
-static const KilnTreeNode *next_leaf(const KilnSweep *sweep, const KilnTreeNode *root,
-                                     const KilnTreeNode *node, const KilnTreeNode *end) {
+// Two halfwords, since on the console a read from RAM takes six cycles whatever its size.
+static inline uint32_t word_at(const void *record, size_t index) {
+    uint32_t word;
+    __builtin_memcpy(&word, (const uint32_t *)__builtin_assume_aligned(record, 4) + index, 4);
+    return word;
+}
+
+static inline int32_t low_half(uint32_t word) {
+    return (int16_t)word;
+}
+
+static inline int32_t high_half(uint32_t word) {
+    return (int32_t)word >> 16;
+}
+
+static inline __attribute__((always_inline)) const KilnTreeNode *
+walk_tree(const KilnSweep *sweep, const KilnTreeNode *root, const KilnTreeNode *node,
+          const KilnTreeNode *end, bool is_long) {
     const int32_t x0 = sweep->low[0], y0 = sweep->low[1], z0 = sweep->low[2];
     const int32_t x1 = sweep->high[0], y1 = sweep->high[1], z1 = sweep->high[2];
-    const bool is_long = sweep->is_long;
     while (node != end) {
-        const bool touched = node->low[0] <= x1 && node->high[0] >= x0 && node->low[2] <= z1 &&
-                             node->high[2] >= z0 && node->low[1] <= y1 && node->high[1] >= y0 &&
+        const uint32_t a = word_at(node, 0), b = word_at(node, 1), c = word_at(node, 2),
+                       links = word_at(node, 3);
+        const bool touched = high_half(b) >= x0 && low_half(a) <= x1 && high_half(c) >= z0 &&
+                             low_half(b) <= z1 && high_half(a) <= y1 && low_half(c) >= y0 &&
                              !(is_long && line_misses(sweep, node));
-        const bool leaf = node->count;
+        const bool leaf = links >> 16;
         if (touched && leaf)
             break;
-        node = touched || leaf ? node + 1 : root + node->link;
+        node = touched || leaf ? node + 1 : root + links;
     }
     return node;
+}
+
+static __attribute__((noinline)) const KilnTreeNode *walk_tree_along(const KilnSweep *sweep,
+                                                                     const KilnTreeNode *root,
+                                                                     const KilnTreeNode *node,
+                                                                     const KilnTreeNode *end) {
+    return walk_tree(sweep, root, node, end, true);
+}
+
+// The next leaf from `node` on that the sweep may touch, or `end`. A short one has a loop of its
+// own, which saves no registers.
+static __attribute__((noinline)) const KilnTreeNode *next_leaf(const KilnSweep *sweep,
+                                                               const KilnTreeNode *root,
+                                                               const KilnTreeNode *node,
+                                                               const KilnTreeNode *end) {
+    return sweep->is_long ? walk_tree_along(sweep, root, node, end)
+                          : walk_tree(sweep, root, node, end, false);
 }
 
 static bool is_beside(int32_t a, int32_t b, int32_t c, int32_t d, int32_t low, int32_t high) {
@@ -62,10 +95,9 @@ static bool is_beside(int32_t a, int32_t b, int32_t c, int32_t d, int32_t low, i
 
 static bool face_misses(const KilnSweep *sweep, const KilnTmdVector *vertices,
                         const KilnSolidFace *face) {
-    const KilnTmdVector *const a = &vertices[face->vertices[0]], *const b =
-                                                                     &vertices[face->vertices[1]];
-    const KilnTmdVector *const c = &vertices[face->vertices[2]], *const d =
-                                                                     &vertices[face->vertices[3]];
+    const uint16_t *const corners = face->vertices;
+    const KilnTmdVector *const a = &vertices[corners[0]], *const b = &vertices[corners[1]];
+    const KilnTmdVector *const c = &vertices[corners[2]], *const d = &vertices[corners[3]];
     return is_beside(a->y, b->y, c->y, d->y, sweep->low[1], sweep->high[1]) ||
            is_beside(a->x, b->x, c->x, d->x, sweep->low[0], sweep->high[0]) ||
            is_beside(a->z, b->z, c->z, d->z, sweep->low[2], sweep->high[2]);
@@ -77,10 +109,23 @@ static void store(int32_t to[3], KilnVector vector) {
     to[2] = vector.z;
 }
 
+// A shape's vectors are small enough for 32 bits.
+static void turn(int32_t vector[3], const KilnMatrix *matrix) {
+    const int32_t given[3] = {vector[0], vector[1], vector[2]};
+    for (size_t axis = 0; axis < 3; axis++) {
+        const int16_t *const row = matrix->at[axis];
+        const uint32_t sum =
+            (uint32_t)kiln_wrapping_dot((const int32_t[]){row[0], row[1], row[2]}, given);
+        vector[axis] = (int32_t)(sum + KILN_ONE / 2) >> KILN_ONE_BITS;
+    }
+}
+
 static inline void store_corner(int32_t to[3], const KilnSolid *solid, bool turned,
                                 KilnVector origin, const KilnTmdVector *at) {
-    const KilnVector corner = {at->x, at->y, at->z};
-    store(to, kiln_vector_add(turned ? kiln_matrix_turn(&solid->matrix, corner) : corner, origin));
+    int32_t corner[3] = {at->x, at->y, at->z};
+    if (turned)
+        turn(corner, &solid->matrix);
+    store(to, kiln_vector_add((KilnVector){corner[0], corner[1], corner[2]}, origin));
 }
 
 static bool stays_off_plane(const KilnFaceSearch *search, const KilnNearFace *face) {
