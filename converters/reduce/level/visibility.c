@@ -4,6 +4,8 @@
 // more.
 #include "converters/reduce/level/visibility.h"
 
+#include <string.h>
+
 #include "converters/reduce/level/occluders.h"
 
 enum {
@@ -14,6 +16,7 @@ enum {
     MOST_CELLS = 65536,
     SEEING_CELLS = 256, // at most, on average, for a cluster, which bounds the time
     TRIAL_CLUSTERS = 8,
+    WORTH_TRIALS = 48,
     SCATTERED_RAYS = 128, // in each round
     AIMED_RAYS = 2,       // in each round, from each marked cell to each unmarked beside it
     QUIET_RAYS = 2800,    // in a row that find nothing, to end a search
@@ -222,6 +225,12 @@ static void aim_anywhere(Search *search) {
         &box);
 }
 
+// The rest of the cells are then taken to see it too: proving that they do not would take most of
+// the time, and save little.
+static bool is_widely_seen(const Search *search) {
+    return search->found >= search->sighting->floored.count * 3 / 4;
+}
+
 static Search search_from(const Sighting *sighting, size_t task, size_t cluster,
                           size_t quiet_rays) {
     Search search = {.sighting = sighting,
@@ -239,7 +248,7 @@ static Search search_from(const Sighting *sighting, size_t task, size_t cluster,
         for (size_t i = 0; i < search.marked_count; i++)
             aim_beside(&search, search.marked[i]);
         more = search.rays - search.rays_at_last_find < quiet_rays && search.rays < most_rays &&
-               search.found < sighting->floored.count;
+               !is_widely_seen(&search);
     }
     return search;
 }
@@ -252,10 +261,11 @@ static void search_clusters(void *context, size_t task) {
         if (cluster / 8 % TASKS != task)
             continue;
         const Search search = search_from(sighting, task, cluster, QUIET_RAYS * sighting->patience);
-        for (size_t i = 0; i < search.marked_count; i++)
-            if (sighting->has_floor[search.marked[i]])
-                grid->rows[search.marked[i] * grid->row_bytes + cluster / 8] |=
-                    (uint8_t)(1 << cluster % 8);
+        const bool everywhere = is_widely_seen(&search);
+        const uint32_t *cells = everywhere ? sighting->floored.items : search.marked;
+        for (size_t i = 0; i < (everywhere ? sighting->floored.count : search.marked_count); i++)
+            if (sighting->has_floor[cells[i]])
+                grid->rows[cells[i] * grid->row_bytes + cluster / 8] |= (uint8_t)(1 << cluster % 8);
     }
 }
 
@@ -336,6 +346,19 @@ static bool is_too_fine(Arena *arena, Sighting *sighting) {
     return seeing > SEEING_CELLS * trials;
 }
 
+// Whether a table would hide an eighth of the level, by a trial of some clusters.
+static bool is_worth_a_table(const Sighting *sighting) {
+    const size_t clusters = sighting->cluster_count, cells = sighting->floored.count;
+    const size_t trials = KILN_MIN(WORTH_TRIALS, clusters);
+    size_t hidden = 0;
+    for (size_t i = 0; i < trials && 8 * hidden < trials * cells; i++) {
+        const Search search = search_from(sighting, 0, i * clusters / trials, QUIET_RAYS);
+        hidden += is_widely_seen(&search) ? 0 : cells - search.found;
+    }
+    memset(sighting->witnesses, 0, sighting->grid.cell_count * sizeof(Witness));
+    return 8 * hidden >= trials * cells;
+}
+
 Visibility soup_visibility(const Job *job, const Soup *soup, const Tracer *tracer,
                            size_t cluster_count, unsigned patience) {
     Arena *arena = job->arena;
@@ -356,6 +379,8 @@ Visibility soup_visibility(const Job *job, const Soup *soup, const Tracer *trace
     do
         sighting.grid = lay_grid(box, shift++);
     while (is_too_fine(arena, &sighting));
+    if (!is_worth_a_table(&sighting))
+        return (Visibility){0};
 
     sighting.grid.row_bytes = KILN_DIVIDE_UP(cluster_count, 8);
     sighting.grid.rows = arena_alloc(arena, sighting.grid.cell_count, sighting.grid.row_bytes);
