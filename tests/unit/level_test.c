@@ -209,6 +209,49 @@ static void what_is_inside_a_block_is_cut_away(void **state) {
             assert_int_not_equal(walk.corners[i].y, M / 2);
 }
 
+// The wall is sunk into the slab and into the roof, and parts the slab's top in two.
+static void blocks_that_overlap_still_bury_each_other(void **state) {
+    const KilnLevel level = BLOCKS(
+        *state, "lighting off", BLOCK("Slab", "\"translation\":[0,-0.5,0],\"scale\":[4,0.5,4]"),
+        BLOCK("Roof", "\"translation\":[0,3.5,0],\"scale\":[4,0.5,4.5]"),
+        BLOCK("Wall", "\"translation\":[0,1.5,0],\"scale\":[0.5,1.75,5]"));
+    size_t tops = 0;
+    for (LevelWalk walk = {.level = &level}; level_walk(&walk);) {
+        const KilnVector *at = walk.corners;
+        if (at[0].y || at[1].y || at[2].y)
+            continue;
+        tops++;
+        for (size_t i = 0; i < kiln_corner_count(walk.polygon.command); i++)
+            assert_true(at[i].x * at[0].x > 0 && kiln_magnitude(at[i].x) >= M / 2);
+    }
+    assert_int_equal(tops, 2);
+}
+
+// A two-sided box 1 m wide, whose lid overlaps its walls or stops short of them.
+static bool box_is_sealed(Arena *arena, int32_t lid_reach) {
+    enum { H = M / 2 };
+    static const KilnVector ring[4] = {{-H, 0, -H}, {H, 0, -H}, {H, 0, H}, {-H, 0, H}};
+    SoupFace faces[6] = {0};
+    for (unsigned i = 0; i < 4; i++) {
+        const KilnVector a = ring[i], b = ring[(i + 1) % 4];
+        const KilnVector wall[4] = {a, b, {b.x, -M, b.z}, {a.x, -M, a.z}};
+        for (unsigned corner = 0; corner < 4; corner++)
+            faces[i].corners[corner].at = wall[corner];
+        faces[4].corners[3 - i].at = a;
+        faces[5].corners[i].at = (KilnVector){a.x / H * lid_reach, -M, a.z / H * lid_reach};
+    }
+    for (size_t i = 0; i < 6; i++)
+        faces[i].sides = 4, faces[i].flags = KILN_RUN_TWO_SIDED;
+    return soup_is_sealed(arena, &(Soup){.items = faces, .count = 6});
+}
+
+static void a_mesh_is_sealed_if_no_back_can_be_seen(void **state) {
+    const Job *job = *state;
+    assert_true(box_is_sealed(job->arena, M / 2 + 1));
+    assert_true(box_is_sealed(job->arena, M / 2 - 1));
+    assert_false(box_is_sealed(job->arena, M / 3));
+}
+
 static void a_lamp_brightens_and_a_block_casts_a_shadow(void **state) {
     const KilnLevel level =
         BLOCKS(*state, "", GROUND, BLOCK("Wall", "\"translation\":[3,1,0],\"scale\":[0.2,1,3]"),
@@ -290,6 +333,8 @@ int main(void) {
         JOB_TEST(one_face_may_be_wider_than_16_bits),
         JOB_TEST(a_closed_mesh_keeps_two_sides_only_as_a_room),
         JOB_TEST(what_is_inside_a_block_is_cut_away),
+        JOB_TEST(blocks_that_overlap_still_bury_each_other),
+        JOB_TEST(a_mesh_is_sealed_if_no_back_can_be_seen),
         JOB_TEST(a_lamp_brightens_and_a_block_casts_a_shadow),
         JOB_TEST(open_edges_are_welded_and_junctions_mended),
         JOB_TEST(a_sphere_slides_along_a_wall_and_stands_on_a_slope),

@@ -4,6 +4,7 @@
 
 enum {
     CLUSTER_FACES = 32,
+    SHARED_BATCH_FACES = 3 * CLUSTER_FACES,
     CLUSTER_WIDTH = 2 * LONGEST_LEVEL_EDGE,
     MESH_FACES = 512,      // of a mesh made from faces that are not shared
     COLOUR_TOLERANCE = 3,  // under half a step of the screen's, once a texture has doubled it
@@ -26,7 +27,7 @@ typedef struct {
     // The mesh in hand.
     const MeshCopy *copies;
     size_t copy_count, face_count;
-    const Mesh *object;     // that it is, if that is shared
+    const Soup *object;     // that it is, if that is shared
     Welder shades;          // a hash of a corner's colour in every copy
     LIST(uint32_t) colours; // for each of those, one for each copy
 } ClusterWriter;
@@ -72,32 +73,35 @@ static uint32_t shade_of(ClusterWriter *writer, size_t face, unsigned side) {
     return shade;
 }
 
+static bool is_shaded(const ClusterWriter *writer, size_t face) {
+    for (size_t copy = 0; copy < writer->copy_count; copy++) {
+        const uint32_t colour = packed_colour(corner_in(writer, copy, face, 0)->colour);
+        for (unsigned side = 1; side < face_in(writer, 0, face)->sides; side++)
+            if (!are_alike(colour, packed_colour(corner_in(writer, copy, face, side)->colour)))
+                return true;
+    }
+    return false;
+}
+
 static KilnMeshPolygon make_polygon(ClusterWriter *writer, size_t face) {
     const SoupFace *first = face_in(writer, 0, face);
     KilnMeshPolygon polygon = {.command = first->command | (first->sides == 4 ? KILN_TMD_QUAD : 0),
                                .flags = first->flags,
                                .page = first->page,
                                .clut = first->clut};
-    for (size_t copy = 0; copy < writer->copy_count; copy++) {
+    for (size_t copy = 0; copy < writer->copy_count; copy++)
         polygon.flags &= face_in(writer, copy, face)->flags;
-        const uint32_t colour = packed_colour(corner_in(writer, copy, face, 0)->colour);
-        for (unsigned side = 0; side < first->sides; side++)
-            if (!are_alike(colour, packed_colour(corner_in(writer, copy, face, side)->colour)))
-                polygon.command |= KILN_TMD_GOURAUD;
-    }
+    const bool shaded = is_shaded(writer, face);
     for (unsigned place = 0; place < first->sides; place++) {
         const unsigned side = gpu_corner(place);
         const SoupCorner *corner = corner_in(writer, 0, face, side);
         polygon.corners[place].position =
-            writer->object
-                ? mesh_corner(writer->object, writer->object->faces.items[face].corners[side])
-                      ->position
-                : round_position(vector_from_whole(
-                      kiln_vector_subtract(corner->at, writer->copies[0].matrix.position)));
+            round_position(writer->object ? soup_position(&writer->object->items[face], side)
+                                          : vector_from_whole(kiln_vector_subtract(
+                                                corner->at, writer->copies[0].matrix.position)));
         polygon.corners[place].uv = (uint16_t)((unsigned)(corner->texel[0] + 0.5F) |
                                                (unsigned)(corner->texel[1] + 0.5F) << 8);
-        if (place == 0 || polygon.command & KILN_TMD_GOURAUD)
-            polygon.corners[place].colour = shade_of(writer, face, side);
+        polygon.corners[place].colour = shade_of(writer, face, shaded ? side : 0);
     }
     return polygon;
 }
@@ -212,10 +216,19 @@ static void add_mesh(ClusterWriter *writer, const BoxTree *tree, size_t root) {
     *writer->batches = (KilnMeshBuilder){.writer = batches};
     for (size_t node = root; node < tree->nodes.items[root].end; node++) {
         const BoxNode *leaf = &tree->nodes.items[node];
-        for (size_t i = 0; i < leaf->count && box_tree_is_leaf(tree, node); i++) {
-            const size_t face = writer->object ? tree->order[leaf->first + i]
-                                               : leaf->first + i - tree->nodes.items[root].first;
-            const KilnMeshPolygon polygon = make_polygon(writer, face);
+        if (!box_tree_is_leaf(tree, node))
+            continue;
+        size_t faces[SHARED_BATCH_FACES];
+        bool shaded = false; // then all are, since starting a run costs more than three colours
+        for (size_t i = 0; i < leaf->count; i++) {
+            faces[i] = writer->object ? tree->order[leaf->first + i]
+                                      : leaf->first + i - tree->nodes.items[root].first;
+            shaded |= is_shaded(writer, faces[i]);
+        }
+        for (size_t i = 0; i < leaf->count; i++) {
+            const size_t face = faces[i];
+            KilnMeshPolygon polygon = make_polygon(writer, face);
+            polygon.command |= shaded ? KILN_TMD_GOURAUD : 0;
             kiln_mesh_add(writer->batches, &polygon);
             if (!writer->object)
                 face_in(writer, 0, face)->cluster = writer->batches->batch_count;
@@ -276,7 +289,7 @@ static void add_loose_faces(ClusterWriter *writer, const FaceNumbers *faces, uin
     }
 }
 
-size_t level_write_clusters(LevelBuilder *builder, const Mesh *meshes) {
+size_t level_write_clusters(LevelBuilder *builder) {
     Arena *arena = builder->job->arena;
     const ScannedLevel *scanned = builder->scanned;
     FaceNumbers loose[1 + KILN_LEVEL_DOORS] = {0};
@@ -305,10 +318,10 @@ size_t level_write_clusters(LevelBuilder *builder, const Mesh *meshes) {
             continue;
         writer.copies = copies[i].items;
         writer.copy_count = copies[i].count;
-        writer.face_count = meshes[i].faces.count;
-        writer.object = &meshes[i];
+        writer.face_count = builder->objects[i].count;
+        writer.object = &builder->objects[i];
         const BoxTree tree =
-            tree_of(builder, writer.copies->faces, writer.face_count, 3 * CLUSTER_FACES);
+            tree_of(builder, writer.copies->faces, writer.face_count, SHARED_BATCH_FACES);
         add_mesh(&writer, &tree, 0);
     }
     kiln_write_fill(&builder->sections[KILN_LEVEL_BATCHES], 0, KILN_MESH_PADDING);

@@ -5,42 +5,102 @@
 
 // --- The soup ------------------------------------------------------------------------------------
 
-// A mirrored face's ring is taken the other way round from its first corner.
-static void add_faces(LevelBuilder *builder, const LevelObjects *objects, uint32_t owner,
-                      double brightness) {
-    const PlacedObject *placed = &builder->scanned->placed.items[owner];
-    const Mesh *mesh = &objects->drawn[placed->object];
-    const KilnMatrix matrix = console_matrix(&placed->transform);
-    const bool exact = is_exact_placement(&matrix),
-               mirrored = transform_mirrors(&placed->transform);
+// In the object's own space.
+static Soup object_soup(const LevelBuilder *builder, const LevelObjects *objects, size_t object,
+                        double brightness) {
+    const Mesh *mesh = &objects->drawn[object];
+    Soup soup = {0};
     for (size_t i = 0; i < mesh->faces.count; i++) {
         const Face *source = &mesh->faces.items[i];
-        const KilnMeshPolygon *polygon = &objects->polygons[placed->object][i];
+        const KilnMeshPolygon *polygon = &objects->polygons[object][i];
         const bool textured = polygon->command & KILN_TMD_TEXTURED;
         SoupFace face = {.sides = (uint8_t)face_sides(source),
                          .command =
                              polygon->command & (uint8_t) ~(KILN_TMD_QUAD | KILN_TMD_GOURAUD),
                          .flags = polygon->flags,
                          .unlit = builder->scanned->model.materials[source->material].unlit,
-                         .solid = objects->solid[placed->object][i],
-                         .see_through = is_see_through(polygon) || placed->use.roles & ROLE_DOOR,
+                         .solid = objects->solid[object][i],
+                         .see_through = is_see_through(polygon),
                          .page = polygon->page,
-                         .clut = polygon->clut,
-                         .owner = owner};
+                         .clut = polygon->clut};
         const float full =
             (float)((textured ? KILN_TMD_NEUTRAL_TINT / 255.0 : 1) * (face.unlit ? 1 : brightness));
         for (unsigned side = 0; side < face.sides; side++) {
             const Corner *corner = mesh_corner(mesh, source->corners[side]);
             const KilnTmdVector at = corner->position;
             const uint16_t uv = polygon->corners[gpu_corner(side)].uv;
-            face.corners[mirrored && side ? face.sides - side : side] = (SoupCorner){
-                .at = exact ? kiln_matrix_apply(&matrix, (KilnVector){at.x, at.y, at.z})
-                            : whole_vector(transform_point(&placed->transform, vector_from(at))),
-                .normal = model_vector(
-                    transform_direction(&placed->transform, vector_from(corner->normal))),
-                .colour = {corner->colour.r * full, corner->colour.g * full,
-                           corner->colour.b * full},
-                .texel = {(float)(uv & 0xFF), (float)(uv >> 8)}};
+            face.corners[side] =
+                (SoupCorner){.at = {at.x, at.y, at.z},
+                             .normal = model_vector(vector_from(corner->normal)),
+                             .colour = {corner->colour.r * full, corner->colour.g * full,
+                                        corner->colour.b * full},
+                             .texel = {(float)(uv & 0xFF), (float)(uv >> 8)}};
+        }
+        LIST_PUSH(builder->job->arena, &soup, face);
+    }
+    return soup;
+}
+
+static BoundingBox soup_bounds(const Soup *soup) {
+    BoundingBox box = EMPTY_BOX;
+    for (size_t i = 0; i < soup->count; i++) {
+        const BoundingBox face = soup_box(&soup->items[i]);
+        box_add_box(&box, &face);
+    }
+    return box;
+}
+
+// What is too small to be a room, and whose backs cannot be seen, needs no second side.
+static void cull_if_sealed(Arena *arena, Soup *soup) {
+    const BoundingBox box = soup_bounds(soup);
+    if (may_be_room(&box) || !soup_is_sealed(arena, soup))
+        return;
+    for (size_t i = 0; i < soup->count; i++)
+        soup->items[i].flags &= (uint8_t)~KILN_RUN_TWO_SIDED;
+}
+
+static void mend(Arena *arena, Soup *soup, SoupOwner *owners, Mending *total) {
+    total->buried += soup_drop_buried(arena, soup, owners);
+    const Mending mending = soup_mend(arena, soup, owners);
+    total->welded += mending.welded;
+    total->junctions += mending.junctions;
+}
+
+// An object that has copies is mended by itself first, so that they stay alike.
+static void make_object_soups(LevelBuilder *builder, const LevelObjects *objects,
+                              const LevelSettings *settings, Mending *mending) {
+    Arena *arena = builder->job->arena;
+    const size_t count = builder->scanned->model.objects.count;
+    builder->objects = ARENA_NEW(arena, Soup, count);
+    for (size_t i = 0; i < count; i++) {
+        Soup *soup = &builder->objects[i];
+        *soup = object_soup(builder, objects, i, settings->brightness);
+        if (!settings->model.two_sided)
+            cull_if_sealed(arena, soup);
+        if (objects->placements[i] > 1)
+            mend(arena, soup, &(SoupOwner){0}, mending);
+    }
+}
+
+// A mirrored face's ring is taken the other way round from its first corner.
+static void add_faces(LevelBuilder *builder, uint32_t owner) {
+    const PlacedObject *placed = &builder->scanned->placed.items[owner];
+    const Soup *object = &builder->objects[placed->object];
+    const KilnMatrix matrix = console_matrix(&placed->transform);
+    const bool exact = is_exact_placement(&matrix),
+               mirrored = transform_mirrors(&placed->transform);
+    for (const SoupFace *source = object->items; source < object->items + object->count; source++) {
+        SoupFace face = *source;
+        face.owner = owner;
+        face.see_through |= !!(placed->use.roles & ROLE_DOOR);
+        for (unsigned side = 0; side < face.sides; side++) {
+            SoupCorner corner = source->corners[side];
+            corner.at = exact ? kiln_matrix_apply(&matrix, corner.at)
+                              : whole_vector(transform_point(&placed->transform,
+                                                             vector_from_whole(corner.at)));
+            corner.normal = model_vector(
+                transform_direction(&placed->transform, vector_from_model(corner.normal)));
+            face.corners[mirrored && side ? face.sides - side : side] = corner;
         }
         LIST_PUSH(builder->job->arena, &builder->soup, face);
     }
@@ -48,31 +108,28 @@ static void add_faces(LevelBuilder *builder, const LevelObjects *objects, uint32
 
 // A copy that mending has changed is no longer one. Nor can a copy be shared if it joins a
 // neighbour and the console would round its vertices otherwise, which would open a crack.
-static Mending make_soup(LevelBuilder *builder, const LevelObjects *objects, double brightness) {
+static Mending make_soup(LevelBuilder *builder, const LevelObjects *objects,
+                         const LevelSettings *settings) {
     Arena *arena = builder->job->arena;
     const ScannedLevel *scanned = builder->scanned;
     SoupOwner *owners = ARENA_NEW(arena, SoupOwner, scanned->placed.count);
+    Mending mending = {0};
+    make_object_soups(builder, objects, settings, &mending);
     for (uint32_t i = 0; i < scanned->placed.count; i++) {
         const PlacedObject *placed = &scanned->placed.items[i];
         owners[i].keeps_shape =
             placed->use.shared && objects->whole[placed->object].faces.count >= FEWEST_SHARED_FACES;
         owners[i].moves = placed->use.roles & ROLE_DOOR;
-        add_faces(builder, objects, i, brightness);
+        add_faces(builder, i);
     }
-    const size_t buried = soup_drop_buried(arena, &builder->soup, owners);
-    Mending mending = soup_mend(arena, &builder->soup, owners);
-    mending.buried = buried;
+    mend(arena, &builder->soup, owners, &mending);
     builder->shared = ARENA_NEW(arena, bool, scanned->placed.count);
     for (size_t i = 0; i < scanned->placed.count; i++) {
         const KilnMatrix matrix = console_matrix(&scanned->placed.items[i].transform);
         builder->shared[i] = owners[i].keeps_shape && !owners[i].changed &&
                              (!owners[i].seamed || is_exact_placement(&matrix));
     }
-    BoundingBox box = EMPTY_BOX;
-    for (size_t i = 0; i < builder->soup.count; i++) {
-        const BoundingBox face = soup_box(&builder->soup.items[i]);
-        box_add_box(&box, &face);
-    }
+    const BoundingBox box = soup_bounds(&builder->soup);
     if (builder->soup.count) {
         builder->header.low = whole_vector(box.low);
         builder->header.high = whole_vector(box.high);
@@ -237,7 +294,7 @@ bool level_compile(Job *job, const Request *request, const LevelSettings *settin
                               text_format(arena, "has %zu polygons, and the most is %d", placed,
                                           MOST_PLACED_POLYGONS));
 
-    const Mending mending = make_soup(&builder, &objects, settings->brightness);
+    const Mending mending = make_soup(&builder, &objects, settings);
     for (size_t i = 0; settings->model.polygons && i < scanned.model.objects.count; i++)
         if (objects.placements[i])
             objects.whole[i] = objects.drawn[i]; // collide with what is seen
@@ -247,7 +304,7 @@ bool level_compile(Job *job, const Request *request, const LevelSettings *settin
     if (objects.baked)
         bake(&builder, &tracer, settings, request->effort);
     soup_choose_sorting(arena, &builder.soup);
-    const size_t clusters = level_write_clusters(&builder, objects.drawn);
+    const size_t clusters = level_write_clusters(&builder);
     if (clusters > KILN_LEVEL_CLUSTERS)
         return fail_too_large(&builder, &objects,
                               text_format(arena, "has %zu clusters and copies, and the most is %d",

@@ -91,8 +91,9 @@ typedef struct {
     Job *job;
     const char *path;
     const ScannedLevel *scanned;
-    Soup soup;    // its owners count `scanned->placed`
-    bool *shared; // for each of those: it is drawn as a placement of its object
+    Soup *objects; // the faces of each, in its own space
+    Soup soup;     // its owners count `scanned->placed`
+    bool *shared;  // for each of those: it is drawn as a placement of its object
     KilnLevelHeader header;
     LevelSections sections;
 } LevelBuilder;
@@ -110,6 +111,12 @@ static inline bool is_see_through(const KilnMeshPolygon *polygon) {
     return polygon->command & KILN_TMD_BLENDED || polygon->flags & KILN_RUN_CUT_OUT;
 }
 
+// It is 2 m each way.
+static inline bool may_be_room(const BoundingBox *box) {
+    const Vector size = vector_subtract(box->high, box->low);
+    return fmin(size.y, fmin(size.x, size.z)) >= 2 * KILN_METRE - 8;
+}
+
 bool level_make_objects(LevelBuilder *builder, const LevelSettings *settings,
                         const PlacedTexture *textures, LevelObjects *objects);
 
@@ -124,7 +131,7 @@ bool is_exact_placement(const KilnMatrix *matrix);
 
 // Writes the meshes, placements and colours, and gives each face its cluster. It gives the number
 // of clusters, and what it has written is of no use if that passes KILN_LEVEL_CLUSTERS.
-size_t level_write_clusters(LevelBuilder *builder, const Mesh *meshes);
+size_t level_write_clusters(LevelBuilder *builder);
 
 void level_write_visibility(LevelBuilder *builder, const Tracer *tracer, unsigned patience);
 

@@ -59,12 +59,10 @@ static bool encloses(const Mesh *mesh, Vector point) {
             const Vector a = vector_subtract(mesh_position(mesh, face->corners[0]), point);
             const Vector b = vector_subtract(mesh_position(mesh, face->corners[last - 1]), point);
             const Vector c = vector_subtract(mesh_position(mesh, face->corners[last]), point);
-            const double u = vector_cross(b, c).y, v = vector_cross(c, a).y,
-                         w = vector_cross(a, b).y;
-            const double height = -(u * a.y + v * b.y + w * c.y) / (u + v + w);
-            if (u * v > 0 && v * w > 0 && height > 0 && height < nearest) {
-                nearest = height;
-                behind = u < 0;
+            const Overhead overhead = triangle_overhead(a, b, c);
+            if (overhead.side && overhead.height < nearest) {
+                nearest = overhead.height;
+                behind = overhead.side > 0;
             }
         }
     }
@@ -75,12 +73,11 @@ static bool encloses(const Mesh *mesh, Vector point) {
 // inward. It is taken for one if a marker, a lamp or another object is in it, or it is all there
 // is.
 static bool is_room(const ScannedLevel *scanned, const PlacedObject *placed, const Mesh *mesh) {
-    enum { LOWEST_ROOM = 2 * KILN_METRE - 8, MOST_PROBES = 16 };
+    enum { MOST_PROBES = 16 };
     BoundingBox box = EMPTY_BOX;
     for (uint32_t i = 0; i < mesh->corners.count; i++)
         box_add(&box, mesh_position(mesh, i));
-    const Vector size = vector_subtract(box.high, box.low);
-    if (!(fmin(size.y, fmin(size.x, size.z)) >= LOWEST_ROOM))
+    if (!may_be_room(&box))
         return false;
     const Transform inverse = transform_inverse(&placed->transform);
     const size_t markers = scanned->markers.size / sizeof(KilnMarker),

@@ -6,13 +6,15 @@
 
 static const double LIFT = 2, INSET = 6; // units: off a face, and within its outline
 static const double THINNEST_PIECE = 12;
-static const double SMALLEST_CUTTER = KILN_METRE * KILN_METRE / 4.0; // in area
+static const double SMALLEST_CUTTER = KILN_METRE / 2.0; // in width
 
-enum { DEEPEST_CUTS = 4, PROBES = 8 };
+enum { DEEPEST_CUTS = 6, PROBES = 8 };
 
 typedef struct {
     Arena *arena;
-    const Soup *soup;
+    const SoupOwner *owners;
+    Soup solids; // their faces, which the next two find
+    BoxTree solid_tree;
     Tracer tracer;
     Soup kept;
 } Burial;
@@ -26,33 +28,34 @@ static Vector lifted_corner(const SoupFace *face, unsigned corner, double side) 
         vector_scale(vector_unit(soup_normal(face)), LIFT * side));
 }
 
-static const SoupFace *first_face(const Burial *burial, Vector from, Vector direction, float reach,
-                                  bool *from_behind) {
-    RayHit hit;
-    if (!burial->tracer.trace(&burial->tracer, from, direction, 0, reach, &hit))
-        return NULL;
-    *from_behind = hit.from_behind;
-    return &burial->soup->items[hit.triangle / 2];
+// Counts the solids that a line straight up leaves, less those that it enters, so that solids may
+// overlap.
+static bool is_inside(const Burial *burial, Vector point) {
+    point = vector_add(point, (Vector){0.031, 0, 0.017}); // off every edge
+    const BoundingBox above = {{point.x, -INFINITY, point.z}, point};
+    int depth = 0;
+    for (BoxSearch search = {&burial->solid_tree, above}; box_search(&search);) {
+        const SoupFace *face = &burial->solids.items[search.item];
+        for (unsigned last = 2; last < face->sides; last++) {
+            const Vector a = vector_subtract(soup_position(face, 0), point);
+            const Vector b = vector_subtract(soup_position(face, last - 1), point);
+            const Vector c = vector_subtract(soup_position(face, last), point);
+            depth += triangle_overhead(a, b, c).side;
+        }
+    }
+    return depth > 0;
 }
 
-// Rays from all over it must first meet the back of a solid's face. A solid may overlap another,
-// and then some meet a front; that only keeps the face.
 static bool is_buried(const Burial *burial, const SoupFace *face, double side) {
-    const Vector normal = vector_scale(vector_unit(soup_normal(face)), side);
+    const Vector lift = vector_scale(vector_unit(soup_normal(face)), LIFT * side);
+    for (unsigned corner = 0; corner < face->sides; corner++)
+        if (!is_inside(burial, lifted_corner(face, corner, side)))
+            return false;
     RaySampler sampler = {1};
-    for (unsigned i = 0; i < face->sides + (unsigned)PROBES; i++) {
-        const Vector at =
-            i < face->sides
-                ? lifted_corner(face, i, side)
-                : vector_add(vector_scale(vector_add(vector_scale(sample_face(&sampler, face), 3),
-                                                     soup_centre(face)),
-                                          0.25),
-                             vector_scale(normal, LIFT));
-        bool from_behind = false;
-        const SoupFace *met =
-            first_face(burial, at, vector_add(normal, vector_scale(sample_cube(&sampler), 0.01)),
-                       INFINITY, &from_behind);
-        if (!met || !met->solid || !from_behind)
+    for (int i = 0; i < PROBES; i++) {
+        const Vector at = vector_add(vector_scale(sample_face(&sampler, face), 0.75),
+                                     vector_scale(soup_centre(face), 0.25));
+        if (!is_inside(burial, vector_add(at, lift)))
             return false;
     }
     return true;
@@ -76,29 +79,35 @@ static size_t part_of(const SoupFace *face, const double heights[4], double side
     return count;
 }
 
-// Follows the face's outline to a solid that it runs into, and gives its corners' heights over
-// that.
+// Gives a face's corners' heights over a solid's face, if that is worth cutting along.
+static bool can_cut(const SoupFace *face, const SoupFace *cutter, double heights[4]) {
+    const BoundingBox box = soup_box(cutter), own = soup_box(face);
+    if (box_width(&box) < fmin(SMALLEST_CUTTER, box_width(&own) / 2))
+        return false;
+    double low = 0, high = 0;
+    for (unsigned i = 0; i < face->sides; i++) {
+        const double height =
+            vector_dot(vector_unit(soup_normal(cutter)),
+                       vector_subtract(soup_position(face, i), soup_centre(cutter)));
+        heights[i] = fabs(height) < LIFT ? 0 : height;
+        low = fmin(low, height);
+        high = fmax(high, height);
+    }
+    return -low > THINNEST_PIECE && high > THINNEST_PIECE;
+}
+
+// Follows the face's outline to a solid that it runs into.
 static bool find_cut(const Burial *burial, const SoupFace *face, double side, double heights[4]) {
+    const Tracer *tracer = &burial->tracer;
     for (unsigned edge = 0; edge < face->sides; edge++) {
         const Vector from = lifted_corner(face, edge, side);
-        bool from_behind;
-        const SoupFace *met =
-            first_face(burial, from, vector_subtract(lifted_corner(face, edge + 1, side), from), 1,
-                       &from_behind);
-        if (!met || !met->solid || met->owner == face->owner ||
-            vector_length(soup_normal(met)) < 2 * SMALLEST_CUTTER)
-            continue;
-        double low = 0, high = 0;
-        for (unsigned i = 0; i < face->sides; i++) {
-            const double height =
-                vector_dot(vector_unit(soup_normal(met)),
-                           vector_subtract(soup_position(face, i), soup_centre(met)));
-            heights[i] = fabs(height) < LIFT ? 0 : height;
-            low = fmin(low, height);
-            high = fmax(high, height);
+        const Vector path = vector_subtract(lifted_corner(face, edge + 1, side), from);
+        for (RayHit hit = {0}; tracer->trace(tracer, from, path, hit.distance + 1e-3F, 1, &hit);) {
+            // One that keeps its shape could not be mended against the cut, which would show.
+            const SoupFace *cutter = &burial->solids.items[hit.triangle / 2];
+            if (!burial->owners[cutter->owner].keeps_shape && can_cut(face, cutter, heights))
+                return true;
         }
-        if (-low > THINNEST_PIECE && high > THINNEST_PIECE)
-            return true;
     }
     return false;
 }
@@ -152,12 +161,18 @@ static bool keep_unburied(Burial *burial, SoupFace face, int cuts) {
 }
 
 size_t soup_drop_buried(Arena *arena, Soup *soup, const SoupOwner *owners) {
-    bool any_solid = false;
-    for (size_t i = 0; i < soup->count; i++)
-        any_solid |= soup->items[i].solid;
-    if (!any_solid)
+    Burial burial = {.arena = arena, .owners = owners};
+    LIST(BoundingBox) boxes = {0};
+    for (const SoupFace *face = soup->items; face < soup->items + soup->count; face++) {
+        if (face->solid && !face->see_through) {
+            LIST_PUSH(arena, &burial.solids, *face);
+            LIST_PUSH(arena, &boxes, soup_box(face));
+        }
+    }
+    if (!boxes.count)
         return 0;
-    Burial burial = {.arena = arena, .soup = soup, .tracer = tracer_new(arena, soup)};
+    burial.solid_tree = box_tree(arena, boxes.items, boxes.count, 4, INFINITY);
+    burial.tracer = tracer_new(arena, &burial.solids);
     size_t buried = 0;
     for (const SoupFace *face = soup->items; face < soup->items + soup->count; face++) {
         if (owners[face->owner].keeps_shape || owners[face->owner].moves)
@@ -165,9 +180,10 @@ size_t soup_drop_buried(Arena *arena, Soup *soup, const SoupOwner *owners) {
         else
             buried += keep_unburied(&burial, *face, 0);
     }
-    arena_release(arena, burial.tracer.nodes.items);
-    arena_release(arena, burial.tracer.leaves.items);
-    arena_release(arena, soup->items);
+    const void *const spent[] = {burial.tracer.nodes.items, burial.tracer.leaves.items,
+                                 burial.solids.items, boxes.items, soup->items};
+    for (size_t i = 0; i < KILN_COUNT(spent); i++)
+        arena_release(arena, spent[i]);
     *soup = burial.kept;
     return buried;
 }

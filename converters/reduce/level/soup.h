@@ -68,6 +68,20 @@ static inline bool soup_is_two_sided(const SoupFace *face) {
     return face->flags & KILN_RUN_TWO_SIDED;
 }
 
+typedef struct {
+    int side; // 1 if its back is seen, -1 if its front is, and 0 if it is not overhead
+    double height;
+} Overhead;
+
+// Where a triangle is straight above the origin.
+static inline Overhead triangle_overhead(Vector a, Vector b, Vector c) {
+    const double u = vector_cross(b, c).y, v = vector_cross(c, a).y, w = vector_cross(a, b).y;
+    if (!(u * v > 0 && v * w > 0))
+        return (Overhead){0};
+    const double height = -(u * a.y + v * b.y + w * c.y) / (u + v + w);
+    return (Overhead){height > 0 ? ORDER(0, u) : 0, height};
+}
+
 // --- mend.c --------------------------------------------------------------------------------------
 
 typedef struct {
@@ -94,6 +108,11 @@ Mending soup_mend(Arena *arena, Soup *soup, SoupOwner *owners);
 // Cuts faces where they run into a solid, and drops the parts inside it, but for the faces of
 // owners that keep their shape or move. Gives how many faces lost a part. It leaves T-junctions.
 size_t soup_drop_buried(Arena *arena, Soup *soup, const SoupOwner *owners);
+
+// --- sealed.c ------------------------------------------------------------------------------------
+
+// Whether the backs of all its two-sided faces are hidden from outside by the rest of it.
+bool soup_is_sealed(Arena *arena, const Soup *soup);
 
 // --- sorting.c -----------------------------------------------------------------------------------
 
