@@ -6,14 +6,43 @@ enum {
     FRACTION_BITS = 24,
 };
 
+// Rounds down, as the GTE does.
+static int32_t divide(int32_t along, int32_t depth, int32_t focal_length, int32_t limit) {
+    const uint32_t lifted = (uint32_t)along * (uint32_t)focal_length + (uint32_t)(limit * depth);
+    const uint32_t place = lifted / (uint32_t)depth;
+    if (place < 2 * (uint32_t)limit)
+        return (int32_t)place - limit;
+    return along < 0 ? -limit : limit - 1; // just outside, by rounding
+}
+
+static void project(const KilnLens *lens, KilnVector seen, KilnCorner *corner) {
+    const int32_t depth = KILN_MAX(seen.z, 1), width = lens->width, height = lens->height;
+    const int32_t x = (width >> 1) + divide(seen.x, depth, lens->focal_length, KILN_CLIP_WIDTH);
+    const int32_t y = (height >> 1) + divide(seen.y, depth, lens->focal_length, KILN_CLIP_HEIGHT);
+    corner->x = (int16_t)x;
+    corner->y = (int16_t)y;
+    corner->depth = (uint32_t)depth >> KILN_CLIP_BITS;
+    corner->off_screen = kiln_off_screen(x, y, width, height);
+}
+
+// A side of the GPU's limits, or the near plane.
+typedef struct {
+    int32_t along, back, offset;
+    bool vertical;
+} Plane;
+
+static Plane plane_of(const KilnLens *lens, size_t number) {
+    if (number == 0)
+        return (Plane){.back = 1, .offset = KILN_NEAR_PLANE << KILN_CLIP_BITS};
+    return (Plane){.along = number % 2 ? lens->focal_length : -lens->focal_length,
+                   .back = number <= 2 ? KILN_CLIP_WIDTH : KILN_CLIP_HEIGHT,
+                   .vertical = number > 2};
+}
+
 // Negative outside the plane.
-static int64_t distance(const KilnLens *lens, const KilnCorner *corner, size_t plane) {
-    const KilnVector seen = corner->seen;
-    if (plane == 0)
-        return seen.z - (KILN_NEAR_PLANE << KILN_CLIP_BITS);
-    const int32_t along = plane <= 2 ? seen.x : seen.y;
-    const int32_t limit = plane <= 2 ? KILN_CLIP_WIDTH : KILN_CLIP_HEIGHT;
-    return (int64_t)seen.z * limit + (int64_t)(plane % 2 ? along : -along) * lens->focal_length;
+static inline int64_t distance(Plane plane, const KilnVector *seen) {
+    return (int64_t)plane.along * (plane.vertical ? seen->y : seen->x) +
+           (int64_t)plane.back * seen->z - plane.offset;
 }
 
 static int32_t between(int32_t from, int32_t to, int32_t fraction) {
@@ -21,38 +50,41 @@ static int32_t between(int32_t from, int32_t to, int32_t fraction) {
                             FRACTION_BITS);
 }
 
-static uint32_t packed_between(uint32_t from, uint32_t to, int32_t fraction, unsigned bits) {
-    const uint32_t mask = (1U << bits) - 1;
-    uint32_t mixed = 0;
-    for (unsigned shift = 0; shift < 24; shift += bits)
-        mixed |= (uint32_t)between((int32_t)(from >> shift & mask), (int32_t)(to >> shift & mask),
-                                   fraction)
-                 << shift;
-    return mixed;
+// Of two fields of 16 bits that hold up to 8, by a fraction of 8.
+static uint32_t bytes_between(uint32_t from, uint32_t to, uint32_t fraction) {
+    return (fraction * to + (256 - fraction) * from + 0x00800080) >> 8 & 0x00FF00FF;
 }
 
 // Always from the end that is inside, so that both triangles on the edge get the same corner.
-static void cut_edge(KilnCorner *cut, const KilnCorner *inside, const KilnCorner *outside,
-                     int64_t within, int64_t beyond) {
+static __attribute__((noinline)) void cut_edge(KilnSeenCorner *cut, const KilnSeenCorner *inside,
+                                               const KilnSeenCorner *outside, int64_t within,
+                                               int64_t beyond) {
     const int32_t fraction =
         (int32_t)kiln_fraction((uint64_t)within, (uint64_t)(within - beyond), FRACTION_BITS);
     cut->seen = (KilnVector){between(inside->seen.x, outside->seen.x, fraction),
                              between(inside->seen.y, outside->seen.y, fraction),
                              between(inside->seen.z, outside->seen.z, fraction)};
-    cut->colour = packed_between(inside->colour, outside->colour, fraction, 8);
-    cut->uv = packed_between(inside->uv, outside->uv, fraction, 16);
-    cut->depth = 0;
+    const uint32_t from = inside->corner.colour, to = outside->corner.colour;
+    const uint32_t coarse =
+        (uint32_t)(fraction + (1 << (FRACTION_BITS - 9))) >> (FRACTION_BITS - 8);
+    cut->corner.colour = bytes_between(from & 0xFF00FF, to & 0xFF00FF, coarse) |
+                         bytes_between(from >> 8 & 0xFF, to >> 8 & 0xFF, coarse) << 8;
+    const uint32_t near = inside->corner.uv, far = outside->corner.uv;
+    cut->corner.uv = (uint32_t)between(near & 0xFFFF, far & 0xFFFF, fraction) |
+                     (uint32_t)between((int32_t)(near >> 16), (int32_t)(far >> 16), fraction) << 16;
+    cut->corner.depth = 0;
 }
 
 // Sutherland and Hodgman's method. New corners are taken from `*next`, up to `end`.
-static void clip_to_plane(const KilnLens *lens, const KilnOutline *whole, size_t plane,
-                          KilnOutline *kept, KilnCorner **next, const KilnCorner *end) {
-    const KilnCorner *from = whole->corners[whole->count - 1];
-    int64_t from_distance = distance(lens, from, plane);
+static __attribute__((noinline)) void clip_to_plane(const KilnOutline *whole, Plane plane,
+                                                    KilnOutline *kept, KilnSeenCorner **next,
+                                                    const KilnSeenCorner *end) {
+    const KilnSeenCorner *from = whole->corners[whole->count - 1];
+    int64_t from_distance = distance(plane, &from->seen);
     size_t count = 0;
     for (size_t i = 0; i < whole->count && count + 1 < KILN_CLIP_CORNERS; i++) {
-        KilnCorner *const to = whole->corners[i];
-        const int64_t to_distance = distance(lens, to, plane);
+        KilnSeenCorner *const to = whole->corners[i];
+        const int64_t to_distance = distance(plane, &to->seen);
         if ((from_distance < 0) != (to_distance < 0) && *next != end) {
             if (to_distance < 0)
                 cut_edge(*next, from, to, from_distance, to_distance);
@@ -78,29 +110,29 @@ static inline unsigned sides_outside(KilnVector seen, int32_t focal_length, int3
 }
 
 // Most of the triangles that reach behind the eye are beside the view, not in it.
-static bool is_off_screen(const KilnLens *lens, KilnCorner *const triangle[3]) {
+static bool is_off_screen(const KilnLens *lens, KilnSeenCorner *const triangle[3]) {
     unsigned shared = ~0U;
     for (size_t i = 0; i < 3 && shared; i++)
-        shared &= triangle[i]->depth ? triangle[i]->off_screen
-                                     : sides_outside(triangle[i]->seen, lens->focal_length,
-                                                     lens->width / 2 + KILN_CLIP_MARGIN,
-                                                     lens->height / 2 + KILN_CLIP_MARGIN);
+        shared &= triangle[i]->corner.depth ? triangle[i]->corner.off_screen
+                                            : sides_outside(triangle[i]->seen, lens->focal_length,
+                                                            lens->width / 2 + KILN_CLIP_MARGIN,
+                                                            lens->height / 2 + KILN_CLIP_MARGIN);
     return shared;
 }
 
-static unsigned planes_outside(const KilnLens *lens, const KilnCorner *corner) {
+static unsigned planes_outside(const KilnLens *lens, const KilnSeenCorner *corner) {
     return (corner->seen.z < KILN_NEAR_PLANE << KILN_CLIP_BITS) |
            sides_outside(corner->seen, lens->focal_length, KILN_CLIP_WIDTH, KILN_CLIP_HEIGHT) << 1;
 }
 
-void kiln_clip_triangle(const KilnLens *lens, KilnCorner *const triangle[3],
-                        KilnCorner room[KILN_CLIP_CORNERS], KilnOutline *outline) {
+void kiln_clip_triangle(const KilnLens *lens, KilnSeenCorner *const triangle[3],
+                        KilnSeenCorner room[KILN_CLIP_CORNERS], KilnOutline *outline) {
     unsigned crossed = 0, shared = ~0U;
     outline->count = 0;
     if (is_off_screen(lens, triangle))
         return;
     for (size_t i = 0; i < 3; i++) {
-        const unsigned planes = triangle[i]->depth ? 0 : planes_outside(lens, triangle[i]);
+        const unsigned planes = triangle[i]->corner.depth ? 0 : planes_outside(lens, triangle[i]);
         crossed |= planes;
         shared &= planes;
         outline->corners[i] = triangle[i];
@@ -112,19 +144,19 @@ void kiln_clip_triangle(const KilnLens *lens, KilnCorner *const triangle[3],
     outline->count = 3;
 
     KilnOutline other, *whole = outline;
-    KilnCorner *next = room;
+    KilnSeenCorner *next = room;
     for (size_t plane = 0; crossed >> plane && whole->count >= 3; plane++) {
         if (!(crossed >> plane & 1))
             continue;
         KilnOutline *const kept = whole == outline ? &other : outline;
-        clip_to_plane(lens, whole, plane, kept, &next, room + KILN_CLIP_CORNERS);
+        clip_to_plane(whole, plane_of(lens, plane), kept, &next, room + KILN_CLIP_CORNERS);
         whole = kept;
     }
     outline->count = whole->count;
     for (size_t i = 0; i < whole->count; i++) {
-        KilnCorner *const corner = whole->corners[i];
+        KilnSeenCorner *const corner = whole->corners[i];
         outline->corners[i] = corner;
-        if (!corner->depth)
-            kiln_clip_project(lens, corner->seen, corner);
+        if (!corner->corner.depth)
+            project(lens, corner->seen, &corner->corner);
     }
 }

@@ -30,7 +30,6 @@ typedef struct {
     int16_t x, y; // on the screen
     uint32_t depth;
     uint32_t off_screen;
-    KilnVector seen; // in the view, with KILN_CLIP_BITS
     uint32_t colour;
     uint32_t uv; // u | v << 16, each with 8 binary places
 } KilnCorner;
@@ -49,49 +48,41 @@ static inline uint32_t kiln_off_screen(int32_t x, int32_t y, int32_t width, int3
     return sides;
 }
 
-// Positive if an edge must be split, and larger the worse it is. The middle of an edge that is L
-// pixels long, between the depths a and b, is drawn L * |a - b| / (2 * (a + b)) from its place.
-static inline int32_t kiln_edge_warp(int32_t across, int32_t down, uint32_t a, uint32_t b) {
+// The middle of an edge that is L pixels long, between the depths a and b, is drawn
+// L * |a - b| / (2 * (a + b)) from its place. This is the numerator.
+static inline int32_t kiln_edge_slant(int32_t across, int32_t down, uint32_t a, uint32_t b) {
     const uint32_t x = kiln_magnitude(across), y = kiln_magnitude(down);
     const uint32_t length = x > y ? x + y / 2 : y + x / 2; // never too short
-    return (int32_t)(length * (a > b ? a - b : b - a)) - (int32_t)(2 * KILN_WARP_PIXELS * (a + b));
+    return (int32_t)(length * kiln_magnitude((int32_t)(a - b)));
 }
 
-// Rounds down, as the GTE does.
-static inline int32_t kiln_clip_divide(int32_t along, int32_t depth, int32_t focal_length,
-                                       int32_t limit) {
-    const uint32_t lifted = (uint32_t)along * (uint32_t)focal_length + (uint32_t)(limit * depth);
-    const uint32_t place = lifted / (uint32_t)depth;
-    if (place < 2 * (uint32_t)limit)
-        return (int32_t)place - limit;
-    return along < 0 ? -limit : limit - 1; // just outside, by rounding
+// The most that an edge between those depths may have.
+static inline int32_t kiln_slant_limit(uint32_t a, uint32_t b) {
+    return (int32_t)(2 * KILN_WARP_PIXELS * (a + b));
 }
 
-static inline void kiln_clip_project(const KilnLens *lens, KilnVector seen, KilnCorner *corner) {
-    const int32_t depth = KILN_MAX(seen.z, 1), width = lens->width, height = lens->height;
-    const int32_t x =
-        (width >> 1) + kiln_clip_divide(seen.x, depth, lens->focal_length, KILN_CLIP_WIDTH);
-    const int32_t y =
-        (height >> 1) + kiln_clip_divide(seen.y, depth, lens->focal_length, KILN_CLIP_HEIGHT);
-    corner->x = (int16_t)x;
-    corner->y = (int16_t)y;
-    corner->depth = (uint32_t)depth >> KILN_CLIP_BITS;
-    corner->off_screen = kiln_off_screen(x, y, width, height);
-    corner->seen = seen;
+// Positive if an edge must be split, and larger the worse it is.
+static inline int32_t kiln_edge_warp(int32_t across, int32_t down, uint32_t a, uint32_t b) {
+    return kiln_edge_slant(across, down, a, b) - kiln_slant_limit(a, b);
 }
 
 // --- Clipping (clip.c) ---------------------------------------------------------------------------
 
+typedef struct {
+    KilnCorner corner;
+    KilnVector seen; // in the view, with KILN_CLIP_BITS
+} KilnSeenCorner;
+
 // A convex polygon, all of whose corners have been projected.
 typedef struct {
-    KilnCorner *corners[KILN_CLIP_CORNERS];
+    KilnSeenCorner *corners[KILN_CLIP_CORNERS];
     size_t count;
 } KilnOutline;
 
 // Corners whose `depth` is 0 are yet to be projected, and any other is taken to be within the
 // limits. Those that are kept are projected where they lie; new ones are put in `room`.
-void kiln_clip_triangle(const KilnLens *lens, KilnCorner *const triangle[3],
-                        KilnCorner room[KILN_CLIP_CORNERS], KilnOutline *outline);
+void kiln_clip_triangle(const KilnLens *lens, KilnSeenCorner *const triangle[3],
+                        KilnSeenCorner room[KILN_CLIP_CORNERS], KilnOutline *outline);
 
 // --- Splitting. It is inlined, since on the console a call costs a tenth of a piece. -------------
 
@@ -111,8 +102,7 @@ typedef struct {
     KilnSplit *fast, *fast_end, *slow;
 } KilnSplitter;
 
-// Is given a triangle, or if `d` is not NULL a quad, which it must still drop if it faces the wrong
-// way. It answers false to stop.
+// Is given a triangle, or if `d` is not NULL a quad. It answers false to stop.
 typedef bool KilnEmit(const KilnSplitter *splitter, const KilnCorner *a, const KilnCorner *b,
                       const KilnCorner *c, const KilnCorner *d);
 
@@ -120,14 +110,16 @@ static inline int32_t kiln_corners_warp(const KilnCorner *a, const KilnCorner *b
     return kiln_edge_warp(a->x - b->x, a->y - b->y, a->depth, b->depth);
 }
 
-// A sliver may face either way by rounding, and its pieces may differ, so it is kept.
-static inline bool kiln_clearly_faces_away(int32_t facing, const KilnCorner *a, const KilnCorner *b,
-                                           const KilnCorner *c) {
-    const int32_t ux = b->x - a->x, uy = b->y - a->y, vx = c->x - a->x, vy = c->y - a->y;
-    const int32_t area = (ux * vy - uy * vx) * facing;
-    return area < 0 &&
-           (uint32_t)-area > KILN_CLIP_MARGIN * (kiln_magnitude(ux) + kiln_magnitude(uy) +
-                                                 kiln_magnitude(vx) + kiln_magnitude(vy));
+// Twice the area on the screen, positive if the corners run clockwise.
+static inline int32_t kiln_corners_area(const KilnCorner *a, const KilnCorner *b,
+                                        const KilnCorner *c) {
+    return (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
+}
+
+// Twice the area that rounding the middles of its edges can add to a triangle with these two.
+static inline int32_t kiln_area_doubt(int32_t ux, int32_t uy, int32_t vx, int32_t vy) {
+    return 2 * (int32_t)(kiln_magnitude(ux) + kiln_magnitude(uy) + kiln_magnitude(vx) +
+                         kiln_magnitude(vy));
 }
 
 // Of each field, where `low_bits` are their lowest.
@@ -135,17 +127,34 @@ static inline uint32_t kiln_packed_mean(uint32_t a, uint32_t b, uint32_t low_bit
     return (a & b) + (((a ^ b) & ~low_bits) >> 1);
 }
 
-static inline __attribute__((always_inline)) void kiln_halve_edge(const KilnLens *lens,
-                                                                  const KilnCorner *a,
-                                                                  const KilnCorner *b,
-                                                                  KilnCorner *middle) {
-    middle->colour = kiln_packed_mean(a->colour, b->colour, 0x010101);
-    middle->uv = kiln_packed_mean(a->uv, b->uv, 0x00010001);
-    kiln_clip_project(lens,
-                      KILN_LITERAL(KilnVector){(a->seen.x + b->seen.x) >> 1,
-                                               (a->seen.y + b->seen.y) >> 1,
-                                               (a->seen.z + b->seen.z) >> 1},
-                      middle);
+// Finds the middle of the edge from `a` to `b` in the view, which on the screen is nearer the far
+// end, with one division. `*from_a` is the edge's warp, and becomes that of its first half. Gives
+// that of its second.
+static inline __attribute__((always_inline)) int32_t
+kiln_halve_edge(const KilnLens *lens, const KilnCorner *a, const KilnCorner *b, KilnCorner *middle,
+                int32_t *from_a) {
+    enum { BITS = 14, HALF = 1 << (BITS - 1) };
+    const bool a_is_near = a->depth < b->depth;
+    const KilnCorner *const near = a_is_near ? a : b, *const far = a_is_near ? b : a;
+    const uint32_t least = near->depth, most = far->depth, depth = (least + most) / 2;
+    const int32_t share = (int32_t)((least << BITS) / (least + most));
+    middle->depth = depth;
+    middle->colour = kiln_packed_mean(near->colour, far->colour, 0x010101);
+    middle->uv = kiln_packed_mean(near->uv, far->uv, 0x00010001);
+    // It is even, so that it does not matter which of two equal depths is taken for the nearer.
+    const uint32_t slants = (uint32_t)(*from_a + kiln_slant_limit(least, most)) / 4 * 2;
+    const int32_t x = far->x + (((near->x - far->x) * share + HALF) >> BITS);
+    const int32_t y = far->y + (((near->y - far->y) * share + HALF) >> BITS);
+    const uint32_t far_slant =
+        (uint32_t)((uint64_t)slants * ((uint32_t)share << (32 - BITS)) >> 32);
+    middle->x = (int16_t)x;
+    middle->y = (int16_t)y;
+    middle->off_screen =
+        near->off_screen | far->off_screen ? kiln_off_screen(x, y, lens->width, lens->height) : 0;
+    const int32_t far_warp = (int32_t)far_slant - kiln_slant_limit(depth, most);
+    const int32_t near_warp = (int32_t)(slants - far_slant) - kiln_slant_limit(least, depth);
+    *from_a = a_is_near ? near_warp : far_warp;
+    return a_is_near ? far_warp : near_warp;
 }
 
 // Halves the worst edge until none is bad. `ab` is the warp from a to b, and so on. Two halves that
@@ -153,29 +162,32 @@ static inline __attribute__((always_inline)) void kiln_halve_edge(const KilnLens
 static inline __attribute__((always_inline)) bool
 kiln_split_triangle(const KilnSplitter *splitter, KilnEmit *emit, const KilnCorner *a,
                     const KilnCorner *b, const KilnCorner *c) {
-    if (kiln_clearly_faces_away(splitter->lens.facing, a, b, c))
+    // A sliver that faces away may still have pieces that fill a crack between its neighbours'.
+    const int32_t area = kiln_corners_area(a, b, c) * splitter->lens.facing;
+    if (area < 0 && -area > kiln_area_doubt(b->x - a->x, b->y - a->y, c->x - a->x, c->y - a->y))
         return true;
     int32_t ab = kiln_corners_warp(a, b), bc = kiln_corners_warp(b, c),
             ca = kiln_corners_warp(c, a);
     KilnSplit *next = splitter->fast, *waiting = NULL;
     for (;;) {
         const KilnCorner *d = NULL;
-        const bool shown = !(a->off_screen & b->off_screen & c->off_screen);
+        bool shown = !(a->off_screen & b->off_screen & c->off_screen);
         if (next == splitter->fast_end)
             next = splitter->slow;
         if (shown && (ab > 0 || bc > 0 || ca > 0) && next != splitter->slow + KILN_SPLIT_DEPTH) {
-            while (ab < bc || ab < ca) {
+            if (ab < bc || ab < ca) {
                 const KilnCorner *const corner = a;
                 const int32_t edge = ab;
-                a = b, b = c, c = corner;
-                ab = bc, bc = ca, ca = edge;
+                if (bc > ca)
+                    a = b, b = c, c = corner, ab = bc, bc = ca, ca = edge;
+                else
+                    a = c, c = b, b = corner, ab = ca, ca = bc, bc = edge;
             }
             KilnSplit *const split = next++;
-            kiln_halve_edge(&splitter->lens, a, b, &split->middle);
+            const int32_t mb = kiln_halve_edge(&splitter->lens, a, b, &split->middle, &ab);
             d = b;
             b = &split->middle;
-            const int32_t mb = kiln_corners_warp(b, d), cm = kiln_corners_warp(b, c);
-            ab = kiln_corners_warp(a, b);
+            const int32_t cm = kiln_corners_warp(b, c);
             if (ab > 0 || mb > 0 || cm > 0 || bc > 0 || ca > 0) {
                 split->b = d, split->c = c;
                 split->mb = mb, split->bc = bc, split->cm = cm;
@@ -185,6 +197,9 @@ kiln_split_triangle(const KilnSplitter *splitter, KilnEmit *emit, const KilnCorn
                 continue;
             }
         }
+        if (area < 0 && shown)
+            shown = kiln_corners_area(a, b, c) * splitter->lens.facing > 0 ||
+                    (d && kiln_corners_area(b, d, c) * splitter->lens.facing > 0);
         if (shown && !emit(splitter, a, b, c, d))
             return false;
         if (!waiting)

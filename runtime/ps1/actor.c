@@ -153,6 +153,7 @@ static void draw(const KilnActor *actor, const Playback *playback, KilnParts hid
             kiln_draw_batch(drawing, batch, NULL);
         }
     }
+    kiln_draw_cut_polygons();
 }
 
 KilnStatus kiln_actor_draw(const KilnActor *actor, const KilnPose *pose, const KilnMotion *motion) {

@@ -4,7 +4,6 @@
 
 enum {
     WORLD_REACH = 1 << 18, // from the eye along each axis; it keeps a view's position in 32 bits
-    SIGHT_SLACK = 4,       // units that rounding can move a sphere's centre
 };
 
 Camera kiln_camera;
@@ -117,32 +116,8 @@ void kiln_set_lights(const KilnLights *lights) {
     GTE_SET_VECTOR(GTE_AMBIENT, ambient);
 }
 
-// How far a point is outside the nearer of two opposite sides.
-static inline int32_t outside(size_t side, int32_t along, int32_t depth) {
-    return (int32_t)(((int64_t)(int32_t)kiln_magnitude(along) * kiln_camera.sides[side].along -
-                      (int64_t)depth * kiln_camera.sides[side].back) >>
-                     KILN_ONE_BITS);
-}
-
 Sight kiln_sight(const KilnVector *centre, uint32_t radius, uint32_t longest_edge) {
-    const int32_t reach = (int32_t)(radius + radius / 512) + SIGHT_SLACK, depth = centre->z;
-    if (depth + reach < KILN_NEAR_PLANE || depth - reach > (int32_t)far_distance())
-        return SIGHT_NONE;
-    const int32_t beside = outside(0, centre->x, depth);
-    if (beside > reach)
-        return SIGHT_NONE;
-    const int32_t above = outside(1, centre->y, depth);
-    if (above > reach)
-        return SIGHT_NONE;
-    const bool whole = beside < -reach && above < -reach &&
-                       depth - reach > (int32_t)split_depth(longest_edge) &&
-                       depth + reach < (int32_t)clear_depth();
-    return whole ? SIGHT_WHOLE : SIGHT_PART;
-}
-
-void kiln_load_view(const KilnMatrix *view) {
-    GTE_SET_MATRIX(GTE_ROTATION, view);
-    GTE_SET_VECTOR(GTE_TRANSLATION, view->position);
+    return sight_of_sphere(*centre, radius, longest_edge);
 }
 
 void kiln_load_lights(const KilnMatrix *lights) {

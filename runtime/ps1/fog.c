@@ -24,19 +24,20 @@ static void add_haze(uint32_t *packet, uint32_t levels, uint32_t command) {
     }
 }
 
-static void fog_packets(uint32_t *packet, const uint32_t *levels, size_t count, KilnRun run) {
-    const bool textured = run.command & GPU_TEXTURED, blended = run.command & GPU_BLENDED;
-    // A second polygon would show where the first is clear, so a cut-out is only tinted.
-    const bool tinted = !textured || (run.flags & KILN_RUN_CUT_OUT && !blended);
-    const uint32_t colour = hazes[FOG_LEVELS], far = tinted ? colour : 0;
-    const bool hazy = colour && !tinted && !blended;
-    GTE_SET_CONTROL(GTE_FAR_COLOUR + 0, (far & 0xFF) << 4);
-    GTE_SET_CONTROL(GTE_FAR_COLOUR + 1, (far >> 8 & 0xFF) << 4);
-    GTE_SET_CONTROL(GTE_FAR_COLOUR + 2, (far >> 16) << 4);
-
-    const uint32_t words = kiln_packet_words(run.command);
-    for (const uint32_t *const end = levels + count; levels != end; levels++, packet += words) {
-        const uint32_t all = *levels;
+static void fog_packets(uint32_t *packet, const Fogged *next, const Fogged *end) {
+    const uint32_t colour = hazes[FOG_LEVELS];
+    for (uint32_t loaded = ~0U; next != end; next++) {
+        const uint32_t run = next->run, all = next->levels;
+        const bool textured = run & GPU_TEXTURED, blended = run & GPU_BLENDED;
+        // A second polygon would show where the first is clear, so a cut-out is only tinted.
+        const bool tinted = !textured || (run >> 8 & KILN_RUN_CUT_OUT && !blended);
+        const uint32_t far = tinted ? colour : 0;
+        if (far != loaded) {
+            GTE_SET_CONTROL(GTE_FAR_COLOUR + 0, (far & 0xFF) << 4);
+            GTE_SET_CONTROL(GTE_FAR_COLOUR + 1, (far >> 8 & 0xFF) << 4);
+            GTE_SET_CONTROL(GTE_FAR_COLOUR + 2, (far >> 16) << 4);
+            loaded = far;
+        }
         uint32_t *shade = packet + 1 + !textured;
         for (uint32_t left = all; left; left >>= 8, shade += 2 + textured) {
             GTE_LOAD(GTE_RGBC, *shade);
@@ -44,8 +45,9 @@ static void fog_packets(uint32_t *packet, const uint32_t *levels, size_t count, 
             GTE_RUN(GTE_DPCS);
             GTE_STORE(GTE_RGB2, *shade);
         }
-        if (hazy && all)
-            add_haze(packet, all, run.command);
+        if (all && colour && !tinted && !blended)
+            add_haze(packet, all, run & 0xFF);
+        packet += kiln_packet_words((run & (GPU_QUAD | GPU_TEXTURED)) | GPU_GOURAUD);
     }
 }
 

@@ -1,7 +1,7 @@
 // Two frames: the game builds one while the GPU draws the other.
 //
 // A frame is an ordering table and then its packets. The GPU walks the table from its last entry
-// to its first, so the table runs: the overlays, the depth slots, the backdrop.
+// to its first, so the table runs: the overlays, the depth slots, the far slots, the backdrop.
 #include "formats/ps1_memory.h"
 #include "runtime/ps1/internal.h"
 
@@ -31,7 +31,11 @@ static struct {
 } screen;
 
 static uint32_t table_words(void) {
-    return kiln_frame.slot_count + LAYERS;
+    return kiln_frame.slot_count + KILN_PS1_FAR_SLOTS + LAYERS;
+}
+
+static uint32_t *backdrop(void) {
+    return kiln_frame.slots + kiln_frame.slot_count + KILN_PS1_FAR_SLOTS;
 }
 
 static void begin_frame(void) {
@@ -47,7 +51,7 @@ static void begin_frame(void) {
     kiln_frame.next = table + table_words();
     kiln_frame.end = kiln_frame.next + packet_words - KILN_MIN(kept, packet_words);
     kiln_frame.dropped = 0;
-    kiln_frame.tails[0] = kiln_frame.slots + kiln_frame.slot_count;
+    kiln_frame.tails[0] = backdrop();
     for (size_t layer = 1; layer < LAYERS; layer++)
         kiln_frame.tails[layer] = kiln_frame.slots - layer;
     screen.started_at = kiln_microseconds();
@@ -80,7 +84,7 @@ KilnStatus kiln_init(const KilnSetup *setup, KilnMemory *memory) {
     const KilnStatus status = kiln_choose_screen(setup, &frame);
     if (status != KILN_OK)
         return status;
-    const uint32_t frame_words = frame.slot_count + LAYERS + packet_words;
+    const uint32_t frame_words = frame.slot_count + KILN_PS1_FAR_SLOTS + LAYERS + packet_words;
     uint32_t *const frames = kiln_take(memory, KILN_MIN(frame_words, UINT32_MAX / 8) * 8);
     if (!frames)
         return KILN_NO_ROOM;
@@ -122,7 +126,7 @@ static const uint32_t *setup_packet(void) {
     const KilnArea area = kiln_buffer_area(screen.building);
     const uint32_t corner = (uint32_t)(area.x | area.y << 10);
     uint32_t *const packet = screen.setup[screen.building];
-    packet[0] = gpu_word(SETUP_WORDS - 1, dma_address(kiln_frame.slots + kiln_frame.slot_count));
+    packet[0] = gpu_word(SETUP_WORDS - 1, dma_address(backdrop()));
     packet[1] = gpu_word(GPU_SET_PAGE, PAGE_DITHER);
     packet[2] = gpu_word(GPU_CLIP_FROM, corner);
     packet[3] =
@@ -193,7 +197,7 @@ uint32_t *kiln_packet(int depth, size_t words) {
 
     uint32_t *before;
     if (depth >= 0) {
-        before = kiln_frame.slots + KILN_MIN((uint32_t)depth, kiln_frame.slot_count - 1);
+        before = kiln_frame.slots + slot_in_table((uint32_t)depth, kiln_frame.slot_count);
     } else {
         uint32_t **const tail =
             &kiln_frame.tails[KILN_BACKDROP - KILN_MAX(depth, KILN_TOP_OVERLAY)];

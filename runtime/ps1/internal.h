@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 
+#include "formats/ps1_memory.h"
 #include "runtime/ps1/hardware.h"
 #include "runtime/ps1/kiln.h"
 
@@ -41,6 +42,17 @@ typedef struct {
 } Frame;
 
 extern Frame kiln_frame;
+
+// Past the game's slots are coarser ones, so that the distance is still sorted. With the defaults
+// they reach as far as anything is drawn.
+static inline uint32_t slot_in_table(uint32_t slot, uint32_t slot_count) {
+    enum { COARSENESS = 32 };
+    if (__builtin_expect(slot < slot_count, 1))
+        return slot;
+    if ((int32_t)slot < 0)
+        return 0;
+    return slot_count + KILN_MIN((slot - slot_count) / COARSENESS, KILN_PS1_FAR_SLOTS - 1);
+}
 
 // Waits for the GPU. The display is next turned on once two more frames have been shown.
 void kiln_stop_drawing(void);

@@ -115,4 +115,5 @@ void kiln_level_draw(const KilnLevel *level) {
                 colours += batch->colour_count;
         }
     }
+    kiln_draw_cut_polygons();
 }

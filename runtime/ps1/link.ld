@@ -6,7 +6,7 @@ MEMORY { RAM (rwx) : ORIGIN = 0x80010000, LENGTH = 0x1E0000 } /* the last 64 KB 
 PHDRS { program PT_LOAD; }
 
 SECTIONS {
-    .text : { KEEP(*(.text.start)) *(.text .text.*) } > RAM : program
+    .text : { KEEP(*(.text.start)) *(SORT(.text.kiln_batches.*)) *(.text .text.*) } > RAM : program
     .rodata : { *(.rodata .rodata.*) } > RAM
     .data : { *(.data .data.* .sdata .sdata.*) } > RAM
     .bss (NOLOAD) : ALIGN(8) {

@@ -16,8 +16,13 @@ typedef struct {
 
 enum { FARTHEST = UINT16_MAX, FOG_LEVELS = 64 }; // the GTE's depths have 16 bits
 
-// Fogs `count` Gouraud packets that lie in a row. Each word of `levels` has a byte for each corner.
-typedef void FogPackets(uint32_t *packet, const uint32_t *levels, size_t count, KilnRun run);
+typedef struct {
+    uint32_t run;    // a KilnRun's command, and its flags above that
+    uint32_t levels; // a byte for each corner
+} Fogged;
+
+// Fogs Gouraud packets that lie in a row.
+typedef void FogPackets(uint32_t *packet, const Fogged *first, const Fogged *end);
 
 typedef struct {
     FogPackets *apply; // NULL if there is none
@@ -75,10 +80,35 @@ typedef enum {
 // False if the point is too far from the eye for anything round it to be drawn.
 bool kiln_to_view(const KilnVector *point, KilnVector *seen);
 
+// How far a point is outside the nearer of two opposite sides of the view.
+static inline int32_t outside_view(size_t side, int32_t along, int32_t depth) {
+    return (int32_t)(((int64_t)kiln_camera.sides[side].along * (int32_t)kiln_magnitude(along) -
+                      (int64_t)kiln_camera.sides[side].back * depth) >>
+                     KILN_ONE_BITS);
+}
+
 // `centre` is in the view, and the two lengths are in its units.
+static inline __attribute__((always_inline)) Sight
+sight_of_sphere(KilnVector centre, uint32_t radius, uint32_t longest_edge) {
+    enum { SLACK = 4 }; // units that rounding can move the centre
+    const int32_t reach = (int32_t)(radius + radius / 512) + SLACK, depth = centre.z;
+    if (depth + reach < KILN_NEAR_PLANE)
+        return SIGHT_NONE;
+    const int32_t beside = outside_view(0, centre.x, depth);
+    if (beside > reach || depth - reach > (int32_t)far_distance())
+        return SIGHT_NONE;
+    const int32_t above = outside_view(1, centre.y, depth);
+    if (above > reach)
+        return SIGHT_NONE;
+    const bool whole = beside < -reach && above < -reach &&
+                       depth - reach > (int32_t)split_depth(longest_edge) &&
+                       depth + reach < (int32_t)clear_depth();
+    return whole ? SIGHT_WHOLE : SIGHT_PART;
+}
+
+// The same, out of line.
 Sight kiln_sight(const KilnVector *centre, uint32_t radius, uint32_t longest_edge);
 
-void kiln_load_view(const KilnMatrix *view);
 void kiln_load_lights(const KilnMatrix *lights);
 
 // --- pose.c --------------------------------------------------------------------------------------
@@ -111,10 +141,18 @@ static inline uint32_t scaled_length(const Drawing *drawing, uint32_t length) {
 
 // --- mesh_draw.c ---------------------------------------------------------------------------------
 
+void kiln_load_view(const KilnMatrix *view);
+
 // Each overwrites the scratchpad.
 void kiln_draw_batches(const Drawing *drawing, const KilnBatch *first, const KilnBatch *end);
 
 // For a rigid mesh, after kiln_load_view(). `colours` stand in for the batch's own unless NULL.
+// After the last batch, call kiln_draw_cut_polygons().
 void kiln_draw_batch(const Drawing *drawing, const KilnBatch *batch, const uint32_t *colours);
+
+// --- polygons_cut.c ------------------------------------------------------------------------------
+
+// Draws the polygons that have been put aside to be clipped or split.
+void kiln_draw_cut_polygons(void);
 
 #endif

@@ -41,7 +41,8 @@ ALWAYS_INLINE KilnTint fetch_tint(const KilnTint *tint) {
     return (KilnTint){fetch(&tint->xy), fetch(&tint->z), fetch(&tint->colour)};
 }
 
-static uint32_t *light_tints(const KilnTint *tint, const KilnTint *end, uint32_t *out) {
+static __attribute__((noinline)) uint32_t *light_tints(const KilnTint *tint, const KilnTint *end,
+                                                       uint32_t *out) {
     for (KilnTint next = fetch_tint(tint); tint != end; tint++, out++) {
         GTE_SET(GTE_VXY0, next.xy);
         GTE_SET(GTE_VZ0, next.z);
@@ -55,26 +56,26 @@ static uint32_t *light_tints(const KilnTint *tint, const KilnTint *end, uint32_t
 
 // --- Marking vertices ----------------------------------------------------------------------------
 
-// Too near, the GTE's division saturates and leaves a vertex closer to the screen's centre than it
-// should be, so the sides that it is beyond are still right. Too wide, its x or y saturates.
-ALWAYS_INLINE uint32_t marks_of(int32_t x, int32_t y, uint32_t depth, int32_t width, int32_t height,
-                                uint32_t focal_length) {
-    if (RARELY(depth == FARTHEST))
-        return MARK_BEYOND | MARK_UNPROJECTED;
-    uint32_t marks = kiln_off_screen(x, y, width, height);
-    if (depth <= focal_length / 2)
-        return marks | MARK_UNPROJECTED | (depth < KILN_NEAR_PLANE ? MARK_BEHIND : 0);
-    const uint32_t across = kiln_magnitude(x - width / 2), down = kiln_magnitude(y - height / 2);
-    if (across >= KILN_CLIP_WIDTH - 2 * KILN_CLIP_MARGIN ||
-        down >= KILN_CLIP_HEIGHT - 2 * KILN_CLIP_MARGIN ||
-        (RARELY(depth > 32000 * focal_length / KILN_CLIP_WIDTH) &&
-         (KILN_MAX(across, down) + 2) * depth > 32000 * focal_length))
-        marks |= MARK_UNPROJECTED;
-    return marks;
+#define OUT_OF_VIEW UINT32_MAX
+
+// Marks the vertices whose place in the view has passed the 16 bits that the GTE keeps.
+static __attribute__((noinline)) uint32_t mark_overflows(const Projected *end) {
+    const int32_t x = kiln_frame.width / 2, y = kiln_frame.height / 2;
+    const uint32_t most = 32000 * (uint32_t)kiln_camera.focal_length;
+    uint32_t any = 0;
+    for (Projected *vertex = (Projected *)SCRATCHPAD; vertex != end; vertex++) {
+        const uint32_t wide = larger(kiln_magnitude(vertex->x - x), kiln_magnitude(vertex->y - y));
+        if (vertex->depth == FARTHEST)
+            vertex->marks = MARK_BEYOND | MARK_UNPROJECTED;
+        else if ((wide + 2) * vertex->depth > most)
+            vertex->marks |= MARK_UNPROJECTED;
+        any |= vertex->marks;
+    }
+    return any;
 }
 
 // Gives the marks, and above them the fog, that it has added to any.
-static uint32_t mark_distance(const Projected *end) {
+static __attribute__((noinline)) uint32_t mark_distance(const Projected *end) {
     const Fog fog = kiln_camera.fog;
     const uint32_t far = far_distance();
     uint32_t any = 0;
@@ -88,116 +89,92 @@ static uint32_t mark_distance(const Projected *end) {
     return any;
 }
 
-// Of a batch's vertices: the marks, and above them the fog, that any has, and that all have.
-typedef struct {
-    uint16_t any, all;
-} BatchMarks;
-
-static __attribute__((noinline)) BatchMarks mark_vertices(const Projected *end,
-                                                          uint32_t longest_edge) {
-    const int32_t width = kiln_frame.width, height = kiln_frame.height;
-    const uint32_t focal_length = (uint32_t)kiln_camera.focal_length;
-    // On the tallest screens, the top and bottom rows are past what the GTE is trusted with.
-    const int32_t top = KILN_MAX(height / 2 - (KILN_CLIP_HEIGHT - 2 * KILN_CLIP_MARGIN) + 1, 0);
-    const uint32_t rows = (uint32_t)(height - 2 * top), near = split_depth(longest_edge);
+// Gives the marks, and above them the fog, that any vertex has, or OUT_OF_VIEW.
+//
+// It compares x and y together, as the halves of a word. A carry between them can move y by one,
+// which the margins allow for.
+//
+// Too near, the GTE's division saturates and leaves a vertex closer to the screen's centre than it
+// should be, so the sides that it is beyond are still right. Too wide, its x or y saturates.
+WITH_PART_BATCHES static __attribute__((noinline)) uint32_t mark_vertices(const Projected *end,
+                                                                          uint32_t longest_edge) {
+    const uint32_t signs = 0x80008000, margin = pair(KILN_CLIP_MARGIN, KILN_CLIP_MARGIN);
+    const uint32_t size = pair(kiln_frame.width, kiln_frame.height), centre = size / 2 & ~signs;
+    const uint32_t reach = pair(KILN_CLIP_WIDTH, KILN_CLIP_HEIGHT) - 2 * margin - pair(1, 1);
+    const uint32_t nearest = (uint32_t)kiln_camera.focal_length / 2 + 1,
+                   near = split_depth(longest_edge);
+    // Often none needs a mark. The tallest screens pass what the GTE is trusted with.
     const uint32_t plain_depths =
-        KILN_MAX(KILN_MIN(kiln_camera.exact_depth, FARTHEST), near) - near;
-    uint32_t any = 0, all = ~0U, deepest = 0;
-    for (Projected *vertex = (Projected *)SCRATCHPAD; vertex != end; vertex++) {
-        const int32_t x = vertex->x, y = vertex->y;
-        const uint32_t depth = vertex->depth;
-        deepest |= depth;
-        uint32_t marks = 0;
-        if ((uint32_t)x >= (uint32_t)width || (uint32_t)(y - top) >= rows ||
-            depth - near >= plain_depths) {
-            marks =
-                marks_of(x, y, depth, width, height, focal_length) | (depth < near ? MARK_NEAR : 0);
-            vertex->marks = (uint8_t)marks;
-        }
+        size >> 17 < reach >> 16 ? KILN_MAX(clear_depth(), near) - near : 0;
+    Projected *vertex = (Projected *)SCRATCHPAD;
+    for (; vertex != end; vertex++) {
+        const uint32_t xy = ((const uint32_t *)vertex)[0];
+        if ((xy | (size - xy)) & signs || vertex->depth - near >= plain_depths)
+            break;
+    }
+    uint32_t any = 0, all = vertex == (Projected *)SCRATCHPAD ? ~0U : 0, deepest = 0;
+    for (; vertex != end; vertex++) {
+        const uint32_t xy = ((const uint32_t *)vertex)[0], depth = vertex->depth;
+        const uint32_t sides = ((xy + margin) & signs) >> 1 | ((size + margin - xy) & signs);
+        uint32_t marks = sides >> 14 | sides >> 28 | (depth < near ? MARK_NEAR : 0);
+        deepest = larger(deepest, depth);
+        if (RARELY(depth < nearest))
+            marks |= MARK_UNPROJECTED | (depth < KILN_NEAR_PLANE ? MARK_BEHIND : 0);
+        else if (RARELY(((xy + (reach - centre)) | (reach + centre - xy)) & signs))
+            marks |= MARK_UNPROJECTED;
+        vertex->marks = (uint8_t)marks;
         any |= marks;
         all &= marks;
     }
-    if (deepest > clear_depth())
-        any |= mark_distance(end);
-    return (BatchMarks){(uint16_t)any, (uint16_t)all};
+    any &= UINT8_MAX;
+    if (all & MARKS_OUTSIDE && deepest != FARTHEST)
+        return OUT_OF_VIEW;
+    // Within the GPU's limits, nothing nearer than this can overflow.
+    const uint32_t exact =
+        any ? 32000 / KILN_CLIP_WIDTH * 2 * (nearest - 1) : kiln_camera.exact_depth;
+    if (RARELY(deepest > exact || deepest == FARTHEST))
+        any = mark_overflows(end);
+    return deepest > clear_depth() ? any | mark_distance(end) : any;
 }
 
 // --- Batches -------------------------------------------------------------------------------------
 
-// `marks` are those that any vertex has.
-static void draw_runs(const Drawing *drawing, const KilnBatch *batch, const KilnRun *run,
-                      uint32_t marks, size_t used_words) {
-    const bool whole = !marks && !drawing->mirrored;
-    for (size_t left = batch->run_count; left--; run = kiln_run_next(run)) {
-        int32_t bias = drawing->depth_bias;
-        if (RARELY(run->flags & KILN_RUN_COVERED))
-            bias += (int32_t)(3 * scaled_length(drawing, batch->longest_edge) / 4 >>
-                              kiln_frame.depth_shift);
-        if (whole && !(run->flags & (KILN_RUN_TWO_SIDED | KILN_RUN_FLOOR))) {
-            kiln_draw_whole_run(run, bias);
-            continue;
-        }
-        const int32_t facing = drawing->mirrored ? -1 : 1;
-        RunDrawing part = {.drawing = drawing,
-                           .batch = batch,
-                           .run = *run,
-                           .bias = bias,
-                           .facing = run->flags & KILN_RUN_TWO_SIDED ? 0 : facing,
-                           .fogged = marks >> 8,
-                           .spare = SCRATCHPAD + used_words};
-        part.run.flags |= drawing->flags;
-        if (part.fogged)
-            part.run.command |= GPU_GOURAUD;
-        if (run->flags & KILN_RUN_GROUND)
-            part.bias += 3 * KILN_GROUND_PUSH >> kiln_frame.depth_shift;
-        kiln_draw_part_run(&part, (const uint32_t *)(run + 1));
-    }
-}
-
-static Sight sight_of(const Drawing *drawing, const KilnBatch *batch) {
+// Of a batch of a rigid mesh.
+ALWAYS_INLINE Sight sight_of(const Drawing *drawing, const KilnBatch *batch) {
     const uint32_t *const bounds = (const uint32_t *)&batch->bounds;
     const uint32_t z_and_radius = bounds[1];
     GTE_SET(GTE_VXY0, bounds[0] + drawing->offset_xy);
     GTE_SET(GTE_VZ0, z_and_radius + drawing->offset_z);
     GTE_RUN(GTE_TRANSFORM);
     const uint32_t radius = scaled_length(drawing, z_and_radius >> 16);
-    const uint32_t longest_edge = scaled_length(drawing, batch->longest_edge);
     const KilnVector centre = {GTE_GET(GTE_MAC1), GTE_GET(GTE_MAC2), GTE_GET(GTE_MAC3)};
-    return kiln_sight(&centre, radius, longest_edge);
+    return sight_of_sphere(centre, radius, scaled_length(drawing, batch->longest_edge));
 }
 
-void kiln_draw_batch(const Drawing *drawing, const KilnBatch *batch, const uint32_t *colours) {
-    const Placing *const joints = drawing->joints;
-    Sight sight = drawing->sight;
-    if (sight == SIGHT_PART && !joints)
-        sight = sight_of(drawing, batch);
-    if (sight == SIGHT_NONE)
-        return;
-    if (batch->loose && sight == SIGHT_WHOLE && !joints && !drawing->mirrored) {
-        kiln_draw_loose_batch(batch, drawing->depth_bias);
-        return;
-    }
+// The reads come together, since each that follows another is quicker.
+WITH_WHOLE_BATCHES __attribute__((noinline)) void kiln_load_view(const KilnMatrix *view) {
+    const uint32_t *const from = (const uint32_t *)view;
+    const uint32_t turn[5] = {from[0], from[1], from[2], from[3], from[4]};
+    const KilnVector position = view->position;
+    memory_barrier();
+    GTE_SET_MATRIX(GTE_ROTATION, turn);
+    GTE_SET_VECTOR(GTE_TRANSLATION, position);
+}
 
-    const KilnGroup *const groups = (const KilnGroup *)(batch + 1);
-    const KilnGroup *const groups_end = groups + batch->group_count;
-    const KilnTriple *next = (const KilnTriple *)groups_end;
-    uint32_t *out = SCRATCHPAD;
-    for (const KilnGroup *group = groups; group != groups_end; group++) {
-        if (joints)
-            kiln_load_view(&joints[group->joint].view);
-        const KilnTriple *const end = next + group->vertex_triples;
-        out = project_vertices(drawing, next, end, out);
-        next = end;
-    }
-    BatchMarks marks = {0};
-    if (sight == SIGHT_PART)
-        marks = mark_vertices((const Projected *)out, scaled_length(drawing, batch->longest_edge));
-    if (marks.all & MARKS_OUTSIDE)
-        return;
-
-    for (const KilnGroup *group = groups; group != groups_end; group++) {
-        if (joints)
-            kiln_load_lights(&joints[group->joint].lights);
+// `next` is the first normal. Gives what follows the last, and moves `*shades` on.
+WITH_WHOLE_BATCHES static __attribute__((noinline)) const KilnTriple *
+light_groups(const Placing *joints, const KilnBatch *batch, const KilnTriple *next,
+             uint32_t **shades) {
+    const KilnGroup *group = (const KilnGroup *)(batch + 1);
+    uint32_t *out = *shades;
+    for (const KilnGroup *const groups_end = group + batch->group_count; group != groups_end;
+         group++) {
+        if (joints) {
+            const uint32_t *const from = (const uint32_t *)&joints[group->joint].lights;
+            const uint32_t lights[5] = {fetch(from), fetch(from + 1), fetch(from + 2),
+                                        fetch(from + 3), fetch(from + 4)};
+            GTE_SET_MATRIX(GTE_LIGHT_DIRECTIONS, lights);
+        }
         const KilnTriple *const end = next + group->normal_triples;
         const KilnTint *const tints = (const KilnTint *)end;
         if (next != end)
@@ -205,6 +182,36 @@ void kiln_draw_batch(const Drawing *drawing, const KilnBatch *batch, const uint3
         next = (const KilnTriple *)(tints + group->tint_count);
         if (next != end)
             out = light_tints(tints, (const KilnTint *)next, out);
+    }
+    *shades = out;
+    return next;
+}
+
+WITH_BATCHES static __attribute__((noinline)) void
+draw_batch(const Drawing *drawing, const KilnBatch *batch, const uint32_t *colours, Sight sight) {
+    const Placing *const joints = drawing->joints;
+    const KilnGroup *const groups = (const KilnGroup *)(batch + 1);
+    const KilnGroup *const groups_end = groups + batch->group_count;
+    const KilnTriple *next = (const KilnTriple *)groups_end;
+    uint32_t *out = SCRATCHPAD;
+    bool lit = false;
+    for (const KilnGroup *group = groups; group != groups_end; group++) {
+        if (joints)
+            kiln_load_view(&joints[group->joint].view);
+        const KilnTriple *const end = next + group->vertex_triples;
+        lit |= group->normal_triples | group->tint_count;
+        out = project_vertices(drawing, next, end, out);
+        next = end;
+    }
+    uint32_t marks = 0;
+    if (sight == SIGHT_PART)
+        marks = mark_vertices((const Projected *)out, scaled_length(drawing, batch->longest_edge));
+    if (marks == OUT_OF_VIEW)
+        return;
+    if (lit) {
+        uint32_t *shades = out;
+        next = light_groups(joints, batch, next, &shades);
+        out = shades;
     }
 
     const size_t colour_count = batch->colour_count;
@@ -218,8 +225,22 @@ void kiln_draw_batch(const Drawing *drawing, const KilnBatch *batch, const uint3
     for (size_t left = colour_count % 4; left; left--)
         *out++ = *colours++;
 
-    draw_runs(drawing, batch, (const KilnRun *)next + colour_count, marks.any,
-              (size_t)(out - SCRATCHPAD));
+    const KilnRun *const runs = (const KilnRun *)next + colour_count;
+    // No polygon's packet is over five times its size.
+    if (marks || drawing->mirrored || kiln_frame.end - kiln_frame.next < 5 * batch->words)
+        kiln_draw_part_runs(drawing, batch, runs, marks >> 8);
+    else
+        kiln_draw_whole_runs(drawing, batch, runs);
+}
+
+WITH_BATCHES void kiln_draw_batch(const Drawing *drawing, const KilnBatch *batch,
+                                  const uint32_t *colours) {
+    const Sight sight = drawing->sight == SIGHT_PART && !drawing->joints ? sight_of(drawing, batch)
+                                                                         : drawing->sight;
+    if (sight == SIGHT_WHOLE && batch->loose && !drawing->joints && !drawing->mirrored)
+        kiln_draw_loose_batch(batch, drawing->depth_bias);
+    else if (sight != SIGHT_NONE)
+        draw_batch(drawing, batch, colours, sight);
 }
 
 void kiln_draw_batches(const Drawing *drawing, const KilnBatch *first, const KilnBatch *end) {
@@ -227,4 +248,5 @@ void kiln_draw_batches(const Drawing *drawing, const KilnBatch *first, const Kil
     kiln_load_lights(&drawing->placing.lights);
     for (const KilnBatch *batch = first; batch != end; batch = kiln_batch_next(batch))
         kiln_draw_batch(drawing, batch, NULL);
+    kiln_draw_cut_polygons();
 }

@@ -3,7 +3,7 @@
 // instructions that neither read memory nor need the result.
 //
 //     polygons_whole.c   a batch that is wholly in view: the fastest
-//     polygons_part.c    any other, and floors and two-sided or mirrored polygons
+//     polygons_part.c    any other, and mirrored ones
 //     polygons_cut.c     the few polygons that polygons_part.c finds to need clipping or splitting
 #ifndef KILN_RUNTIME_PS1_POLYGONS_H
 #define KILN_RUNTIME_PS1_POLYGONS_H
@@ -13,6 +13,12 @@
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
+
+// The instruction cache is 4 KB and direct-mapped, so link.ld lays the code that runs for each
+// batch in a row, in this order. A whole batch needs the first two, and any other the last two.
+#define WITH_WHOLE_BATCHES __attribute__((section(".text.kiln_batches.1")))
+#define WITH_BATCHES __attribute__((section(".text.kiln_batches.2")))
+#define WITH_PART_BATCHES __attribute__((section(".text.kiln_batches.3")))
 
 // A vertex in the scratchpad. The GTE leaves `marks` and `fog` zero.
 typedef struct {
@@ -29,21 +35,33 @@ enum { // after the four KILN_OFF_ bits
     MARK_UNPROJECTED = 1 << 7,    // the GTE's result cannot be used
 };
 
-// A run of a batch that is in the scratchpad.
-typedef struct {
-    const Drawing *drawing;
-    const KilnBatch *batch;
-    KilnRun run; // with the drawing's flags
-    int32_t bias, facing;
-    bool fogged;
-    uint32_t *spare; // the scratchpad from here on is free
-} RunDrawing;
+// A polygon of a batch: its run's command, its flags above that, and in the upper half its offset
+// in the batch.
+typedef uint32_t Listed;
 
-void kiln_draw_whole_run(const KilnRun *run, int32_t bias);
+enum { LISTED_FLAGS = 8, LISTED_OFFSET = 16 };
+enum { LONGEST_PACKET = 13 }; // words
+
+ALWAYS_INLINE const uint32_t *listed_polygon(const KilnBatch *batch, Listed listed) {
+    return (const uint32_t *)((const uint8_t *)batch + (listed >> LISTED_OFFSET));
+}
+
+// What a run's flags add to three times its polygons' depths.
+ALWAYS_INLINE uint32_t depth_added(const Drawing *drawing, const KilnBatch *batch, uint32_t flags) {
+    return (flags & KILN_RUN_GROUND ? 3 * KILN_GROUND_PUSH : 0) +
+           (RARELY(flags & KILN_RUN_COVERED) ? 3 * scaled_length(drawing, batch->longest_edge) / 4
+                                             : 0);
+}
+
+// There must be room for every packet.
+void kiln_draw_whole_runs(const Drawing *drawing, const KilnBatch *batch, const KilnRun *first);
 void kiln_draw_loose_batch(const KilnBatch *batch, int32_t bias);
-void kiln_draw_part_run(const RunDrawing *drawing, const uint32_t *polygons);
-void kiln_draw_cut_polygons(const RunDrawing *drawing, const uint32_t *const *polygons,
-                            size_t count);
+void kiln_draw_part_runs(const Drawing *drawing, const KilnBatch *batch, const KilnRun *run,
+                         bool fogged);
+
+// Keeps polygons for kiln_draw_cut_polygons().
+void kiln_cut_later(const Drawing *drawing, const KilnBatch *batch, const Listed *first,
+                    const Listed *end);
 
 // A read that the compiler may not move.
 ALWAYS_INLINE uint32_t fetch(const uint32_t *word) {
@@ -87,12 +105,13 @@ ALWAYS_INLINE void start_facing_test(const uint32_t *v0, const uint32_t *v1, con
     *z1 = second;
 }
 
+ALWAYS_INLINE uint32_t larger(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
+}
+
 // `depth` is three times the polygon's.
 ALWAYS_INLINE uint32_t slot_of(uint32_t depth, uint32_t shift, int32_t bias, uint32_t slot_count) {
-    const uint32_t slot = (depth >> shift) + (uint32_t)bias;
-    if (RARELY(slot >= slot_count))
-        return (int32_t)slot < 0 ? 0 : slot_count - 1;
-    return slot;
+    return slot_in_table((depth >> shift) + (uint32_t)bias, slot_count);
 }
 
 // The word before an untextured polygon's command. See kiln_packet_words().

@@ -13,8 +13,15 @@ ALWAYS_INLINE bool faces_camera(const uint32_t *fourth_vertex) {
     return GTE_GET(GTE_MAC0) < 0;
 }
 
-// `shape` is a constant in each of the eight copies, so its tests cost nothing.
-ALWAYS_INLINE void draw_polygons(const KilnRun *run, int32_t bias, unsigned shape) {
+// kiln_frame's, in registers.
+typedef struct {
+    uint32_t shift, slot_count, *slots;
+} Table;
+
+// `shape` is a constant in each of the eight copies, so its tests cost nothing. Gives the end of
+// its packets.
+ALWAYS_INLINE uint32_t *draw_polygons(const uint32_t *polygon, const uint32_t *end, uint32_t run,
+                                      int32_t bias, Table table, uint32_t *packet, unsigned shape) {
     const bool quad = shape & GPU_QUAD, gouraud = shape & GPU_GOURAUD;
     const bool textured = shape & GPU_TEXTURED;
     // A packet is a tag and then, for each corner: a colour (if flat, only the first), a position
@@ -22,13 +29,7 @@ ALWAYS_INLINE void draw_polygons(const KilnRun *run, int32_t bias, unsigned shap
     const uint32_t stride = 1U + gouraud + textured, packet_words = kiln_packet_words(shape);
     const size_t words = kiln_polygon_words(shape);
 
-    const uint32_t *polygon = (const uint32_t *)(run + 1);
-    const uint32_t *const end = polygon + run->count * words;
-    const uint32_t command = gpu_word(run->command, 0);
-    const uint32_t prelude = prelude_of(run->command);
-    const uint32_t shift = kiln_frame.depth_shift, slot_count = kiln_frame.slot_count;
-    const uint32_t *const last_packet = kiln_frame.end - packet_words;
-    uint32_t *const slots = kiln_frame.slots, *packet = kiln_frame.next;
+    const uint32_t command = gpu_word(run, 0);
 
     for (uint32_t vertices = fetch(polygon); polygon != end; polygon += words) {
         const uint32_t *const v0 = scratch(vertices, 0), *const v1 = scratch(vertices, 1);
@@ -36,27 +37,25 @@ ALWAYS_INLINE void draw_polygons(const KilnRun *run, int32_t bias, unsigned shap
         uint32_t z0, z1;
         start_facing_test(v0, v1, v2, &z0, &z1);
         vertices = fetch(polygon + words);
-        if (!faces_camera(quad ? v3 : NULL))
+        if (!faces_camera(quad ? v3 : NULL) && !(run & KILN_RUN_TWO_SIDED << LISTED_FLAGS))
             continue;
 
         const uint32_t z2 = v2[1], z3 = quad ? v3[1] : 0;
         const uint32_t shades = fetch(polygon + 1);
-        const uint32_t depth = quad ? (z0 + z1 + z2 + z3) * 3 / 4 : z0 + z1 + z2;
-        const uint32_t slot = slot_of(depth, shift, bias, slot_count);
+        uint32_t depth = quad ? (z0 + z1 + z2 + z3) * 3 / 4 : z0 + z1 + z2;
+        if (run & KILN_RUN_FLOOR << LISTED_FLAGS)
+            depth = 3 * larger(larger(z0, z1), larger(z2, z3));
+        const uint32_t slot = slot_of(depth, table.shift, bias, table.slot_count);
 
         const uint32_t first = textured ? fetch(polygon + 2) : 0;
-        if (RARELY(packet > last_packet)) {
-            kiln_frame.dropped++;
-            continue;
-        }
         uint32_t *const body = packet + !textured;
         if (!quad) // a quad's first corner may have left the GTE
             GTE_STORE(GTE_SXY0, body[2]);
         GTE_STORE(GTE_SXY1, body[2 + stride]);
         GTE_STORE(GTE_SXY2, body[2 + 2 * stride]);
 
-        const uint32_t link = fetch(slots + slot);
-        slots[slot] = dma_address(packet);
+        const uint32_t link = fetch(table.slots + slot);
+        table.slots[slot] = dma_address(packet);
         if (textured)
             body[3] = first;
         const uint32_t *const s0 = scratch(shades, 0), *const s1 = scratch(shades, 1);
@@ -74,7 +73,7 @@ ALWAYS_INLINE void draw_polygons(const KilnRun *run, int32_t bias, unsigned shap
         const uint32_t third = textured ? fetch(polygon + 4) : 0;
         packet[0] = gpu_word(packet_words - 1, link);
         if (!textured)
-            packet[1] = prelude;
+            packet[1] = prelude_of(run);
         body[1] = c0 | command;
         if (gouraud) {
             body[1 + stride] = c1;
@@ -88,28 +87,51 @@ ALWAYS_INLINE void draw_polygons(const KilnRun *run, int32_t bias, unsigned shap
         }
         packet += packet_words;
     }
-    kiln_frame.next = packet;
+    return packet;
 }
 
-#define DRAW_SHAPE(name, shape)                                                                    \
-    static void name(const KilnRun *run, int32_t bias) {                                           \
-        draw_polygons(run, bias, shape);                                                           \
+// Draws runs of triangles and of quads for as long as they are of one `kind`, which is the rest of
+// their shape. Gives the first that is not.
+ALWAYS_INLINE const uint32_t *draw_runs(const Drawing *drawing, const KilnBatch *batch,
+                                        const uint32_t *next, unsigned kind) {
+    const Table table = {kiln_frame.depth_shift, kiln_frame.slot_count, kiln_frame.slots};
+    const uint32_t *const last = (const uint32_t *)kiln_batch_next(batch);
+    uint32_t *packet = kiln_frame.next;
+    for (uint32_t run; next != last && ((run = *next) & (GPU_GOURAUD | GPU_TEXTURED)) == kind;) {
+        const uint32_t *const first = next + 1;
+        next = first + (run >> 16) * kiln_polygon_words(kind);
+        const int32_t bias =
+            drawing->depth_bias +
+            (int32_t)(depth_added(drawing, batch, run >> LISTED_FLAGS) >> table.shift);
+        packet = run & GPU_QUAD
+                     ? draw_polygons(first, next, run, bias, table, packet, kind | GPU_QUAD)
+                     : draw_polygons(first, next, run, bias, table, packet, kind);
+    }
+    kiln_frame.next = packet;
+    return next;
+}
+
+#define DRAW_KIND(name, kind)                                                                      \
+    static __attribute__((noinline)) const uint32_t *name(                                         \
+        const Drawing *drawing, const KilnBatch *batch, const uint32_t *run) {                     \
+        return draw_runs(drawing, batch, run, kind);                                               \
     }
 
-DRAW_SHAPE(draw_f3, 0)
-DRAW_SHAPE(draw_ft3, GPU_TEXTURED)
-DRAW_SHAPE(draw_f4, GPU_QUAD)
-DRAW_SHAPE(draw_ft4, GPU_QUAD | GPU_TEXTURED)
-DRAW_SHAPE(draw_g3, GPU_GOURAUD)
-DRAW_SHAPE(draw_gt3, GPU_GOURAUD | GPU_TEXTURED)
-DRAW_SHAPE(draw_g4, GPU_GOURAUD | GPU_QUAD)
-DRAW_SHAPE(draw_gt4, GPU_GOURAUD | GPU_QUAD | GPU_TEXTURED)
+DRAW_KIND(draw_flat, 0)
+DRAW_KIND(draw_flat_textured, GPU_TEXTURED)
+DRAW_KIND(draw_gouraud, GPU_GOURAUD)
+WITH_WHOLE_BATCHES DRAW_KIND(draw_gouraud_textured, GPU_GOURAUD | GPU_TEXTURED)
 
-void kiln_draw_whole_run(const KilnRun *run, int32_t bias) {
-    // By bits 2 to 4 of the command.
-    static void (*const shapes[])(const KilnRun *, int32_t) = {
-        draw_f3, draw_ft3, draw_f4, draw_ft4, draw_g3, draw_gt3, draw_g4, draw_gt4};
-    shapes[run->command >> 2 & 7](run, bias);
+    WITH_WHOLE_BATCHES void kiln_draw_whole_runs(const Drawing *drawing, const KilnBatch *batch,
+                                                 const KilnRun *first) {
+    const uint32_t *const end = (const uint32_t *)kiln_batch_next(batch);
+    for (const uint32_t *run = (const uint32_t *)first; run != end;) {
+        if (*run & GPU_TEXTURED)
+            run = (*run & GPU_GOURAUD ? draw_gouraud_textured : draw_flat_textured)(drawing, batch,
+                                                                                    run);
+        else
+            run = (*run & GPU_GOURAUD ? draw_gouraud : draw_flat)(drawing, batch, run);
+    }
 }
 
 void kiln_draw_loose_batch(const KilnBatch *batch, int32_t bias) {

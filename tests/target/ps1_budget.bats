@@ -34,7 +34,7 @@ leave_free() {
     end=$((0x$(mipsel-linux-gnu-nm build/game.elf | awk '$3 == "__bss_end" { print substr($1, length($1) - 5) }')))
     head -c 1000000 /dev/zero >art/ballast.dat
     needed=$(kiln build art -o build --no-disc --json | jq '.scenes[0].bytes')
-    head -c $(((1000000 + 0x1F0000 - end - 213032 - needed - $1) / 16 * 16)) /dev/zero >art/ballast.dat
+    head -c $(((1000000 + 0x1F0000 - end - 214056 - needed - $1) / 16 * 16)) /dev/zero >art/ballast.dat
 }
 
 # pixel PICTURE X Y

@@ -28,8 +28,9 @@ static void add_edge(Pieces *pieces, const KilnCorner *a, const KilnCorner *b) {
     assert_true(length * fabs((double)a->depth - b->depth) / (2 * sum) <= KILN_WARP_PIXELS + 0.5);
     assert_in_range(a->x, 0, 1023);
     assert_in_range(a->y, 0, 511);
-    const int order = memcmp(&a->seen, &b->seen, sizeof a->seen);
-    const KilnVector key[2] = {order < 0 ? a->seen : b->seen, order < 0 ? b->seen : a->seen};
+    const KilnVector ends[2] = {{a->x, a->y, (int32_t)a->depth}, {b->x, b->y, (int32_t)b->depth}};
+    const int order = memcmp(&ends[0], &ends[1], sizeof *ends);
+    const KilnVector key[2] = {ends[order >= 0], ends[order < 0]};
     if (!is_at_limit(a) || !is_at_limit(b))
         pieces->balances[WELD(pieces->arena, &pieces->edges, &key)] += ORDER(order, 0);
 }
@@ -65,15 +66,15 @@ static void a_closed_shape_is_cut_with_no_cracks_and_little_warp(void **state) {
             points[i].z = random_between(&random, -reach / 2, reach);
         }
         for (int face = 0; face < 4; face++) {
-            KilnCorner corners[3], room[KILN_CLIP_CORNERS];
+            KilnSeenCorner corners[3], room[KILN_CLIP_CORNERS];
             for (int i = 0; i < 3; i++)
-                corners[i] = (KilnCorner){.seen = points[faces[face][i]]};
+                corners[i] = (KilnSeenCorner){.seen = points[faces[face][i]]};
             KilnOutline outline;
-            kiln_clip_triangle(&wide_lens, (KilnCorner *[]){corners, corners + 1, corners + 2},
+            kiln_clip_triangle(&wide_lens, (KilnSeenCorner *[]){corners, corners + 1, corners + 2},
                                room, &outline);
             for (size_t i = 2; i < outline.count; i++)
-                kiln_split_triangle(&pieces->splitter, add_piece, outline.corners[0],
-                                    outline.corners[i - 1], outline.corners[i]);
+                kiln_split_triangle(&pieces->splitter, add_piece, &outline.corners[0]->corner,
+                                    &outline.corners[i - 1]->corner, &outline.corners[i]->corner);
         }
         for (size_t i = 0; i < pieces->edges.count; i++)
             assert_int_equal(pieces->balances[i], 0);
@@ -86,21 +87,36 @@ static void a_closed_shape_is_cut_with_no_cracks_and_little_warp(void **state) {
 static void a_cut_corner_takes_its_share_of_colour_and_texture(void **state) {
     (void)state;
     enum { UNIT = 1 << KILN_CLIP_BITS };
-    KilnCorner corners[3] = {
-        {.seen = {0, 0, 116 * UNIT}, .colour = 0x0000C8},
+    KilnSeenCorner corners[3] = {
+        {.seen = {0, 0, 116 * UNIT}, .corner.colour = 0x0000C8},
         {.seen = {10 * UNIT, 0, 116 * UNIT}},
-        {.seen = {0, 8 * UNIT, -284 * UNIT}, .colour = 0x280000, .uv = 0x8000}};
-    KilnCorner room[KILN_CLIP_CORNERS];
+        {.seen = {0, 8 * UNIT, -284 * UNIT}, .corner = {.colour = 0x280000, .uv = 0x8000}}};
+    KilnSeenCorner room[KILN_CLIP_CORNERS];
     KilnOutline outline;
     kiln_clip_triangle(&(KilnLens){256, 320, 240, 0},
-                       (KilnCorner *[]){corners, corners + 1, corners + 2}, room, &outline);
+                       (KilnSeenCorner *[]){corners, corners + 1, corners + 2}, room, &outline);
     assert_int_equal(outline.count, 4);
-    const KilnCorner *cut = outline.corners[0]; // a quarter of the way from the first to the third
+    const KilnCorner *cut =
+        &outline.corners[0]->corner; // a quarter of the way from the first to the third
     assert_int_equal(cut->depth, KILN_NEAR_PLANE);
     assert_int_equal(cut->x, 160);
     assert_int_equal(cut->y, 120 + 2 * 256 / KILN_NEAR_PLANE);
     assert_int_equal(cut->colour, 0x0A0096);
     assert_int_equal(cut->uv, 0x2000);
+}
+
+// Half way along in the view is a quarter of the way from the far end on the screen.
+static void a_split_edge_gets_its_middle_in_the_view(void **state) {
+    (void)state;
+    const KilnCorner near = {.x = 300, .y = 220, .depth = 100, .colour = 0x20, .uv = 0x4000};
+    const KilnCorner far = {.x = 100, .y = 220, .depth = 300, .colour = 0x40, .uv = 0x02000000};
+    KilnCorner middle;
+    int32_t first = kiln_corners_warp(&near, &far);
+    const int32_t second = kiln_halve_edge(&wide_lens, &near, &far, &middle, &first);
+    assert_memory_equal(&middle, (&(KilnCorner){150, 220, 200, 0, 0x30, 0x01002000}),
+                        sizeof middle);
+    assert_int_equal(first, 150 * 100 - 8 * 300);
+    assert_int_equal(second, 50 * 100 - 8 * 500);
 }
 
 static void vectors_and_matrices_give_known_values(void **state) {
@@ -158,6 +174,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         JOB_TEST(a_closed_shape_is_cut_with_no_cracks_and_little_warp),
         cmocka_unit_test(a_cut_corner_takes_its_share_of_colour_and_texture),
+        cmocka_unit_test(a_split_edge_gets_its_middle_in_the_view),
         cmocka_unit_test(vectors_and_matrices_give_known_values),
         JOB_TEST(a_batch_has_these_words),
     };

@@ -67,38 +67,32 @@ static bool may_be_seen(const ViewSurvey *survey, const Viewpoint *from, size_t 
            fmax(fabs(centre.x), fabs(centre.y)) - 1.2 * radius < centre.z * widening;
 }
 
-static int32_t area_of(const KilnCorner *a, const KilnCorner *b, const KilnCorner *c) {
-    return (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
-}
-
 static bool count_piece(const KilnSplitter *splitter, const KilnCorner *a, const KilnCorner *b,
                         const KilnCorner *c, const KilnCorner *d) {
+    (void)a, (void)b, (void)c;
     const PieceCounter *counter = (const PieceCounter *)splitter;
-    const int32_t first = area_of(a, b, c), second = d ? area_of(b, d, c) : 0;
-    if (splitter->lens.facing ? first > 0 || second > 0 : first || second) {
-        counter->view->polygons++;
-        counter->view->packet_bytes +=
-            4 * kiln_packet_words(counter->command | (d ? KILN_TMD_QUAD : 0));
-    }
+    counter->view->polygons++;
+    counter->view->packet_bytes +=
+        4 * kiln_packet_words(counter->command | (d ? KILN_TMD_QUAD : 0));
     return true;
 }
 
-static void count_triangle(const PieceCounter *counter, KilnCorner *a, KilnCorner *b,
-                           KilnCorner *c) {
-    KilnCorner room[KILN_CLIP_CORNERS];
+static void count_triangle(const PieceCounter *counter, KilnSeenCorner *a, KilnSeenCorner *b,
+                           KilnSeenCorner *c) {
+    KilnSeenCorner room[KILN_CLIP_CORNERS];
     KilnOutline outline;
-    kiln_clip_triangle(&counter->splitter.lens, (KilnCorner *[]){a, b, c}, room, &outline);
+    kiln_clip_triangle(&counter->splitter.lens, (KilnSeenCorner *[]){a, b, c}, room, &outline);
     for (size_t i = 2; i < outline.count; i++)
-        kiln_split_triangle(&counter->splitter, count_piece, outline.corners[0],
-                            outline.corners[i - 1], outline.corners[i]);
+        kiln_split_triangle(&counter->splitter, count_piece, &outline.corners[0]->corner,
+                            &outline.corners[i - 1]->corner, &outline.corners[i]->corner);
 }
 
-static bool needs_cutting(const KilnCorner *corners, size_t sides) {
+static bool needs_cutting(const KilnSeenCorner *corners, size_t sides) {
     for (size_t to = 0; to < sides; to++) {
-        if (!corners[to].depth)
+        if (!corners[to].corner.depth)
             return true;
         for (size_t from = to == 3; from < to; from++)
-            if (kiln_corners_warp(&corners[from], &corners[to]) > 0)
+            if (kiln_corners_warp(&corners[from].corner, &corners[to].corner) > 0)
                 return true;
     }
     return false;
@@ -106,7 +100,7 @@ static bool needs_cutting(const KilnCorner *corners, size_t sides) {
 
 static void count_polygon(const WorldPolygon *polygon, const Viewpoint *from, KilnLevelView *view) {
     const size_t sides = kiln_corner_count(polygon->command);
-    KilnCorner corners[4] = {0};
+    KilnSeenCorner corners[4] = {0};
     bool beyond = true;
     for (size_t i = 0; i < sides; i++) {
         const Vector seen = seen_from(from, vector_from_whole(polygon->corners[i]));
@@ -125,9 +119,12 @@ static void count_polygon(const WorldPolygon *polygon, const Viewpoint *from, Ki
     count_triangle(&counter, &corners[0], &corners[1], &corners[2]);
     if (sides == 4)
         count_triangle(&counter, &corners[1], &corners[3], &corners[2]);
-    if (pieces.polygons && !needs_cutting(corners, sides))
-        pieces =
-            (KilnLevelView){.polygons = 1, .packet_bytes = 4 * kiln_packet_words(polygon->command)};
+    if (pieces.polygons && !needs_cutting(corners, sides)) {
+        const KilnCorner *b = &corners[1].corner, *c = &corners[2].corner;
+        pieces.polygons = polygon->two_sided || kiln_corners_area(&corners[0].corner, b, c) > 0 ||
+                          (sides == 4 && kiln_corners_area(b, &corners[3].corner, c) > 0);
+        pieces.packet_bytes = pieces.polygons * 4 * kiln_packet_words(polygon->command);
+    }
     view->polygons += pieces.polygons;
     view->packet_bytes += pieces.packet_bytes;
 }

@@ -7,7 +7,7 @@ int main(void) {
     KILN_MUST(kiln_init(&(KilnSetup){0}, &memory));
     kiln_set_background(KILN_RGB(96, 0, 0));
     for (int frame = 0; frame < 16; frame++) {
-        kiln_debug_text(16, 24, "213032 bytes of RAM needed, 1000 free");
+        kiln_debug_text(16, 24, "214056 bytes of RAM needed, 1000 free");
         kiln_show_frame();
         if (frame == 3)
             report("drawn");

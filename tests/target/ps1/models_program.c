@@ -17,8 +17,8 @@ typedef struct {
 } Contents;
 
 static Contents contents(void) {
-    Contents found = {.nearest = SLOTS};
-    for (uint32_t slot = 0; slot < SLOTS; slot++) {
+    Contents found = {.nearest = UINT32_MAX};
+    for (uint32_t slot = 0; slot < SLOTS + KILN_PS1_FAR_SLOTS; slot++) {
         const uint32_t *packet = kiln_frame.slots + slot;
         while ((packet = (const uint32_t *)(0x80000000 | (*packet & DMA_ADDRESS_MASK))) !=
                kiln_frame.slots + slot - 1) {
@@ -75,7 +75,10 @@ static void extreme_places_draw_sanely(KilnBytes file) {
 
     const Contents far = draw(&model, (KilnPose){{0, 0, 40000}, .scale = {12000, 12000, 12000}});
     EXPECT(far.count > 100, true);
-    EXPECT(far.nearest, SLOTS - 1);
+    EXPECT(far.nearest >= SLOTS + 27 && far.nearest <= SLOTS + 28, true); // 1/32 of its excess
+    const Contents farther =
+        draw(&model, (KilnPose){{0, 0, 50000}, .scale = {12000, 12000, 12000}});
+    EXPECT(farther.nearest > far.farthest, true);
     const Contents near = draw(&model, (KilnPose){.depth_bias = -100000});
     EXPECT(near.count, 128);
     EXPECT(near.farthest, 0);
