@@ -75,8 +75,8 @@ sounds_right() {
     sounds_right heard.raw 22047
 }
 
-@test "on the GP2X, under qemu" {
-    start_game gp2x
+# Each leaves a frame in first.png.
+play_on_gp2x() {
     cp "$ROOT/tests/target/gp2x_console.c" .
     make KILN_HOME="$ROOT" GAME_LDFLAGS=-Wl,--wrap=kiln_gp2x_read,--wrap=kiln_linux_ioctl \
         GP2X_PATHS='-DKILN_GP2X_MEMORY_DEVICE=\"mem\" -DKILN_GP2X_SOUND_DEVICE=\"dsp\" \
@@ -86,18 +86,37 @@ sounds_right() {
     cp build/main.kar .
     run -1 qemu-arm -cpu ti925t build/game.gpe # there is no menu to go back to
     dd if=mem of=frame bs=1024 skip=$((0x02C00000 / 1024)) count=150 status=none
-    ffmpeg -v error -f rawvideo -pix_fmt rgb565le -s 320x240 -i frame first.png
+    ffmpeg -v error -y -f rawvideo -pix_fmt rgb565le -s 320x240 -i frame first.png
+}
+
+play_on_ps2() {
+    cp "$ROOT"/tests/target/ps2/{console.c,dmac.c,linux.S} .
+    make -f "$ROOT/tests/target/ps2/console.make" -f Makefile KILN_HOME="$ROOT"
+    qemu-mipsn32el -cpu R4000 build/game.elf >sent
+    "$ROOT/build/ps2/render" <sent | convert - first.png
+}
+
+# follows_the_manual TARGET: the whole program in its page draws the hills.
+follows_the_manual() {
+    sed -n '/^#include "assets.h"/,/^}/p' "$ROOT/man/kiln-$1.3" >main.c
+    "play_on_$1"
+    convert -size 320x240 xc:'#203060' art/hills.png -geometry +0+128 -composite hills.png
+    compare -metric AE -fuzz 5% first.png hills.png null:
+}
+
+@test "on the GP2X, under qemu" {
+    start_game gp2x
+    play_on_gp2x
     looks_right first.png
     sounds_right dsp 22050
+    follows_the_manual gp2x
 }
 
 @test "on the PS2, under qemu and a model of the GS" {
     start_game ps2
-    cp "$ROOT"/tests/target/ps2/{console.c,dmac.c,linux.S} .
     rm unused.c
-    make -f "$ROOT/tests/target/ps2/console.make" -f Makefile KILN_HOME="$ROOT"
-    qemu-mipsn32el -cpu R4000 build/game.elf >sent
-    "$ROOT/build/ps2/render" <sent >first.ppm
-    looks_right first.ppm
-    "$ROOT/build/ps2/render" middle <sent | cmp - first.ppm
+    play_on_ps2
+    looks_right first.png
+    "$ROOT/build/ps2/render" middle <sent | compare -metric AE - first.png null:
+    follows_the_manual ps2
 }
