@@ -21,7 +21,8 @@ typedef xmlError *ParserError;
 
 static void keep_first_error(void *context, ParserError error) {
     FirstError *first = context;
-    if (first->code || error->level < XML_ERR_ERROR)
+    // Under a DTD that is not read, newer releases only warn as they drop an unknown entity.
+    if (first->code || (error->level < XML_ERR_ERROR && error->code != XML_WAR_UNDECLARED_ENTITY))
         return;
     *first = (FirstError){.code = error->code, .line = (unsigned)error->line};
     const char *text = error->message ? error->message : "";

@@ -18,6 +18,7 @@ typedef struct {
     Vector *positions;
     uint32_t vertex_count;
     float (*uvs)[2]; // of each look; they follow their vertex as it moves along an edge
+    uint32_t look_count;
     CollapseTriangle *triangles;
     uint32_t triangle_count;
 } CollapseSurface;

@@ -4,6 +4,7 @@
 
 #include "converters/reduce/mesh/exposure.h"
 #include "converters/reduce/mesh/sets.h"
+#include "converters/reduce/mesh/thin.h"
 #include "formats/vector.h"
 
 // Corners that move as one.
@@ -76,6 +77,7 @@ static void add_mesh(Simplifier *simplifier, uint32_t mesh, bool seen_from_outsi
         for (unsigned half = 0; half + 2 < face_sides(&faces->items[i]); half++)
             add_source(simplifier, mesh, face_half(&faces->items[i], half));
     surface->vertex_count = simplifier->vertices.count;
+    surface->look_count = simplifier->looks.count;
     if (seen_from_outside)
         add_exposure(simplifier->arena, surface->positions, surface->triangles + first,
                      surface->triangle_count - first);
@@ -186,6 +188,7 @@ void meshes_simplify(Mesh *meshes, size_t count, size_t triangles, bool keeps_bo
         add_mesh(&simplifier, i, !keeps_borders);
     if (keeps_borders)
         loosen_small_pieces(&simplifier);
+    surface_thin(scratch, &simplifier.surface, triangles, keeps_borders);
     surface_collapse(scratch, &simplifier.surface, triangles, keeps_borders);
 
     Mesh *reduced = ARENA_NEW(scratch, Mesh, count);
