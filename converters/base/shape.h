@@ -26,6 +26,7 @@ typedef struct {
     uint32_t prepared_bytes; // of main RAM, taken when the game asks its scene for it
 
     uint32_t polygons, packet_bytes; // the most that drawing it adds to a frame
+    uint32_t draw_microseconds;      // about what that takes of the CPU
 } AssetShape;
 
 // How near it is to its source. Each is 0 if it was not measured.

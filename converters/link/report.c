@@ -81,6 +81,7 @@ static void add_costs(cJSON *entry, const Link *link, unsigned index) {
     add_number(entry, "loaded", (double)asset_cost(link, asset, index, MEMORY_MAIN_LOADED));
     add_number(entry, "polygons", asset->shape.polygons);
     add_number(entry, "packet_bytes", asset->shape.packet_bytes);
+    add_number(entry, "microseconds", asset->shape.draw_microseconds);
 }
 
 static void add_asset(Arena *arena, cJSON *entry, const Report *report, unsigned index) {
@@ -131,10 +132,7 @@ static cJSON *report_data(Arena *arena, const Report *report) {
     cJSON_AddStringToObject(root, "target", target->name);
     cJSON_AddBoolToObject(root, "placed", link->placed);
     add_memories(cJSON_AddArrayToObject(root, "memories"), &link->machine);
-    cJSON *frame = cJSON_AddObjectToObject(root, "frame");
-    add_number(frame, "packet_bytes", target->frame.packet_bytes);
-    add_number(frame, "cycles", target->frame.cycles);
-    add_number(frame, "polygon_cycles", target->frame.polygon_cycles);
+    add_number(root, "packet_area", target->packet_bytes);
 
     cJSON *list = cJSON_AddArrayToObject(root, "messages");
     for (size_t i = 0; i < report->messages.count; i++) {

@@ -106,7 +106,7 @@ const Target ps1_target = {
             [MEMORY_SOUND] = SOUND_RAM,
             [MEMORY_MAIN] = {.name = "main RAM"},
         },
-    .frame = PS1_FRAME,
+    .packet_bytes = KILN_PS1_PACKET_BYTES,
     .recipes = ps1_recipes,
     .staging = &ps1_staging,
     .medium = &cd_medium,

@@ -9,10 +9,6 @@
 // block.
 enum { PS1_SOUND_START = 0x1010, PS1_SOUND_SIZE = 512 << 10 };
 
-// The CPU runs at 33.8688 MHz. A polygon's cycles are those of docs/benchmarks.md, at their worst.
-#define PS1_FRAME                                                                                  \
-    { .packet_bytes = KILN_PS1_PACKET_BYTES, .cycles = 33868800 / 60, .polygon_cycles = 150 }
-
 extern const Recipe ps1_recipes[];
 extern const Staging ps1_staging;
 

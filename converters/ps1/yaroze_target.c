@@ -75,7 +75,7 @@ const Target yaroze_target = {
             [MEMORY_SOUND] = SOUND_RAM,
             [MEMORY_MAIN] = {.name = "main RAM", .pack = pack_ram},
         },
-    .frame = PS1_FRAME,
+    .packet_bytes = KILN_PS1_PACKET_BYTES,
     .recipes = ps1_recipes,
     .staging = &ps1_staging,
     .load_list_extension = "sio",

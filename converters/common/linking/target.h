@@ -36,12 +36,6 @@ typedef struct {
     const char *account; // what takes the rest, for messages; may be NULL
 } FreeRam;
 
-// What a frame has, for the report. All zeros on a target with no models.
-typedef struct {
-    uint32_t packet_bytes;
-    uint32_t cycles, polygon_cycles;
-} FrameBudget;
-
 struct Target {
     const char *name; // after --target
     int screen[2];
@@ -49,7 +43,7 @@ struct Target {
     uint32_t sound_start, sound_size; // both 0 if it has no sound RAM
     uint32_t (*pitch)(uint32_t rate); // its sound chip's register for that rate; may be NULL
     TargetMemory memories[MEMORY_COUNT];
-    FrameBudget frame;
+    uint32_t packet_bytes; // that a frame has by default, for the report; 0 if it has no models
 
     const Recipe *recipes;        // ends with a row of zeros
     const Staging *staging;       // if any recipe's tool has stages

@@ -10,6 +10,7 @@ static bool measure(Arena *arena, KilnBytes bytes, AssetShape *shape) {
     const MeshTotals totals = actor_totals(&actor, 0);
     shape->polygons = (uint32_t)totals.polygons;
     shape->packet_bytes = (uint32_t)totals.packet_bytes;
+    shape->draw_microseconds = (uint32_t)(1000 * actor_milliseconds(&actor, 0));
     return true;
 }
 

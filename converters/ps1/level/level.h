@@ -160,6 +160,12 @@ static inline double level_metre(const KilnLevel *level) {
     return fmax(level->header->metre, 1) / KILN_ONE;
 }
 
+// Each polygon that is drawn also pays for those that are culled and cut. In an emulator, the
+// fullest views of indoor and outdoor levels take 15 to 25 microseconds for each.
+static inline double level_view_milliseconds(const KilnLevelView *view) {
+    return 0.018 * view->polygons;
+}
+
 // Where the worst view is, in metres and Blender's axes, for a message.
 const char *level_view_place(Arena *arena, const KilnLevel *level);
 

@@ -94,6 +94,8 @@ void level_describe(Arena *arena, const KilnLevel *level, cJSON *facts) {
     cJSON *view = cJSON_AddObjectToObject(facts, "worst_view");
     cJSON_AddNumberToObject(view, "polygons", header->worst_view.polygons);
     cJSON_AddNumberToObject(view, "packet_bytes", header->worst_view.packet_bytes);
+    cJSON_AddNumberToObject(view, "milliseconds",
+                            ceil(level_view_milliseconds(&header->worst_view)));
     add_vector(view, "eye", header->worst_view.eye);
     cJSON_AddNumberToObject(view, "heading", header->worst_view.heading);
     cJSON_AddStringToObject(view, "place", level_view_place(arena, level));
@@ -201,6 +203,8 @@ static bool measure(Arena *arena, KilnBytes bytes, AssetShape *shape) {
         return false;
     shape->polygons = level.header->worst_view.polygons;
     shape->packet_bytes = level.header->worst_view.packet_bytes;
+    shape->draw_microseconds =
+        (uint32_t)(1000 * level_view_milliseconds(&level.header->worst_view));
     return true;
 }
 

@@ -1,5 +1,6 @@
 // TMDs as the linker sees them.
 #include "converters/common/linking/kind.h"
+#include "converters/ps1/model/face_packet.h"
 #include "converters/ps1/model/preview.h"
 #include "converters/ps1/model/tmd_follow.h"
 #include "formats/mesh.h"
@@ -13,6 +14,7 @@ static bool measure(Arena *arena, KilnBytes bytes, AssetShape *shape) {
         return false;
     shape->prepared_bytes = (uint32_t)prepared.size;
     arena_release(arena, prepared.data);
+    size_t triangles = 0;
     for (uint32_t i = 0; i < tmd.object_count; i++) {
         KilnTmdObject object = kiln_tmd_object(&tmd, i);
         for (uint32_t j = 0; j < object.primitive_count; j++) {
@@ -21,8 +23,10 @@ static bool measure(Arena *arena, KilnBytes bytes, AssetShape *shape) {
                 return false;
             shape->polygons++;
             shape->packet_bytes += 4 * (1 + kiln_tmd_packet_words(&primitive)); // with its tag
+            triangles += primitive.corner_count == 4 ? 2 : 1;
         }
     }
+    shape->draw_microseconds = (uint32_t)(1000 * triangle_milliseconds(triangles));
     return true;
 }
 
