@@ -227,8 +227,9 @@ static void blocks_that_overlap_still_bury_each_other(void **state) {
     assert_int_equal(tops, 2);
 }
 
-// A two-sided box 1 m wide, whose lid overlaps its walls or stops short of them.
-static bool box_is_sealed(Arena *arena, int32_t lid_reach) {
+// A two-sided box 1 m wide, whose lid overlaps its walls or stops short of them. If `apart`,
+// the lid and the bottom are another object's.
+static bool box_is_sealed(Arena *arena, int32_t lid_reach, bool apart) {
     enum { H = M / 2 };
     static const KilnVector ring[4] = {{-H, 0, -H}, {H, 0, -H}, {H, 0, H}, {-H, 0, H}};
     SoupFace faces[6] = {0};
@@ -242,14 +243,18 @@ static bool box_is_sealed(Arena *arena, int32_t lid_reach) {
     }
     for (size_t i = 0; i < 6; i++)
         faces[i].sides = 4, faces[i].flags = KILN_RUN_TWO_SIDED;
-    return soup_is_sealed(arena, &(Soup){.items = faces, .count = 6});
+    faces[4].owner = faces[5].owner = apart;
+    soup_cull_sealed(arena, &(Soup){.items = faces, .count = 6});
+    return !soup_is_two_sided(&faces[0]);
 }
 
 static void a_mesh_is_sealed_if_no_back_can_be_seen(void **state) {
     const Job *job = *state;
-    assert_true(box_is_sealed(job->arena, M / 2 + 1));
-    assert_true(box_is_sealed(job->arena, M / 2 - 1));
-    assert_false(box_is_sealed(job->arena, M / 3));
+    for (int apart = 0; apart < 2; apart++) {
+        assert_true(box_is_sealed(job->arena, M / 2 + 1, apart));
+        assert_true(box_is_sealed(job->arena, M / 2 - 1, apart));
+        assert_false(box_is_sealed(job->arena, M / 3, apart));
+    }
 }
 
 static void a_lamp_brightens_and_a_block_casts_a_shadow(void **state) {

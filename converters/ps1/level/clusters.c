@@ -89,8 +89,12 @@ static KilnMeshPolygon make_polygon(ClusterWriter *writer, size_t face) {
                                .flags = first->flags,
                                .page = first->page,
                                .clut = first->clut};
-    for (size_t copy = 0; copy < writer->copy_count; copy++)
+    uint8_t any = 0;
+    for (size_t copy = 0; copy < writer->copy_count; copy++) {
         polygon.flags &= face_in(writer, copy, face)->flags;
+        any |= face_in(writer, copy, face)->flags;
+    }
+    polygon.flags |= any & KILN_RUN_TWO_SIDED;
     const bool shaded = is_shaded(writer, face);
     for (unsigned place = 0; place < first->sides; place++) {
         const unsigned side = gpu_corner(place);

@@ -41,24 +41,6 @@ static Soup object_soup(const LevelBuilder *builder, const LevelObjects *objects
     return soup;
 }
 
-static BoundingBox soup_bounds(const Soup *soup) {
-    BoundingBox box = EMPTY_BOX;
-    for (size_t i = 0; i < soup->count; i++) {
-        const BoundingBox face = soup_box(&soup->items[i]);
-        box_add_box(&box, &face);
-    }
-    return box;
-}
-
-// What is too small to be a room, and whose backs cannot be seen, needs no second side.
-static void cull_if_sealed(Arena *arena, Soup *soup) {
-    const BoundingBox box = soup_bounds(soup);
-    if (may_be_room(&box) || !soup_is_sealed(arena, soup))
-        return;
-    for (size_t i = 0; i < soup->count; i++)
-        soup->items[i].flags &= (uint8_t)~KILN_RUN_TWO_SIDED;
-}
-
 static void mend(Arena *arena, Soup *soup, SoupOwner *owners, Mending *total) {
     total->buried += soup_drop_buried(arena, soup, owners);
     const Mending mending = soup_mend(arena, soup, owners);
@@ -76,7 +58,7 @@ static void make_object_soups(LevelBuilder *builder, const LevelObjects *objects
         Soup *soup = &builder->objects[i];
         *soup = object_soup(builder, objects, i, settings->brightness);
         if (!settings->model.two_sided)
-            cull_if_sealed(arena, soup);
+            soup_cull_sealed(arena, soup);
         if (objects->placements[i] > 1)
             mend(arena, soup, &(SoupOwner){0}, mending);
     }
@@ -122,6 +104,8 @@ static Mending make_soup(LevelBuilder *builder, const LevelObjects *objects,
         owners[i].moves = placed->use.roles & ROLE_DOOR;
         add_faces(builder, i);
     }
+    if (!settings->model.two_sided)
+        soup_cull_sealed(arena, &builder->soup);
     mend(arena, &builder->soup, owners, &mending);
     builder->shared = ARENA_NEW(arena, bool, scanned->placed.count);
     for (size_t i = 0; i < scanned->placed.count; i++) {

@@ -111,12 +111,6 @@ static inline bool is_see_through(const KilnMeshPolygon *polygon) {
     return polygon->command & KILN_TMD_BLENDED || polygon->flags & KILN_RUN_CUT_OUT;
 }
 
-// It is 2 m each way.
-static inline bool may_be_room(const BoundingBox *box) {
-    const Vector size = vector_subtract(box->high, box->low);
-    return fmin(size.y, fmin(size.x, size.z)) >= 2 * KILN_METRE - 8;
-}
-
 bool level_make_objects(LevelBuilder *builder, const LevelSettings *settings,
                         const PlacedTexture *textures, LevelObjects *objects);
 

@@ -1,48 +1,100 @@
-// Props are often closed to the eye but not edge to edge: a lid lies in a rim, or a stone with no
-// underside on a slab. See soup_is_sealed().
+// Props are often closed to the eye but not edge to edge: a lid lies in a rim, or a block with no
+// underside stands on the ground. See soup_cull_sealed().
+#include "converters/read/model/welder.h"
 #include "converters/reduce/level/tracer.h"
+#include "converters/reduce/mesh/sets.h"
 
 static const double CRACK = 3; // units: a gap that rounding can leave
 
 enum { RAYS_A_FACE = 48 };
 
-static bool escapes(const Tracer *tracer, Vector from, Vector direction) {
-    RayHit hit;
-    return !tracer->trace(tracer, from, direction, 0, INFINITY, &hit);
+// Faces of one owner that are joined at their corners.
+typedef struct {
+    BoundingBox box; // a ray that leaves it has got out
+    bool open;
+} Surface;
+
+static double distance_out(double from, double along, double low, double high) {
+    return along == 0 ? INFINITY : ((along > 0 ? high : low) - from) / along;
 }
 
-static bool shows_its_back(const Tracer *tracer, const SoupFace *face, RaySampler *sampler) {
+static bool gets_out(const Tracer *tracer, const BoundingBox *box, Vector from, Vector direction) {
+    const double out = fmin(distance_out(from.x, direction.x, box->low.x, box->high.x),
+                            fmin(distance_out(from.y, direction.y, box->low.y, box->high.y),
+                                 distance_out(from.z, direction.z, box->low.z, box->high.z)));
+    RayHit hit;
+    return !tracer->trace(tracer, from, direction, 0, (float)out, &hit);
+}
+
+static bool shows_its_back(const Tracer *tracer, const SoupFace *face, const BoundingBox *box) {
     const Vector back = vector_scale(vector_unit(soup_normal(face)), -1);
+    RaySampler sampler = {1};
     for (int i = 0; i < RAYS_A_FACE; i++) {
-        const Vector inward = vector_add(vector_scale(sample_face(sampler, face), 0.75),
+        const Vector inward = vector_add(vector_scale(sample_face(&sampler, face), 0.75),
                                          vector_scale(soup_centre(face), 0.25));
         const Vector from = vector_add(inward, vector_scale(back, 0.25));
-        const Vector direction = vector_unit(vector_add(back, sample_direction(sampler)));
+        const Vector direction = vector_unit(vector_add(back, sample_direction(&sampler)));
         // A ray that gets out through a crack has neighbours that do not.
-        bool out = escapes(tracer, from, direction);
+        bool out = gets_out(tracer, box, from, direction);
         for (int beside = 0; beside < 4 && out; beside++)
-            out = escapes(tracer, from,
-                          vector_add(vector_scale(direction, KILN_METRE / 4.0),
-                                     vector_scale(sample_direction(sampler), CRACK)));
+            out = gets_out(tracer, box, from,
+                           vector_add(vector_scale(direction, KILN_METRE / 4.0),
+                                      vector_scale(sample_direction(&sampler), CRACK)));
         if (out)
             return true;
     }
     return false;
 }
 
-bool soup_is_sealed(Arena *arena, const Soup *soup) {
-    bool two_sided = false;
-    for (size_t i = 0; i < soup->count; i++)
-        two_sided |= soup_is_two_sided(&soup->items[i]);
-    if (!two_sided)
-        return true;
-    const Tracer tracer = tracer_new(arena, soup);
-    RaySampler sampler = {1};
-    bool sealed = true;
-    for (const SoupFace *face = soup->items; sealed && face < soup->items + soup->count; face++)
-        sealed = !soup_is_two_sided(face) ||
-                 (!face->see_through && !shows_its_back(&tracer, face, &sampler));
+// `faces` are one owner's. A small owner's surfaces may close each other.
+static void cull_owner(Arena *arena, const Tracer *tracer, const Soup *faces) {
+    uint32_t *sets = sets_new(arena, faces->count);
+    uint32_t *firsts = ARENA_NEW(arena, uint32_t, 4 * faces->count);
+    Welder places = {0};
+    for (uint32_t i = 0; i < faces->count; i++) {
+        for (unsigned corner = 0; corner < faces->items[i].sides; corner++) {
+            const uint32_t known = places.count;
+            const uint32_t place = WELD(arena, &places, &faces->items[i].corners[corner].at);
+            firsts[place] = place == known ? i : firsts[place];
+            sets_join(sets, firsts[place], i);
+        }
+    }
+    const BoundingBox whole = soup_bounds(faces);
+    Surface *surfaces = ARENA_NEW(arena, Surface, faces->count);
+    for (size_t i = 0; i < faces->count; i++)
+        surfaces[i].box = may_be_room(&whole) ? EMPTY_BOX : whole;
+    for (uint32_t i = 0; i < faces->count; i++) {
+        const BoundingBox box = soup_box(&faces->items[i]);
+        box_add_box(&surfaces[sets_find(sets, i)].box, &box);
+    }
+    for (uint32_t i = 0; i < faces->count; i++) {
+        const SoupFace *face = &faces->items[i];
+        Surface *surface = &surfaces[sets_find(sets, i)];
+        const BoundingBox box = box_grown(surface->box, CRACK);
+        if (soup_is_two_sided(face) && !surface->open)
+            surface->open = face->see_through || may_be_room(&surface->box) ||
+                            shows_its_back(tracer, face, &box);
+    }
+    for (uint32_t i = 0; i < faces->count; i++)
+        if (!surfaces[sets_find(sets, i)].open)
+            faces->items[i].flags &= (uint8_t)~KILN_RUN_TWO_SIDED;
+    welder_release(arena, &places);
+    const void *const spent[] = {sets, firsts, surfaces};
+    for (size_t i = 0; i < KILN_COUNT(spent); i++)
+        arena_release(arena, spent[i]);
+}
+
+void soup_cull_sealed(Arena *arena, Soup *soup) {
+    Tracer tracer = {0};
+    for (size_t first = 0, end = 0; first < soup->count; first = end) {
+        bool two_sided = false;
+        for (; end < soup->count && soup->items[end].owner == soup->items[first].owner; end++)
+            two_sided |= soup_is_two_sided(&soup->items[end]);
+        if (two_sided && !tracer.trace)
+            tracer = tracer_new(arena, soup);
+        if (two_sided)
+            cull_owner(arena, &tracer, &(Soup){.items = soup->items + first, .count = end - first});
+    }
     arena_release(arena, tracer.nodes.items);
     arena_release(arena, tracer.leaves.items);
-    return sealed;
 }

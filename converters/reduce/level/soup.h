@@ -64,6 +64,21 @@ static inline BoundingBox soup_box(const SoupFace *face) {
     return box;
 }
 
+static inline BoundingBox soup_bounds(const Soup *soup) {
+    BoundingBox box = EMPTY_BOX;
+    for (size_t i = 0; i < soup->count; i++) {
+        const BoundingBox face = soup_box(&soup->items[i]);
+        box_add_box(&box, &face);
+    }
+    return box;
+}
+
+// It is 2 m each way.
+static inline bool may_be_room(const BoundingBox *box) {
+    const Vector size = vector_subtract(box->high, box->low);
+    return fmin(size.y, fmin(size.x, size.z)) >= 2 * KILN_METRE - 8;
+}
+
 static inline bool soup_is_two_sided(const SoupFace *face) {
     return face->flags & KILN_RUN_TWO_SIDED;
 }
@@ -111,8 +126,9 @@ size_t soup_drop_buried(Arena *arena, Soup *soup, const SoupOwner *owners);
 
 // --- sealed.c ------------------------------------------------------------------------------------
 
-// Whether the backs of all its two-sided faces are hidden from outside by the rest of it.
-bool soup_is_sealed(Arena *arena, const Soup *soup);
+// Takes the second side from each surface that is too small to be a room, and whose back cannot be
+// seen from outside it.
+void soup_cull_sealed(Arena *arena, Soup *soup);
 
 // --- sorting.c -----------------------------------------------------------------------------------
 
