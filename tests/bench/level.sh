@@ -43,7 +43,7 @@ drawing() {
 }
 
 bench_level() {
-    local most all kept escapes gone sectors
+    local most all kept escapes gone
     heading "Levels: $1"
     mkdir -p "$1/art" && cd "$1"
     (cd art && level_scene "$1" 1 level)
@@ -59,8 +59,8 @@ bench_level() {
     fi
     row "a sphere's move at a walk, the mean" "$(reported slide 'sum[2] / 1000000')" ms '<' 0.3
     row "  the most" "$(reported slide 'most[3] / 1000')" ms
-    sectors=$(calc "$(wc -c <built/scene.kar) / 2048")
-    row "loading its scene, against reading it at 150 sectors a second" "$(reported load "sum[2] / 1e6 / ($sectors / 150)")" x
+    row "loading its scene and checking the level, against only reading the file" \
+        "$(reported load '(sum[2] + sum[3]) / sum[4]')" x
     row "  of which, to check the level" "$(reported load 'sum[3] / 1000')" ms
 
     kiln tmd art/level.gltf --scale 400 -o alone/whole.tmd --quiet 2>warnings.txt # it must fit 16 bits

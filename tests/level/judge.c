@@ -45,6 +45,11 @@ static Vector outward(const JudgedTriangle *triangle) {
     return triangle_normal(triangle->corners[0], triangle->corners[2], triangle->corners[1]);
 }
 
+static int compare_floors(const void *a, const void *b) {
+    return memcmp(triangles.items[*(const size_t *)a].corners,
+                  triangles.items[*(const size_t *)b].corners, 3 * sizeof(Vector));
+}
+
 // Polygons are numbered from 1 in the order of the file, as level_program.c does.
 static void read_triangles(void) {
     uint32_t *firsts =
@@ -76,6 +81,7 @@ static void read_triangles(void) {
             LIST_PUSH(&arena, &triangles, triangle);
         }
     }
+    LIST_SORT(&floors, compare_floors); // so that the views do not depend on the file's order
     planes = ARENA_NEW(&arena, Vector, triangles.count);
 }
 

@@ -10,6 +10,10 @@ typedef struct {
     double offset;
 } FacePlane;
 
+static bool is_floor(const FacePlane *plane) {
+    return -plane->normal.y > FLOOR_SLOPE;
+}
+
 // Whether some corner of `face` is on the given side of a plane.
 static bool reaches(const SoupFace *face, const FacePlane *plane, double side) {
     for (unsigned i = 0; i < face->sides; i++)
@@ -26,6 +30,16 @@ static bool may_hide(const Soup *soup, const FacePlane *planes, size_t near, dou
            (reaches(a, &planes[far], 1) || (soup_is_two_sided(b) && reaches(a, &planes[far], -1)));
 }
 
+// Of the owner whose faces start at `first`.
+static bool owner_is_prop(const Soup *soup, size_t first) {
+    Soup faces = {.items = soup->items + first};
+    while (first + faces.count < soup->count &&
+           faces.items[faces.count].owner == faces.items[0].owner)
+        faces.count++;
+    const BoundingBox box = soup_bounds(&faces);
+    return box_width(&box) < 2 * KILN_METRE;
+}
+
 void soup_choose_sorting(Arena *arena, Soup *soup) {
     BoundingBox *boxes = ARENA_NEW(arena, BoundingBox, soup->count);
     FacePlane *planes = ARENA_NEW(arena, FacePlane, soup->count);
@@ -39,15 +53,19 @@ void soup_choose_sorting(Arena *arena, Soup *soup) {
     }
     const BoxTree tree = box_tree(arena, boxes, soup->count, 4, INFINITY);
 
+    bool prop = false;
     for (size_t i = 0; i < soup->count; i++) {
         SoupFace *face = &soup->items[i];
-        const bool floor = -planes[i].normal.y > FLOOR_SLOPE;
+        if (i == 0 || face[-1].owner != face->owner)
+            prop = owner_is_prop(soup, i);
+        const bool floor = is_floor(&planes[i]);
         if (face->see_through)
             continue;
         // What is further off than this is sorted behind it even so.
         const BoundingBox around = box_grown(boxes[i], KILN_GROUND_PUSH + box_width(&boxes[i]) / 2);
-        // A two-sided wall with nothing on one side of it is taken to be seen from the other.
-        bool hides = false, hides_from_behind = floor || !soup_is_two_sided(face);
+        // A two-sided wall with nothing on one side of it is taken to be seen from the other,
+        // unless it is the outside of a prop.
+        bool hides = false, hides_from_behind = floor || prop || !soup_is_two_sided(face);
         for (BoxSearch near = {&tree, around};
              !(hides && hides_from_behind) && box_search(&near);) {
             if (!boxes_meet(&around, &boxes[near.item]))
@@ -62,8 +80,7 @@ void soup_choose_sorting(Arena *arena, Soup *soup) {
     }
     // A floor is sorted by its farthest corner, so what it hides must be too.
     for (size_t i = 0; i < soup->count; i++) {
-        const bool raised =
-            -planes[i].normal.y > FLOOR_SLOPE && !(soup->items[i].flags & KILN_RUN_GROUND);
+        const bool raised = is_floor(&planes[i]) && !(soup->items[i].flags & KILN_RUN_GROUND);
         const BoundingBox around = box_grown(boxes[i], box_width(&boxes[i]) / 2);
         for (BoxSearch near = {&tree, around};
              raised && !soup->items[i].see_through && box_search(&near);)

@@ -1,7 +1,7 @@
 // Draws the level "level.klv" of SCENE.KAR from each view in VIEWS.BIN. FOG.TXT has the depth at
 // which its fog ends, or 0. In turn it reports:
 //
-//     load       microseconds to read the scene, and to open the level
+//     load       microseconds to load the scene, to open the level, and only to read the file
 //     cost       for each view: the level's microseconds and packet bytes, and the vblanks that
 //                a frame takes with "figure.tmd" too
 //     behind     microseconds to draw "whole.tmd", if there is one, with the camera turned away
@@ -120,6 +120,15 @@ static void number_polygons(void) {
     }
 }
 
+// It leaves the drive where it found it.
+static uint32_t time_bare_read(KilnMemory memory) {
+    const uint32_t start = kiln_microseconds();
+    read_file("SCENE.KAR", &memory);
+    const uint32_t taken = kiln_microseconds() - start;
+    read_file("FOG.TXT", &memory);
+    return taken;
+}
+
 int main(void) {
     KilnMemory memory = kiln_free_memory();
     KILN_MUST(kiln_init(&(KilnSetup){.packet_bytes = 192 * 1024}, &memory));
@@ -131,12 +140,13 @@ int main(void) {
     for (size_t i = 0; i + 1 < fog_text.size; i++)
         far = 10 * far + fog_text.data[i] - '0';
 
+    const uint32_t bare_read = time_bare_read(memory);
     KilnScene scene;
     const uint32_t start = kiln_microseconds();
     KILN_MUST(kiln_scene_load(&scene, "SCENE.KAR", memory));
     const uint32_t loaded = kiln_microseconds();
     KILN_MUST(kiln_scene_level(&scene, "level.klv", &level));
-    report("load %u %u", loaded - start, kiln_microseconds() - loaded);
+    report("load %u %u %u", loaded - start, kiln_microseconds() - loaded, bare_read);
     KILN_MUST(kiln_scene_model(&scene, "figure.tmd", &figure));
     kiln_set_lights(&(KilnLights){KILN_RGB(90, 90, 90), {{{1, 2, 1}, KILN_RGB(255, 255, 255)}}});
     const KilnFog fog = {KILN_RGB(150, 170, 200), far / 2, far};
