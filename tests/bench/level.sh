@@ -59,7 +59,7 @@ bench_level() {
     fi
     row "a sphere's move at a walk, the mean" "$(reported slide 'sum[2] / 1000000')" ms '<' 0.3
     row "  the most" "$(reported slide 'most[3] / 1000')" ms
-    row "loading its scene and checking the level, against only reading the file" \
+    row "loading and checking it, against only reading its scene" \
         "$(reported load '(sum[2] + sum[3]) / sum[4]')" x
     row "  of which, to check the level" "$(reported load 'sum[3] / 1000')" ms
 

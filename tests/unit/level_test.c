@@ -227,6 +227,18 @@ static void blocks_that_overlap_still_bury_each_other(void **state) {
     assert_int_equal(tops, 2);
 }
 
+static void a_face_that_shows_through_a_groove_is_kept(void **state) {
+    const KilnLevel level =
+        BLOCKS(*state, "lighting off", BLOCK("Core", "\"scale\":[1,0.5,0.5]"),
+               BLOCK("Left", "\"translation\":[-1.31,0,0],\"scale\":[2,0.6,0.6]"),
+               BLOCK("Right", "\"translation\":[1.71,0,0],\"scale\":[1,0.6,0.7]"));
+    size_t tops = 0;
+    for (LevelWalk walk = {.level = &level}; level_walk(&walk);)
+        tops += walk.corners[0].y == -M / 2 && walk.corners[1].y == -M / 2 &&
+                walk.corners[2].y == -M / 2;
+    assert_int_not_equal(tops, 0);
+}
+
 // A two-sided box 1 m wide, whose lid overlaps its walls or stops short of them. If `apart`,
 // the lid and the bottom are another object's.
 static bool box_is_sealed(Arena *arena, int32_t lid_reach, bool apart) {
@@ -339,6 +351,7 @@ int main(void) {
         JOB_TEST(a_closed_mesh_keeps_two_sides_only_as_a_room),
         JOB_TEST(what_is_inside_a_block_is_cut_away),
         JOB_TEST(blocks_that_overlap_still_bury_each_other),
+        JOB_TEST(a_face_that_shows_through_a_groove_is_kept),
         JOB_TEST(a_mesh_is_sealed_if_no_back_can_be_seen),
         JOB_TEST(a_lamp_brightens_and_a_block_casts_a_shadow),
         JOB_TEST(open_edges_are_welded_and_junctions_mended),

@@ -46,16 +46,30 @@ static bool is_inside(const Burial *burial, Vector point) {
     return depth > 0;
 }
 
+// It is tried past each face that it crosses, and so finds the narrowest groove.
+static bool stays_inside(const Burial *burial, Vector from, Vector to) {
+    const Tracer *tracer = &burial->tracer;
+    const Vector path = vector_subtract(to, from);
+    const float step = (float)(0.5 / fmax(vector_length(path), 1));
+    for (RayHit hit = {0}; tracer->trace(tracer, from, path, hit.distance + step / 2, 1, &hit);)
+        if (!is_inside(burial, vector_add(from, vector_scale(path, hit.distance + step))))
+            return false;
+    return true;
+}
+
+// By its outline, and by lines across it.
 static bool is_buried(const Burial *burial, const SoupFace *face, double side) {
-    const Vector lift = vector_scale(vector_unit(soup_normal(face)), LIFT * side);
     for (unsigned corner = 0; corner < face->sides; corner++)
         if (!is_inside(burial, lifted_corner(face, corner, side)))
             return false;
+    const Vector lift = vector_scale(vector_unit(soup_normal(face)), LIFT * side);
     RaySampler sampler = {1};
-    for (int i = 0; i < PROBES; i++) {
-        const Vector at = vector_add(vector_scale(sample_face(&sampler, face), 0.75),
-                                     vector_scale(soup_centre(face), 0.25));
-        if (!is_inside(burial, vector_add(at, lift)))
+    for (unsigned i = 0; i < face->sides + (unsigned)PROBES; i++) {
+        const Vector within = vector_add(vector_scale(sample_face(&sampler, face), 0.75),
+                                         vector_scale(soup_centre(face), 0.25));
+        const Vector to =
+            i < face->sides ? lifted_corner(face, i + 1, side) : vector_add(within, lift);
+        if (!stays_inside(burial, lifted_corner(face, i, side), to))
             return false;
     }
     return true;

@@ -60,7 +60,7 @@ static void report_behind(KilnScene *scene) {
 
 // At 4 m a second under gravity, which keeps it on the floor and often along a wall.
 static void report_slides(const LevelTestView *views, size_t count) {
-    enum { WALKS = 10, MOVES = 100 };
+    enum { WALKS = 80, MOVES = 50 };
     uint32_t all = 0, most = 0;
     for (size_t walk = 0; walk < WALKS; walk++) {
         KilnSphere sphere = {.centre = views[walk % count].eye, .radius = KILN_METRE * 2 / 5};
@@ -77,7 +77,7 @@ static void report_slides(const LevelTestView *views, size_t count) {
             most = KILN_MAX(most, taken);
         }
     }
-    report("slide %u %u", all, most);
+    report("slide %u %u", all / (WALKS * MOVES / 1000), most);
 }
 
 static void show(const char *label, const LevelTestView *views, size_t count) {
