@@ -256,7 +256,10 @@ static bool box_is_sealed(Arena *arena, int32_t lid_reach, bool apart) {
     for (size_t i = 0; i < 6; i++)
         faces[i].sides = 4, faces[i].flags = KILN_RUN_TWO_SIDED;
     faces[4].owner = faces[5].owner = apart;
-    soup_cull_sealed(arena, &(Soup){.items = faces, .count = 6});
+    if (!apart)
+        soup_turn_over(&faces[1]); // as a careless modeller may leave it
+    soup_cull_sealed(arena, &(Soup){.items = faces, .count = 6}, !apart);
+    assert_true(soup_is_two_sided(&faces[1]) || soup_normal(&faces[1]).x > 0);
     return !soup_is_two_sided(&faces[0]);
 }
 

@@ -58,7 +58,7 @@ static void make_object_soups(LevelBuilder *builder, const LevelObjects *objects
         Soup *soup = &builder->objects[i];
         *soup = object_soup(builder, objects, i, settings->brightness);
         if (!settings->model.two_sided)
-            soup_cull_sealed(arena, soup);
+            soup_cull_sealed(arena, soup, true);
         if (objects->placements[i] > 1)
             mend(arena, soup, &(SoupOwner){0}, mending);
     }
@@ -105,7 +105,7 @@ static Mending make_soup(LevelBuilder *builder, const LevelObjects *objects,
         add_faces(builder, i);
     }
     if (!settings->model.two_sided)
-        soup_cull_sealed(arena, &builder->soup);
+        soup_cull_sealed(arena, &builder->soup, false); // copies must keep their corners' order
     mend(arena, &builder->soup, owners, &mending);
     builder->shared = ARENA_NEW(arena, bool, scanned->placed.count);
     for (size_t i = 0; i < scanned->placed.count; i++) {

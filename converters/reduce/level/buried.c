@@ -126,15 +126,6 @@ static bool find_cut(const Burial *burial, const SoupFace *face, double side, do
     return false;
 }
 
-static void turn_over(SoupFace *face) {
-    const SoupFace given = *face;
-    for (unsigned i = 0; i < face->sides; i++) {
-        face->corners[i] = given.corners[(face->sides - i) % face->sides];
-        face->corners[i].normal =
-            model_vector(vector_scale(vector_from_model(face->corners[i].normal), -1));
-    }
-}
-
 // Gives whether any of it was buried. A cut that has shown none is not worth its faces, and is
 // undone.
 static bool keep_unburied(Burial *burial, SoupFace face, int cuts) {
@@ -144,7 +135,7 @@ static bool keep_unburied(Burial *burial, SoupFace face, int cuts) {
     if (front || back) {
         face.flags &= (uint8_t)~KILN_RUN_TWO_SIDED;
         if (front)
-            turn_over(&face);
+            soup_turn_over(&face);
         if (two_sided && front != back)
             LIST_PUSH(burial->arena, &burial->kept, face);
         return true;

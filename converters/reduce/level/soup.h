@@ -73,6 +73,15 @@ static inline BoundingBox soup_bounds(const Soup *soup) {
     return box;
 }
 
+static inline void soup_turn_over(SoupFace *face) {
+    const SoupFace given = *face;
+    for (unsigned i = 0; i < face->sides; i++) {
+        face->corners[i] = given.corners[(face->sides - i) % face->sides];
+        face->corners[i].normal =
+            model_vector(vector_scale(vector_from_model(face->corners[i].normal), -1));
+    }
+}
+
 // It is 2 m each way.
 static inline bool may_be_room(const BoundingBox *box) {
     const Vector size = vector_subtract(box->high, box->low);
@@ -126,9 +135,9 @@ size_t soup_drop_buried(Arena *arena, Soup *soup, const SoupOwner *owners);
 
 // --- sealed.c ------------------------------------------------------------------------------------
 
-// Takes the second side from each surface that is too small to be a room, and whose back cannot be
-// seen from outside it.
-void soup_cull_sealed(Arena *arena, Soup *soup);
+// Takes the second side from each surface that is too small to be a room, and whose backs cannot be
+// seen from outside it. If `may_turn`, a face of which only the back can be seen is turned over.
+void soup_cull_sealed(Arena *arena, Soup *soup, bool may_turn);
 
 // --- sorting.c -----------------------------------------------------------------------------------
 
