@@ -45,9 +45,11 @@ static Vector outward(const JudgedTriangle *triangle) {
     return triangle_normal(triangle->corners[0], triangle->corners[2], triangle->corners[1]);
 }
 
+// Any order will do that their corners alone decide.
 static int compare_floors(const void *a, const void *b) {
-    return memcmp(triangles.items[*(const size_t *)a].corners,
-                  triangles.items[*(const size_t *)b].corners, 3 * sizeof(Vector));
+    const KilnBytes first = BYTES_OF(triangles.items[*(const size_t *)a].corners);
+    const KilnBytes second = BYTES_OF(triangles.items[*(const size_t *)b].corners);
+    return memcmp(first.data, second.data, first.size);
 }
 
 // Polygons are numbered from 1 in the order of the file, as level_program.c does.

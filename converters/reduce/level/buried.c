@@ -21,7 +21,7 @@ typedef struct {
 
 // `side` is 1 for the front and -1 for the back.
 static Vector lifted_corner(const SoupFace *face, unsigned corner, double side) {
-    const Vector at = soup_position(face, corner % face->sides);
+    const Vector at = soup_position(face, corner % (face->sides == 4 ? 4 : 3));
     const Vector inward = vector_subtract(soup_centre(face), at);
     return vector_add(
         vector_add(at, vector_scale(inward, fmin(2 * INSET / vector_length(inward), 0.5))),
