@@ -77,7 +77,8 @@ void level_describe(Arena *arena, const KilnLevel *level, cJSON *facts) {
     cJSON_AddNumberToObject(facts, "placements", kiln_level_count(level, KILN_LEVEL_PLACEMENTS));
     cJSON_AddNumberToObject(facts, "clusters", header->cluster_count);
     cJSON_AddNumberToObject(facts, "cells", kiln_level_count(level, KILN_LEVEL_CELLS));
-    cJSON_AddNumberToObject(facts, "cell_width", ldexp(1, header->cell_shift));
+    if (kiln_level_count(level, KILN_LEVEL_CELLS))
+        cJSON_AddNumberToObject(facts, "cell_width", ldexp(1, header->cell_shift));
     cJSON_AddNumberToObject(facts, "solid_faces", kiln_level_count(level, KILN_LEVEL_FACES));
     cJSON_AddNumberToObject(facts, "doors", header->door_count);
     add_vector(facts, "lowest", header->low);
