@@ -107,7 +107,7 @@ for target in ps1 ps2 n64dd gp2x; do
 done
 
 # On every file of the large build at once, and on one of them.
-kiln build -q art -o out
+kiln build -q art -o out 2>/dev/null
 mapfile -t files < <(find out -name '*.tim' -o -name '*.vag' | sort)
 for tool in info check; do
     timed 5 kiln $tool "${files[@]}"
