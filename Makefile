@@ -57,7 +57,7 @@ EXE := .exe
 AVX2_FLAGS += $(if $(findstring mingw,$(MACHINE)),-Xassembler -muse-unaligned-vector-move)
 SECTIONS := -ffunction-sections
 SYSTEM_LIBS := -Wl,--gc-sections,--stack,8388608
-LATE_LIBS := -lstdc++
+LATE_LIBS := -lstdc++ -lntdll
 WARNINGS += -Wno-float-conversion # which MinGW's own isnan() draws
 else ifneq ($(findstring darwin,$(MACHINE)),)
 AR_FLAGS := rcs

@@ -35,8 +35,7 @@ piece() {
     kiln export "$GAME/music/theme.seq" --with "$GAME/music/instruments.vab" -o theme.wav
     ffmpeg -v error -i theme.wav -t 5 -f s16le exported.raw
     for band in lowpass=150 bandpass=500:width_type=o:w=1 highpass=3000; do
-        # Frame by frame: the console shows 59.83 a second, and the export plays 60.
-        percent=$(agreement <(loudness title.raw $band 737) <(loudness exported.raw $band 735))
+        percent=$(agreement <(loudness title.raw $band 737) <(loudness exported.raw $band 737))
         echo "$band: $percent%"
         [ "$percent" -ge 90 ]
     done

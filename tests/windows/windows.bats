@@ -41,7 +41,7 @@ same_as_linux() {
     equal "$(kiln --home)" "Z:$PWD/share/kiln"
     # Nothing else is to be fetched: every DLL is Windows' own, or is here.
     equal "$(x86_64-w64-mingw32-objdump -p bin/* | sed -n 's/.*DLL Name: //p' | tr '[:upper:]' '[:lower:]' | sort -u |
-        grep -vxE '(kernel32|msvcrt|shlwapi|libsndfile)\.dll')" ""
+        grep -vxE '(kernel32|ntdll|msvcrt|shlwapi|libsndfile)\.dll')" ""
 }
 
 @test "drives, backslashes, any letter case and long paths name the same files" {

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
+#include <winternl.h>
 
 #include "converters/base/path.h"
 
@@ -72,19 +73,24 @@ static int open_standard(DWORD which, int *handle) {
     return error;
 }
 
+// GetFileInformationByHandle() also asks for the volume's serial number, which is a request to a
+// server on a share and under Wine. The time of creation tells two volumes' files apart as well.
 static FileInfo info_of(HANDLE file) {
-    BY_HANDLE_FILE_INFORMATION status;
-    FILE_BASIC_INFO times;
-    if (GetFileType(file) != FILE_TYPE_DISK || !GetFileInformationByHandle(file, &status) ||
-        !GetFileInformationByHandleEx(file, FileBasicInfo, &times, sizeof times))
+    IO_STATUS_BLOCK status;
+    FILE_NETWORK_OPEN_INFORMATION facts;
+    FILE_INTERNAL_INFORMATION number;
+    if (GetFileType(file) != FILE_TYPE_DISK ||
+        NtQueryInformationFile(file, &status, &facts, sizeof facts, FileNetworkOpenInformation) <
+            0 ||
+        NtQueryInformationFile(file, &status, &number, sizeof number, FileInternalInformation) < 0)
         return (FileInfo){.kind = FILE_SPECIAL};
     return (FileInfo){
-        .kind = status.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? FILE_DIRECTORY : FILE_REGULAR,
-        .size = (uint64_t)status.nFileSizeHigh << 32 | status.nFileSizeLow,
-        .device = status.dwVolumeSerialNumber,
-        .inode = (uint64_t)status.nFileIndexHigh << 32 | status.nFileIndexLow,
-        .modified_ns = nanoseconds(times.LastWriteTime.QuadPart),
-        .changed_ns = nanoseconds(times.ChangeTime.QuadPart),
+        .kind = facts.FileAttributes & FILE_ATTRIBUTE_DIRECTORY ? FILE_DIRECTORY : FILE_REGULAR,
+        .size = (uint64_t)facts.EndOfFile.QuadPart,
+        .device = (uint64_t)facts.CreationTime.QuadPart,
+        .inode = (uint64_t)number.IndexNumber.QuadPart,
+        .modified_ns = nanoseconds(facts.LastWriteTime.QuadPart),
+        .changed_ns = nanoseconds(facts.ChangeTime.QuadPart),
     };
 }
 

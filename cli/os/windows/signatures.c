@@ -4,11 +4,24 @@
 #include <stdlib.h>
 #include <wchar.h>
 
+#include "converters/base/map.h"
+
 // Where there are no streams, as on FAT or under Wine, the name would be an error or another file.
+// A build signs all its files in one folder, so the last folder's answer is kept.
 static bool has_streams(const wchar_t *path) {
+    static _Atomic uint64_t last; // the folder's hash, with the answer for its lowest bit
+    const wchar_t *name = wcsrchr(path, '\\');
+    const uint64_t folder =
+        hash_bytes(
+            (KilnBytes){(const uint8_t *)path, (size_t)(name ? name - path : 0) * sizeof *path}, 0)
+        << 1;
+    const uint64_t known = last;
+    if ((known & ~UINT64_C(1)) == folder)
+        return known & 1;
     HANDLE file = CreateFileW(path, 0, SHARED_WITH_ALL, NULL, OPEN_EXISTING, 0, NULL);
     DWORD features = 0;
-    GetVolumeInformationByHandleW(file, NULL, 0, NULL, NULL, &features, NULL, 0);
+    if (GetVolumeInformationByHandleW(file, NULL, 0, NULL, NULL, &features, NULL, 0))
+        last = folder | !!(features & FILE_NAMED_STREAMS);
     CloseHandle(file);
     return features & FILE_NAMED_STREAMS;
 }
