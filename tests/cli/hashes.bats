@@ -5,8 +5,8 @@
 load ../support/common
 load ../support/hashes
 
-@test "the released game's art gives the stored bytes on every target" {
-    build_released_art
+@test "the demo's art, and the released game's on every target, give the stored bytes" {
+    build_hashed_art
     write_hashes hashes
     if [ -n "${KILN_STORE_HASHES:-}" ]; then
         rm "$FIXTURES"/hashes/*.txt
