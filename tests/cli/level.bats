@@ -48,6 +48,20 @@ arcade() {
     kiln check built/*.kar
 }
 
+# slabs STEP: two slabs side by side, open underneath, of which the second is STEP lower.
+slabs() {
+    awk -v step="$1" 'BEGIN { for (i = 0; i < 2; i++) {
+        print "o slab" i
+        for (j = 0; j < 8; j++) print "v", 2 * i + 2 * (j % 4 == 1 || j % 4 == 2), -i * step - 0.2 * (j > 3), -2 * (j % 4 > 1)
+        print "f -8 -7 -6 -5\nf -4 -3 -7 -8\nf -3 -2 -6 -7\nf -2 -1 -5 -6\nf -1 -4 -8 -5" } }' >slabs.obj
+    kiln level slabs.obj --json -o slabs.klv | jq -c '.outputs[0] | [.buried_faces, .polygons]'
+}
+
+@test "the sides of a floor's tiles go where they meet, but a step keeps its own" {
+    equal "$(slabs 0)" "[2,8]"
+    equal "$(slabs 0.05 | jq '.[0]')" 0
+}
+
 # collada_camera XML: a floor, and a camera with that perspective.
 collada_camera() {
     cat <<END

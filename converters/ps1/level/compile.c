@@ -42,6 +42,7 @@ static Soup object_soup(const LevelBuilder *builder, const LevelObjects *objects
 }
 
 static void mend(Arena *arena, Soup *soup, SoupOwner *owners, Mending *total) {
+    total->buried += soup_drop_tile_sides(arena, soup, owners);
     total->buried += soup_drop_buried(arena, soup, owners);
     const Mending mending = soup_mend(arena, soup, owners);
     total->welded += mending.welded;

@@ -32,10 +32,7 @@ static bool may_hide(const Soup *soup, const FacePlane *planes, size_t near, dou
 
 // Of the owner whose faces start at `first`.
 static bool owner_is_prop(const Soup *soup, size_t first) {
-    Soup faces = {.items = soup->items + first};
-    while (first + faces.count < soup->count &&
-           faces.items[faces.count].owner == faces.items[0].owner)
-        faces.count++;
+    const Soup faces = soup_owners_faces(soup, first);
     const BoundingBox box = soup_bounds(&faces);
     return box_width(&box) < 2 * KILN_METRE;
 }

@@ -106,6 +106,15 @@ static inline Overhead triangle_overhead(Vector a, Vector b, Vector c) {
     return (Overhead){height > 0 ? ORDER(0, u) : 0, height};
 }
 
+// The faces of the owner whose first is at `first`.
+static inline Soup soup_owners_faces(const Soup *soup, size_t first) {
+    Soup faces = {.items = soup->items + first};
+    while (first + faces.count < soup->count &&
+           faces.items[faces.count].owner == faces.items->owner)
+        faces.count++;
+    return faces;
+}
+
 // --- mend.c --------------------------------------------------------------------------------------
 
 typedef struct {
@@ -132,6 +141,12 @@ Mending soup_mend(Arena *arena, Soup *soup, SoupOwner *owners);
 // Cuts faces where they run into a solid, and drops the parts inside it, but for the faces of
 // owners that keep their shape or move. Gives how many faces lost a part. It leaves T-junctions.
 size_t soup_drop_buried(Arena *arena, Soup *soup, const SoupOwner *owners);
+
+// --- floor_tiles.c -------------------------------------------------------------------------------
+
+// Drops the sides of flat owners where another covers them, and gives their number. An owner that
+// loses one no longer keeps its shape.
+size_t soup_drop_tile_sides(Arena *arena, Soup *soup, SoupOwner *owners);
 
 // --- sealed.c ------------------------------------------------------------------------------------
 
