@@ -52,7 +52,7 @@ mending() {
     for ((at = 100 * 2352 + 1000; at < $(wc -c <game.bin); at += 425 * 2352)); do
         printf patch | dd of=game.bin bs=1 seek=$at conv=notrunc status=none
     done
-    fresh copy.bin kiln disc game.bin --mend -o copy.bin
+    fresh game-mended.bin kiln disc game.bin --mend -o game-mended.bin
     row "mend" "$CPU" ms
     row "  peak memory" "$PEAK" MB '<' 20
     row "  against cp" "$(calc "$CPU / $copy")" x ${1:+'<=' "$1"}

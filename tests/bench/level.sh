@@ -60,7 +60,7 @@ bench_level() {
     row "a sphere's move at a walk, the mean" "$(reported slide 'sum[2] / 1000000')" ms '<' 0.3
     row "  the most" "$(reported slide 'most[3] / 1000')" ms
     row "loading and checking it, against only reading its scene" \
-        "$(reported load '(sum[2] + sum[3]) / sum[4]')" x
+        "$(reported load '(sum[2] + sum[3]) / sum[4]')" x '<=' 1
     row "  of which, to check the level" "$(reported load 'sum[3] / 1000')" ms
 
     kiln tmd art/level.gltf --scale 400 -o alone/whole.tmd --quiet 2>warnings.txt # it must fit 16 bits

@@ -56,6 +56,7 @@ bytes_at() {
 }
 
 @test "--gain sets the sound's level, from a sound file or from the video's own" {
+    not_on_windows "ffmpeg"
     source_film in.y4m 32x32 15 8
     tone in.wav 0.5
     ffmpeg -v error -i in.y4m -i in.wav -c:v ffv1 -c:a flac in.mkv
