@@ -10,11 +10,12 @@ mkdir "$folder/bin"
 unzip -q "$1" -d "$place"
 
 # Wine takes the encoding of file names from the locale. It is kept from asking for .NET or Gecko.
+# Debian's has no preloader, so a heap at a random address can lie where Windows' shared page must.
 cat >"$folder/bin/in-wine" <<END
 #!/bin/sh
 export WINEPREFIX="$folder/prefix" WINEDEBUG=-all LC_ALL=C.UTF-8 DISPLAY=
 export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
-exec "\$@"
+exec setarch -R "\$@"
 END
 for program in "$place"/*/bin/*.exe; do
     printf '#!/bin/sh\nexec "%s" /usr/lib/wine/wine64 "%s" "$@"\n' "$folder/bin/in-wine" "$program" \
